@@ -1,0 +1,1 @@
+"""Scenarios, targets and generated programs that hold implementations against the oracle."""

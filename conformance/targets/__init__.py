@@ -1,0 +1,1 @@
+"""The implementations that loopspec can run programs in."""

@@ -1,0 +1,66 @@
+"""What the runner needs from an implementation under test."""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass, field
+from typing import Literal
+
+from spec_model.features import CORE
+from spec_model.program import HostName, Program
+
+Clock = Literal["real", "virtual"]
+
+
+class TargetError(Exception):
+    """The target cannot be found or started. The message gives the cause and the remedy."""
+
+
+@dataclass(frozen=True)
+class Job:
+    """One program, and what the oracle knows about waiting for it."""
+
+    program: Program
+    features: frozenset[str]
+    horizon: float
+    """Milliseconds until its last timer is due, cancelled ones included."""
+    lines: int
+    """How many lines its usual order has: a hint for waiting, never a reason to cut a log."""
+    patience: float = 1
+    """A factor for every wait. It grows when a missing line is retried."""
+    timeout: float = 10
+    """Seconds, beyond the horizon, after which the target counts as hung."""
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """What a target did with one program."""
+
+    log: list[str]
+    status: Literal["ok", "unsupported", "fail", "timeout", "crash"] = "ok"
+    """Only `ok` goes to the oracle. `fail` is a broken contract that no log could show."""
+    reason: str = ""
+    stderr: str = ""
+    other_logs: list[list[str]] = field(default_factory=list)
+    """Logs of the same program run in other ways. Each must pass too."""
+
+
+class Target(ABC):
+    """Making one is cheap and starts nothing. `version` and `features` are final after `start`."""
+
+    name: str
+    description: str = ""
+    version: str = ""
+    features: frozenset[str] = CORE
+    clock: Clock = "real"
+    hosts: frozenset[HostName] = frozenset({"html"})
+
+    @abstractmethod
+    def start(self) -> None:
+        """Get ready to run programs, or raise `TargetError`."""
+
+    @abstractmethod
+    def run(self, job: Job) -> Outcome:
+        """Run one program in a fresh global. After a hang or a death, the next call still works."""
+
+    @abstractmethod
+    def stop(self) -> None:
+        """End every process that was started. Safe to call twice, and after a failed `start`."""

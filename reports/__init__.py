@@ -1,0 +1,1 @@
+"""Result and trace documents in; pages, badges and CI reports out. Runs nothing."""

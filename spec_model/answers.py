@@ -1,0 +1,67 @@
+"""What the oracle answers."""
+
+from dataclasses import dataclass, field
+from enum import StrEnum
+
+
+class Verdict(StrEnum):
+    PASS = "pass"
+    LATE = "late"
+    FAIL = "fail"
+    UNSUPPORTED = "unsupported"
+    UNDECIDED = "undecided"
+    TIMEOUT = "timeout"
+    CRASH = "crash"
+
+
+@dataclass(frozen=True)
+class Rule:
+    """One thing that the standard requires, in a web developer's words."""
+
+    name: str
+    text: str
+    url: str
+
+
+@dataclass(frozen=True)
+class Orders:
+    """The logs that a program may print, the usual one first."""
+
+    orders: list[list[str]]
+    complete: bool
+    """False if there may be more; `reason` then says why the search stopped."""
+    verdict: Verdict | None = None
+    """`unsupported` or `undecided` when there is no answer at all."""
+    reason: str = ""
+
+
+@dataclass(frozen=True)
+class Judgement:
+    """Whether a log is one that the program may print."""
+
+    verdict: Verdict
+    reason: str
+    schedule: list[str] = field(default_factory=list)
+    """For `pass` and `late`: the tasks, in the order that prints the log."""
+    line: int | None = None
+    """The first wrong line, from 1. One past the end if the log stops early."""
+    expected: list[str] = field(default_factory=list)
+    """What could have stood on that line. Empty if the log should have ended."""
+    nearest: list[str] = field(default_factory=list)
+    """A permitted log that agrees up to that line."""
+    rule: Rule | None = None
+
+
+@dataclass(frozen=True)
+class Profile:
+    """What a harness must know before it runs a program somewhere else."""
+
+    usual: list[str]
+    """The log of the usual schedule."""
+    features: frozenset[str]
+    """Keys of `FEATURES`."""
+    horizon: float
+    """Milliseconds until the last timer is due, cancelled ones included."""
+    verdict: Verdict | None = None
+    """`unsupported` or `undecided` when the model cannot run the program."""
+    reason: str = ""

@@ -1,0 +1,43 @@
+"""What a program can need and a target can have. Needs are observed by running the model."""
+
+FEATURES: dict[str, str] = {
+    "timers": "setTimeout, setInterval and their clears",
+    "string-handlers": "a string of code as a timer's handler",
+    "queueMicrotask": "queueMicrotask",
+    "promises": "Promise: then, catch, finally, resolve, reject, all, race",
+    "Promise.allSettled": "Promise.allSettled",
+    "Promise.any": "Promise.any",
+    "Promise.try": "Promise.try",
+    "Promise.withResolvers": "Promise.withResolvers",
+    "async": "async functions and await",
+    "async-generators": "async generators and for await",
+    "uncaught-errors": "the loop goes on after an uncaught exception",
+    "unhandled-rejections": "the loop goes on after an unhandled rejection",
+    "clock": "Date and performance.now follow the timers' clock",
+    "clock-creep": "time passes while scripts and tasks run, so busy-waits and polling end",
+    "task-sources": "$loop.queueTask",
+    "runnable": "$loop.setFullyActive",
+    "window": "the global object under the names window and self",
+    "events": "EventTarget, Event and CustomEvent",
+    "window-events": "listeners and on-handlers on the global object",
+    "error-events": "the error event of an uncaught exception",
+    "reportError": "reportError",
+    "rejection-events": "unhandledrejection and rejectionhandled",
+    "page-load": "document.readyState, DOMContentLoaded and load",
+    "dom": "document, elements and text",
+    "mutation-observers": "MutationObserver",
+    "clicks": "a user's real click",
+    "window-messages": "window.postMessage and MessageEvent",
+    "message-channel": "MessageChannel",
+    "broadcast-channel": "BroadcastChannel",
+    "animation-frames": "requestAnimationFrame",
+    "idle-callbacks": "requestIdleCallback",
+    "scheduler": "scheduler.postTask, scheduler.yield and TaskController",
+    "abort": "AbortController and AbortSignal",
+    "fetch": "fetch",
+    "xhr": "XMLHttpRequest",
+    "node": "Node's loop: process.nextTick, setImmediate, timer objects, process events and fs",
+}
+
+CORE: frozenset[str] = frozenset({"timers", "queueMicrotask", "promises", "async"})
+"""What a target is taken to have when it does not say."""

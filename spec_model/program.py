@@ -1,0 +1,32 @@
+"""What the oracle is asked about: a script, and the page and network around it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Literal
+
+HostName = Literal["html", "node"]
+
+
+@dataclass(frozen=True)
+class Response:
+    """What the network answers to a request."""
+
+    status: int = 200
+    body: str = ""
+    network_error: bool = False
+
+
+@dataclass(frozen=True)
+class Program:
+    """One script. Under the HTML host it is an inline classic script at the end of the body."""
+
+    script: str
+    html: str = ""
+    """The markup of the body, before the script."""
+    clicks: tuple[str, ...] = ()
+    """Selectors that a user clicks, in this order, at any time after the script."""
+    responses: Mapping[str, Response] = field(default_factory=dict)
+    """Answers by URL path, such as `/data`. Any other request gets an empty 200."""
+    host: HostName = "html"
+    module: bool = False
+    """Under the Node host: the entry is an ES module, not CommonJS."""
