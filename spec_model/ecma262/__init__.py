@@ -1,0 +1,1 @@
+"""The JavaScript engine: it runs synchronous code, and leaves every queue to the host."""
