@@ -1,0 +1,114 @@
+"""Work spread over processes, with each result handed back as soon as it exists."""
+
+import multiprocessing
+import signal
+import traceback
+from collections.abc import Callable, Generator, Iterable, Iterator
+from contextlib import closing, contextmanager, suppress
+from multiprocessing.connection import Connection, wait
+from multiprocessing.process import BaseProcess
+from typing import Any, TypeVar
+
+import psutil
+
+from conformance.inputs import BadInput
+from conformance.targets.base import TargetError
+
+T = TypeVar("T")
+
+Work = Callable[[], Generator[T, None, None]]
+
+_GRACE = 15
+"""Seconds that a process gets to stop its target."""
+
+
+def gather(works: Iterable[Work[T]], jobs: int) -> Generator[T, None, None]:
+    """Yield what each of `works` yields, running up to `jobs` of them at once.
+
+    With several jobs each work gets a process, so it and what it yields must be picklable: use a
+    `functools.partial` of a generator function. Wrap the call in `contextlib.closing`. Then, after
+    Ctrl-C or an error, every work's `finally` blocks run and no process is left.
+    """
+    waiting = list(works)
+    if jobs == 1 or len(waiting) == 1:
+        for work in waiting:
+            with closing(work()) as items:
+                yield from items
+        return
+    context = multiprocessing.get_context("spawn")
+    running: dict[Any, BaseProcess] = {}
+    try:
+        while waiting or running:
+            while waiting and len(running) < jobs:
+                ours, theirs = context.Pipe()
+                process = context.Process(target=_serve, args=(waiting.pop(0), theirs))
+                with theirs:
+                    process.start()
+                    running[ours] = process
+            for connection in wait(running):
+                yield from _receive(connection, running)
+    finally:
+        with undisturbed():
+            _end(running)
+
+
+@contextmanager
+def undisturbed() -> Iterator[None]:
+    """Ignore a further Ctrl-C while processes are ended and results are saved."""
+    saved = {}
+    with suppress(ValueError):  # Only the main thread has signals.
+        for number in (signal.SIGINT, signal.SIGTERM):
+            saved[number] = signal.signal(number, lambda number, frame: None)
+    try:
+        yield
+    finally:
+        for number, handler in saved.items():
+            signal.signal(number, handler)
+
+
+def _receive(connection: Any, running: dict[Any, BaseProcess]) -> Iterator[Any]:
+    try:
+        kind, value = connection.recv()
+    except EOFError:
+        running[connection].join()
+        code = running[connection].exitcode
+        raise TargetError(f"one of the --jobs processes died, with status {code}") from None
+    if kind == "item":
+        yield value
+    elif kind == "error":
+        raise value
+    else:
+        running.pop(connection).join()
+        connection.close()
+
+
+def _serve(work: Work[Any], connection: Connection) -> None:
+    signal.signal(signal.SIGINT, lambda number, frame: None)  # The parent passes it on, once.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    with suppress(KeyboardInterrupt, ConnectionError):
+        try:
+            with closing(work()) as items:
+                for item in items:
+                    connection.send(("item", item))
+        except (BadInput, TargetError) as error:
+            connection.send(("error", error))
+        except Exception:
+            connection.send(("error", RuntimeError(traceback.format_exc())))
+        else:
+            connection.send(("done", None))
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)
+
+
+def _end(running: dict[Any, BaseProcess]) -> None:
+    for process in running.values():
+        process.terminate()
+    for connection, process in running.items():
+        process.join(_GRACE)
+        if process.is_alive():
+            with suppress(psutil.Error):
+                for child in psutil.Process(process.pid).children(recursive=True):
+                    with suppress(psutil.Error):
+                        child.kill()
+            process.kill()
+            process.join()
+        connection.close()

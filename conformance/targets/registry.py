@@ -1,0 +1,48 @@
+"""From a TARGET on the command line to the implementation that it names."""
+
+import re
+from collections.abc import Callable, Iterator
+from importlib import import_module
+from pathlib import Path
+
+from conformance.inputs import did_you_mean
+from conformance.targets.base import Target, TargetError
+
+FAMILIES = ("embedded", "runtimes", "browsers")
+"""Modules of this package that export `BUILT_IN`. Each is imported only if it is reached."""
+
+DEFAULT = ("example", "quickjs", "asyncio")
+"""What `loopspec test` runs when no target is named. They need nothing but Python."""
+
+_CLASS = re.compile(r"(.+):([^\W\d][\w.]*)")
+
+
+def built_in() -> Iterator[tuple[str, Callable[[], Target]]]:
+    for family in FAMILIES:
+        yield from import_module(f"conformance.targets.{family}").BUILT_IN.items()
+
+
+def is_built_in(text: str) -> bool:
+    """Whether `text` has the form of a built-in name, rather than that of a file or a class."""
+    return not text.lower().endswith(".toml") and not _CLASS.fullmatch(text)
+
+
+def resolve(text: str) -> Target:
+    """The target that `text` names, not yet started. Raises `TargetError` or `BadInput`."""
+    if text.lower().endswith(".toml"):
+        from conformance.targets.description import load
+
+        return load(Path(text))
+    if _CLASS.fullmatch(text):
+        from conformance.targets.loops.python import PythonLoopTarget
+
+        return PythonLoopTarget(text)
+    for name, make in built_in():
+        if name == text:
+            return make()
+    if text.endswith(".py"):
+        raise TargetError(f"{text}: name the class too, as in {text}:MyLoop")
+    raise TargetError(
+        f"there is no target {text!r}{did_you_mean(text, dict(built_in()))}. Give a name from "
+        "`loopspec targets`, file.py:Class, package.module:Class or a .toml file."
+    )
