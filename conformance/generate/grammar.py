@@ -1,0 +1,150 @@
+"""The forms that programs are made of, read from `forms/`: one file for each theme.
+
+A form is a piece of JavaScript with holes. `@name` or `@{name}` is a hole for a form of that sort,
+`@body` one for any number of statements, `@label` a string that nothing else prints, and `#` a
+number of the form's own, for its variables.
+
+What may stand in a hole depends on its context: the target's features, the clock, the host, and
+these flags. They are what keeps every program valid and finite.
+
+- `triggers`: may dispatch, post or mutate. A listener that can run many times revokes it.
+- `loops`: may repeat its body or take long. Whatever repeats revokes it.
+- `caught`: a rejection here is sure to be handled. No statement inherits it.
+- `await`, `yield`, `top-level`, `commonjs`: the syntax and names that are in scope.
+- `listening`, `unabortable`: see the forms that need them.
+"""
+
+import re
+import tomllib
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from functools import cache, cached_property
+from pathlib import Path
+from typing import Any, TypeAlias
+
+from conformance.targets.base import Clock
+from spec_model.features import CORE, FEATURES
+from spec_model.program import HostName
+
+Context: TypeAlias = frozenset[str]
+
+Step: TypeAlias = "str | list[Step]"
+"""A pattern for a statement's name; or a list of one, and then the steps that begin its body."""
+
+HOLE = re.compile(r"@\{(\w+)\}|@(\w+)")
+BODY = "body"
+LABEL = "label"
+
+NODE_FEATURES = CORE | {
+    "Promise.allSettled",
+    "Promise.any",
+    "Promise.try",
+    "Promise.withResolvers",
+    "async-generators",
+    "uncaught-errors",
+    "unhandled-rejections",
+    "clock",
+    "clock-creep",
+}
+"""What the model of Node's loop shares with that of HTML's."""
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Form:
+    """One way to write a sort. The first that a context allows is the simplest."""
+
+    sort: str
+    name: str
+    theme: str
+    js: str
+    label: str = ""
+    """The word in every `@label` below, until another form gives one."""
+    needs: Iterable[str] = ()
+    grants: Iterable[str] = ()
+    revokes: Iterable[str] = ()
+    declare: Iterable[str] = ()
+    """Lines for the top of the script, written once however often the form is used."""
+    weight: int = 1
+    size: int = 0
+    """How many operations it counts as: 1 for a statement or a step in a promise chain."""
+    core: bool = False
+    """Whether exhaustive runs use it."""
+    html: str = ""
+    click: str = ""
+    responses: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
+    module: bool = False
+
+    @cached_property
+    def holes(self) -> tuple[str, ...]:
+        sorts = (braced or bare for braced, bare in HOLE.findall(self.js))
+        return tuple(sort for sort in sorts if sort != LABEL)
+
+    def inside(self, context: Context, hole: str) -> Context:
+        """The context of one of its holes."""
+        if self.grants or self.revokes:
+            context = context.difference(self.revokes).union(self.grants)
+        return context - {"caught"} if hole == BODY and "caught" in context else context
+
+    def __repr__(self) -> str:
+        return f"{self.sort}.{self.name}"
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return find, (self.sort, self.name)
+
+
+@dataclass(frozen=True)
+class Theme:
+    """Forms that are switched on together."""
+
+    name: str
+    weight: int
+    companions: list[str]
+    recipes: list[list[Step]]
+    """Statements that meet in an interesting way, and would rarely meet by chance."""
+
+
+def _form(sort: str, name: str, theme: str, entry: str | dict[str, Any]) -> Form:
+    keys: dict[str, Any] = {"js": entry} if isinstance(entry, str) else entry
+    counts = sort == "statement" or (sort == "promise" and Form(sort, name, theme, **keys).holes)
+    return Form(sort, name, theme, **{"size": int(bool(counts)), **keys})
+
+
+def _load() -> tuple[dict[str, list[Form]], dict[str, Theme]]:
+    forms: dict[str, list[Form]] = {}
+    themes = {}
+    files = Path(__file__).with_name("forms").glob("*.toml")
+    for file in sorted(files, key=lambda file: (file.stem != "base", file.stem)):
+        tables = tomllib.loads(file.read_text(encoding="utf-8"))
+        recipes = list(tables.pop("recipes", {}).values())
+        themes[file.stem] = Theme(
+            file.stem, tables.pop("weight", 4), tables.pop("with", []), recipes
+        )
+        for sort, entries in tables.items():
+            for name, entry in entries.items():
+                forms.setdefault(sort, []).append(_form(sort, name, file.stem, entry))
+    return forms, themes
+
+
+FORMS, THEMES = _load()
+
+
+def find(sort: str, name: str) -> Form:
+    return next(form for form in FORMS[sort] if form.name == name)
+
+
+@cache
+def allowed(sort: str, context: Context) -> tuple[Form, ...]:
+    return tuple(form for form in FORMS[sort] if context.issuperset(form.needs))
+
+
+def context_for(features: Iterable[str], clock: Clock, host: HostName) -> Context:
+    """The context of a whole script."""
+    features = frozenset(features)
+    if unknown := features - FEATURES.keys():
+        raise ValueError(f"Unknown features {sorted(unknown)}. There are: {', '.join(FEATURES)}")
+    if clock not in ("real", "virtual"):
+        raise ValueError(f'The clock is "real" or "virtual", not {clock!r}')
+    if host not in ("html", "node"):
+        raise ValueError(f'The host is "html" or "node", not {host!r}')
+    usable = features & NODE_FEATURES if host == "node" else features - {"node"}
+    return usable | {clock, host, "triggers", "loops", "unabortable"}

@@ -1,0 +1,83 @@
+"""A program as a tree of forms, and how it is printed."""
+
+import re
+from collections.abc import Iterator
+from itertools import count
+from typing import NamedTuple, TypeAlias
+
+from conformance.generate.grammar import HOLE, LABEL, Context, Form, allowed
+from spec_model.program import Program, Response
+
+ONE_LINE_ARROW = re.compile(r"(?<!async \(\) )=> \{\n *(console\.log\(.*\));\n *\}")
+BLANK_LINE = re.compile(r"^ *\n", re.MULTILINE)
+
+
+class Node(NamedTuple):
+    """A form, with a node in each hole; or, in a body, any number of them."""
+
+    form: Form
+    holes: "tuple[Filling, ...]" = ()
+
+
+Filling: TypeAlias = tuple[Node, ...]
+
+
+def walk(node: Node) -> Iterator[Node]:
+    yield node
+    for filling in node.holes:
+        for child in filling:
+            yield from walk(child)
+
+
+def size(node: Node) -> int:
+    return sum(part.form.size for part in walk(node))
+
+
+def fits(node: Node, context: Context) -> bool:
+    """Whether every form stands where it is allowed."""
+    return node.form in allowed(node.form.sort, context) and all(
+        fits(child, node.form.inside(context, sort))
+        for sort, filling in zip(node.form.holes, node.holes, strict=True)
+        for child in filling
+    )
+
+
+class _Printer:
+    def __init__(self) -> None:
+        self.labels = count(1)
+        self.variables = count(1)
+        self.declarations: dict[str, None] = {}
+
+    def text(self, node: Node, word: str) -> str:
+        form = node.form
+        word = form.label or word
+        own = str(next(self.variables)) if "#" in form.js else ""
+        self.declarations.update((line.replace("#", own), None) for line in form.declare)
+        fillings = iter(node.holes)
+
+        def fill(hole: re.Match[str]) -> str:
+            if hole[2] == LABEL:
+                return f'"{word} {next(self.labels)}"'
+            line = hole.string[: hole.start()].rpartition("\n")[2]
+            newline = "\n" + " " * (len(line) - len(line.lstrip()))
+            text = "\n".join(self.text(child, word) for child in next(fillings))
+            return text.replace("\n", newline)
+
+        return HOLE.sub(fill, form.js.replace("#", own))
+
+
+def render(tree: Node) -> Program:
+    printer = _Printer()
+    text = printer.text(tree, "script")
+    script = BLANK_LINE.sub("", "\n".join([*printer.declarations, text, ""]))
+    forms = [node.form for node in walk(tree)]
+    return Program(
+        ONE_LINE_ARROW.sub(r"=> \1", script),
+        html="".join(dict.fromkeys(form.html for form in forms)),
+        clicks=tuple(dict.fromkeys(form.click for form in forms if form.click)),
+        responses={
+            path: Response(**keys) for form in forms for path, keys in form.responses.items()
+        },
+        host="node" if "node" in tree.form.needs else "html",
+        module=tree.form.module,
+    )
