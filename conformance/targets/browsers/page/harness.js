@@ -1,0 +1,174 @@
+// Runs one program at a time, each in a new frame. The driver calls `harness`, with JSON both ways.
+"use strict";
+
+const formatter = makeFormatter();
+const sleep = (delay) => new Promise((resolve) => setTimeout(resolve, delay));
+
+/** Maps URLs on other hosts to the same paths on the harness server, and back. */
+class Urls {
+  #originals = new Map();
+
+  toLocal(text) {
+    if (!URL.canParse(text, location.href)) return text;
+    const url = new URL(text, location.href);
+    if (!/^https?:$/.test(url.protocol) || url.origin === origin || url.username) return text;
+    url.hash = "";
+    const local = `${origin}${url.pathname}?elsewhere=${this.#originals.size}`;
+    this.#originals.set(local, url.href);
+    return local;
+  }
+
+  toOriginal(text) {
+    return this.#originals.get(text) ?? text;
+  }
+}
+
+class Run {
+  /** Milliseconds to wait for a line that the usual order has, when nothing seems to be left. */
+  static #LINGER = 50;
+  /** Milliseconds for a click to arrive after the driver has sent it. */
+  static #CLICK_WAIT = 1000;
+  static #CLICK_TRIES = 4;
+
+  work = new Work();
+  urls = new Urls();
+  #frame = document.createElement("iframe");
+  #log = [];
+  #printed = 0;
+  #mouse = null;
+  #timeout;
+  #outcome = null;
+  #answer = null;
+  #clicked = null;
+  #preloading = new AbortController();
+
+  constructor(job) {
+    this.job = job;
+  }
+
+  /** Like `resume`, it gives a request for a click or the outcome. */
+  start() {
+    this.#timeout = setTimeout(
+      () => this.#finish("timeout", "The program still had work pending when time ran out."),
+      Math.min(this.job.timeout, 2 ** 31 - 1),
+    );
+    this.#runToEnd().catch((error) => this.#finish("crash", `The harness failed: ${error}.`));
+    return this.#nextAnswer();
+  }
+
+  resume() {
+    this.#clicked();
+    return this.#nextAnswer();
+  }
+
+  /** The first thing that runs in the frame calls this. */
+  attach(frameWindow) {
+    if (this.job.clicks.length > 0) this.#mouse = new Mouse(frameWindow);
+    const failed = ({ filename, lineno, message }) => {
+      const file = this.job.preload[filename] ?? "A preload file";
+      this.#finish("crash", `${file} threw on line ${lineno}: ${message}`);
+    };
+    if (Object.keys(this.job.preload).length > 0) {
+      frameWindow.addEventListener("error", failed, { signal: this.#preloading.signal });
+    }
+  }
+
+  /** The last thing that runs in the frame before the body is parsed calls this. */
+  prepare() {
+    const page = this.#frame.contentDocument;
+    this.#preloading.abort();
+    for (const script of page.querySelectorAll("script")) script.remove();
+    if (this.job.swap) this.#swapScript(page, this.job.swap);
+  }
+
+  print(values) {
+    this.work.stir();
+    if (this.#outcome) return;
+    const line = formatter.format(values);
+    this.#printed += line.length + 1;
+    if (this.#printed <= this.job.maxOutput) this.#log.push(line);
+    else {
+      this.#log = [];
+      const limit = this.job.maxOutput.toLocaleString("en");
+      this.#finish("crash", `The program printed more than ${limit} characters.`);
+    }
+  }
+
+  /** The parser performs a microtask checkpoint between reading a script and running it. */
+  #swapScript(page, { standIn, script }) {
+    const observer = new MutationObserver(() => {
+      const element = [...page.scripts].find(({ text }) => text === standIn);
+      if (!element) return;
+      observer.disconnect();
+      element.firstChild.data = script;
+    });
+    observer.observe(page, { childList: true, characterData: true, subtree: true });
+  }
+
+  async #runToEnd() {
+    await this.#load();
+    this.work.lastsAtLeast(this.job.horizon);
+    for (const selector of this.job.clicks) await this.#click(selector);
+    await this.work.finished();
+    for (let seen = -1; seen < this.#log.length && this.#log.length < this.job.lines;) {
+      seen = this.#log.length;
+      this.work.lastsAtLeast(Run.#LINGER * this.job.patience);
+      await this.work.finished();
+    }
+    this.#finish("ok", "");
+  }
+
+  async #load() {
+    this.#frame.run = this;
+    this.#frame.src = this.job.url;
+    await new Promise((resolve) => {
+      this.#frame.onload = resolve;
+      document.body.replaceChildren(this.#frame);
+    });
+    this.#frame.onload = () => this.#finish("unsupported", "The program left its page.");
+  }
+
+  async #click(selector) {
+    for (let tries = 0; tries < Run.#CLICK_TRIES && !this.#outcome; tries++) {
+      let point = this.#mouse.aim(selector);
+      if (!point) {
+        // The program may not have made the element yet.
+        await this.work.finished();
+        point = this.#mouse.aim(selector);
+      }
+      if (!point) break;
+      await new Promise((resolve) => {
+        this.#clicked = resolve;
+        this.#answer({ click: point });
+      });
+      const limit = performance.now() + Run.#CLICK_WAIT * this.job.patience;
+      while (!this.#mouse.landed && performance.now() < limit) await sleep(2);
+      if (this.#mouse.landed === "hit") return this.work.stir();
+    }
+    this.#finish("unsupported", `No click could be made on ${JSON.stringify(selector)}.`);
+  }
+
+  #nextAnswer() {
+    return this.#outcome ?? new Promise((resolve) => (this.#answer = resolve));
+  }
+
+  #finish(status, reason) {
+    if (this.#outcome) return;
+    this.#outcome = { status, reason, log: this.#log };
+    clearTimeout(this.#timeout);
+    this.work.abandon();
+    this.#frame.remove();
+    this.#answer(this.#outcome);
+  }
+}
+
+window.harness = (() => {
+  let run;
+  // Drivers mangle some characters.
+  const escape = (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`;
+  const encode = (answer) => JSON.stringify(answer).replace(/[^ -~]/g, escape);
+  return {
+    start: async (job) => encode(await (run = new Run(JSON.parse(job))).start()),
+    resume: async () => encode(await run.resume()),
+  };
+})();

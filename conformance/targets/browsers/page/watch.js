@@ -1,0 +1,216 @@
+// Runs first in a program's page, and tells the harness of all the work that the program starts.
+//
+// The program must not be able to tell. Its arguments reach the browser's own functions, converted
+// no more than once, and their results and errors come back untouched. The wrappers belong to this
+// page because a callback's realm decides where its errors are reported, and a caller's realm
+// decides the source of a message. They use only built-ins that were saved before the program ran.
+(function (run) {
+  "use strict";
+  const { work, job } = run;
+  const { apply, getOwnPropertyDescriptor } = Reflect;
+  const { setTimeout, MessageChannel, BroadcastChannel, URL } = window;
+  const { postMessage: postToPort, close: closePort } = MessagePort.prototype;
+  const { set: listenToPort } = getOwnPropertyDescriptor(MessagePort.prototype, "onmessage");
+  const { postMessage: broadcast } = BroadcastChannel.prototype;
+  const { then } = Promise.prototype;
+  const harnessPage = parent;
+  const now = () => harnessPage.performance.now();
+
+  run.attach(window);
+
+  /** Sends calls of a method, or of one half of an accessor, to `around(call, args, receiver)`. */
+  function wrap(owner, name, around, part = "value") {
+    const descriptor = owner && getOwnPropertyDescriptor(owner, name);
+    if (!descriptor) return;
+    descriptor[part] = new Proxy(descriptor[part], {
+      __proto__: null,
+      apply: (native, receiver, args) =>
+        around(() => apply(native, receiver, args), args, receiver),
+    });
+    Object.defineProperty(owner, name, descriptor);
+  }
+
+  /** Calls `note(result, args, receiver)` after each call that does not throw. */
+  function after(owner, name, note, part) {
+    const around = (call, args, receiver) => {
+      const result = call();
+      note(result, args, receiver);
+      return result;
+    };
+    wrap(owner, name, around, part);
+  }
+
+  const isObject = (value) =>
+    (typeof value === "object" && value !== null) || typeof value === "function";
+
+  /** Reads an argument as a Web IDL `long`, leaving the browser nothing observable to convert. */
+  function long(args, index) {
+    if (isObject(args[index])) args[index] = +args[index];
+    return args[index] | 0;
+  }
+
+  /** Reads an option, unless that would run a getter. */
+  const option = (options, name) =>
+    isObject(options) ? getOwnPropertyDescriptor(options, name)?.value : undefined;
+
+  const preceded = (callback, note) =>
+    function () {
+      note();
+      return apply(callback, this, arguments);
+    };
+
+  // The console
+
+  for (const name of ["log", "info", "debug", "warn", "error"]) {
+    wrap(console, name, (_, args) => run.print(args));
+  }
+
+  /** Cancelled or not, a timer is given its time: one that fires anyway is a surplus line. */
+  function allowFor(delay) {
+    if (delay <= job.horizon) work.lastsAtLeast(delay);
+  }
+
+  /** Wraps the function that cancels, by number, one `kind` of counted work. */
+  function watchCancel(name, kind, flush) {
+    wrap(window, name, (call, args) => {
+      const id = long(args, 0);
+      call();
+      if (work.end(`${kind} ${id}`)) work.flush(flush);
+    });
+  }
+
+  /**
+   * Counts a promise of the browser's until it settles. That marks it as handled, so where the
+   * program could tell, `flush` has to do.
+   */
+  function watchPromise(promise, flush) {
+    if (job.seesRejections) return work.flush(flush);
+    const settled = () => void work.end(promise);
+    work.count(promise);
+    apply(then, promise, [settled, settled]);
+  }
+
+  // Timers
+
+  const CLAMP = 4;
+  const flushTimers = (done) => setTimeout(done);
+
+  const watchTimer = (repeats) => (call, args) => {
+    const handler = args[0];
+    const counted = repeats || typeof handler === "function";
+    if (typeof handler === "function") {
+      args[0] = preceded(handler, () => (repeats ? allowFor(delay) : work.end(`timer ${id}`)));
+    } else if (isObject(handler)) args[0] = `${handler}`;
+    const delay = long(args, 1);
+    const id = call();
+    allowFor(delay);
+    if (counted) work.count(`timer ${id}`);
+    else {
+      // Nothing can be put around a string of code.
+      const due = now() + delay + CLAMP;
+      work.poll(`timer ${id}`, () => now() > due);
+      work.flush(flushTimers);
+    }
+    return id;
+  };
+  wrap(window, "setTimeout", watchTimer(false));
+  wrap(window, "setInterval", watchTimer(true));
+  watchCancel("clearTimeout", "timer", flushTimers);
+  watchCancel("clearInterval", "timer", flushTimers);
+
+  // A listener would not do: the checkpoint after it would run what the abort has queued.
+  after(AbortSignal, "timeout", (signal) => work.poll(signal, () => signal.aborted));
+
+  // Frames and idle periods
+
+  for (const kind of ["AnimationFrame", "IdleCallback"]) {
+    wrap(window, `request${kind}`, (call, args) => {
+      if (typeof args[0] !== "function") return call();
+      args[0] = preceded(args[0], () => work.end(`${kind} ${id}`));
+      const id = call();
+      work.count(`${kind} ${id}`);
+      return id;
+    });
+    // In the harness page, so as not to use up one of this page's handles.
+    watchCancel(`cancel${kind}`, kind, (done) => harnessPage[`request${kind}`](done));
+  }
+
+  // The scheduler
+
+  const flushScheduler = (done) => harnessPage.scheduler.postTask(done, { priority: "background" });
+
+  after(window.Scheduler?.prototype, "yield", (promise) => watchPromise(promise, flushScheduler));
+  // Its promise follows the one that the callback returns, which may never settle.
+  wrap(window.Scheduler?.prototype, "postTask", (call, args) => {
+    const signal = option(args[1], "signal");
+    const delay = option(args[1], "delay");
+    const due = now() + (isObject(delay) ? 0 : harnessPage.Number(delay));
+    if (due > now()) work.poll({}, () => signal?.aborted || now() > due);
+    if (typeof args[0] === "function") args[0] = preceded(args[0], () => work.stir());
+    work.flush(flushScheduler);
+    return call();
+  });
+
+  // Messages and rejections
+
+  // These listeners come first in their task, so the checkpoint after them finds nothing to run.
+  for (const type of ["message", "unhandledrejection", "rejectionhandled"]) {
+    addEventListener(type, () => work.stir(), true);
+  }
+
+  function flushPorts(done) {
+    const { port1, port2 } = new MessageChannel();
+    apply(listenToPort, port1, [() => done(apply(closePort, port1, []))]);
+    apply(postToPort, port2, [null]);
+  }
+  after(MessagePort.prototype, "postMessage", () => work.flush(flushPorts));
+  after(MessagePort.prototype, "start", () => work.flush(flushPorts));
+  after(MessagePort.prototype, "onmessage", () => work.flush(flushPorts), "set");
+  // A port that arrives by transfer has its queue fetched afresh.
+  after(window, "postMessage", (_, args) => args.length > 1 && work.flush(flushPorts));
+
+  let broadcasts = 0;
+  function flushBroadcasts(done) {
+    const name = `${job.url} ${broadcasts++}`;
+    new BroadcastChannel(name).onmessage = done;
+    apply(broadcast, new BroadcastChannel(name), [null]);
+  }
+  after(BroadcastChannel.prototype, "postMessage", () => work.flush(flushBroadcasts));
+
+  // The network
+
+  /** Requests overtake each other, so one round trip is not enough. */
+  async function flushNetwork(done) {
+    for (let trip = 0; trip < 3; trip++) await (await harnessPage.fetch(job.url)).text();
+    done();
+  }
+
+  /** Sends the request to the harness server, whatever host its URL names. */
+  function bringHome(args, index) {
+    if (args[index] instanceof URL) args[index] = `${args[index]}`;
+    if (typeof args[index] === "string") args[index] = run.urls.toLocal(args[index]);
+  }
+  const showOriginalUrl = (call) => run.urls.toOriginal(call());
+  wrap(Response.prototype, "url", showOriginalUrl, "get");
+  wrap(XMLHttpRequest.prototype, "responseURL", showOriginalUrl, "get");
+
+  wrap(window, "fetch", (call, args) => {
+    bringHome(args, 0);
+    const promise = call();
+    watchPromise(promise, flushNetwork);
+    return promise;
+  });
+  for (const name of ["arrayBuffer", "blob", "bytes", "formData", "json", "text"]) {
+    after(Response.prototype, name, (promise) => watchPromise(promise, flushNetwork));
+  }
+
+  wrap(XMLHttpRequest.prototype, "open", (call, args, request) => {
+    bringHome(args, 1);
+    work.end(request);
+    return call();
+  });
+  wrap(XMLHttpRequest.prototype, "send", (call, _, request) => {
+    call();
+    work.poll(request, () => request.readyState % request.DONE === 0);
+  });
+})(frameElement.run);

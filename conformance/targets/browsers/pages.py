@@ -1,0 +1,41 @@
+"""The two pages: the harness, which stays, and the one that holds a program, in a frame of it."""
+
+import re
+from collections.abc import Sequence
+from functools import cache
+from importlib.resources import files
+
+from spec_model.program import Program
+
+STAND_IN = "/* The program's text goes here. */"
+"""Holds the place of a script that markup cannot carry, until just before it runs."""
+
+_CHANGED_BY_THE_PARSER = re.compile(r"</script|<!--|[\r\0\ud800-\udfff]", re.IGNORECASE)
+
+
+@cache
+def source(name: str) -> str:
+    """One of the files in the `page` folder."""
+    return (files(__package__) / "page" / name).read_text(encoding="utf-8")
+
+
+def harness_page() -> str:
+    formatter = (files("spec_model") / "ecma262/js/format.js").read_text(encoding="utf-8")
+    scripts = [
+        f"const makeFormatter =\n{formatter}",
+        *map(source, ["work.js", "mouse.js", "harness.js"]),
+    ]
+    return source("harness.html") + "".join(f"<script>{script}</script>" for script in scripts)
+
+
+def fits_in_markup(script: str) -> bool:
+    return not _CHANGED_BY_THE_PARSER.search(script)
+
+
+def program_page(program: Program, preload_urls: Sequence[str]) -> str:
+    """The head's scripts remove themselves, and nothing follows the program, not even a newline."""
+    head = f"<script>{source('watch.js')}</script>"
+    head += "".join(f'<script src="{url}"></script>' for url in preload_urls)
+    head += "<script>frameElement.run.prepare()</script>"
+    script = program.script if fits_in_markup(program.script) else STAND_IN
+    return f"<!doctype html><head>{head}</head><body>{program.html}<script>{script}</script>"
