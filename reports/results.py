@@ -32,6 +32,7 @@ class Seen(BaseModel):
 
     log: list[str]
     count: int
+    verdict: VerdictName = "pass"
 
 
 class Result(BaseModel):

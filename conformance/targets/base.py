@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Literal
 
 from spec_model.features import CORE
@@ -52,6 +53,10 @@ class Target(ABC):
     features: frozenset[str] = CORE
     clock: Clock = "real"
     hosts: frozenset[HostName] = frozenset({"html"})
+    known_failures: Path | None = None
+    """The file that a target's description names."""
+    borrowed_rules: frozenset[str] = frozenset()
+    """Rules that the harness keeps on the target's behalf, so that no pass exercises them."""
 
     @abstractmethod
     def start(self) -> None:
