@@ -1,0 +1,213 @@
+"""One program on one target: run it, ask the oracle, and name the cause of a failure."""
+
+import time
+from collections import Counter
+from dataclasses import asdict, dataclass, field, replace
+from typing import NamedTuple
+
+from conformance import questions
+from conformance.departures import CATALOGUE
+from conformance.known import KnownFailures
+from conformance.scenario import Scenario
+from conformance.targets.base import Job, Target
+from reports.results import Departure, Result, Rule, Seen
+from spec_model import RULES
+from spec_model.answers import Judgement, Profile, Verdict
+from spec_model.errors import BadProgram
+from spec_model.features import FEATURES
+from spec_model.limits import Limits
+from spec_model.program import Program
+
+_RETRIES = (2, 4, 12)
+"""On a real clock: how much longer each further attempt at a late or cut-off log waits."""
+_LONGEST_WAIT = 60_000
+"""Milliseconds for which a program may keep a real clock waiting."""
+_LINES_KEPT = 10_000
+"""Lines that a result holds of a log, beyond the length of the program's usual one."""
+
+_MILDEST_FIRST = ["pass", "unsupported", "undecided", "late", "timeout", "crash", "fail"]
+
+
+@dataclass(frozen=True)
+class Settings:
+    """How to judge."""
+
+    known: KnownFailures = field(default_factory=KnownFailures)
+    strict: bool = False
+    """Whether the departures that all three browsers share fail the run."""
+    repeat: int = 1
+    timeout: float = 10
+    limits: Limits = field(default_factory=Limits)
+    diagnose: bool = True
+    """Whether to look for departures. Without them, none can excuse a failure."""
+
+
+class _Attempt(NamedTuple):
+    log: list[str]
+    judgement: Judgement
+    stderr: str = ""
+
+
+def judge(
+    target: Target, subject: Scenario | Program, settings: Settings | None = None, rerun: str = ""
+) -> Result:
+    """Run a program on a started target. Raises `BadInput` if the program is at fault."""
+    started = time.monotonic()
+    settings = settings or Settings()
+    scenario = subject if isinstance(subject, Scenario) else Scenario.of(subject)
+    program = questions.hashable(scenario.program)
+    try:
+        profile = questions.profile(program, settings.limits)
+        if refusal := _refusal(target, program, profile):
+            attempts = [_Attempt([], refusal)]
+        else:
+            job = Job(
+                program,
+                profile.features,
+                profile.horizon,
+                len(profile.usual),
+                timeout=settings.timeout,
+            )
+            attempts = [_settle(target, job, settings.limits) for _ in range(settings.repeat)]
+    except BadProgram as error:
+        raise scenario.blame(error) from None
+
+    kept = len(profile.usual) + _LINES_KEPT
+    distinct = {(tuple(each.log), each.judgement.verdict): each for each in attempts}
+    results = [_result(target, scenario, each, settings, kept) for each in distinct.values()]
+    result = max(results, key=_gravity)
+    if settings.repeat > 1 and not refusal:
+        counts = Counter((tuple(each.log), each.judgement.verdict) for each in attempts)
+        result.seen = [
+            Seen(log=list(log[:kept]), count=count, verdict=verdict.value)
+            for (log, verdict), count in counts.most_common()
+        ]
+    result.rerun = rerun
+    result.seconds = round(time.monotonic() - started, 4)
+    return result
+
+
+def slack_of(target: Target) -> float | None:
+    """The slack at which a target is judged, as `spec_model.check` takes it."""
+    return 0 if target.clock == "virtual" else None
+
+
+def features_of(target: Target) -> frozenset[str]:
+    """What a started target can be given. Time creeps on every real clock and on no other."""
+    features = target.features - {"clock-creep"}
+    if target.clock == "real":
+        features |= {"clock-creep"}
+    return features | {"node"} if "node" in target.hosts else features
+
+
+def credit(target: Target, subject: Scenario | Program, result: Result, done: set[str]) -> None:
+    """Note in a passing result the rules that it exercises. `done` collects them over a run.
+
+    Each rule costs the oracle several searches, so it is credited to one program only.
+    """
+    if result.verdict == "pass":
+        program = subject.program if isinstance(subject, Scenario) else subject
+        wanted = frozenset(RULES.keys() - done - target.borrowed_rules)
+        result.rules = questions.rules_exercised(questions.hashable(program), wanted)
+        done.update(result.rules)
+
+
+def describe(name: str) -> Departure:
+    """A departure of the catalogue as result files hold it."""
+    each = CATALOGUE[name]
+    return Departure(
+        name=name, text=each.text, url=each.url, step=each.step, browsers=list(each.browsers)
+    )
+
+
+def _refusal(target: Target, program: Program, profile: Profile) -> Judgement | None:
+    if profile.verdict:
+        return Judgement(profile.verdict, profile.reason)
+    if program.host not in target.hosts:
+        return Judgement(Verdict.UNSUPPORTED, f"The target lacks the {program.host} host.")
+    if missing := profile.features - features_of(target):
+        named = "; ".join(f"{name} ({FEATURES[name]})" for name in sorted(missing))
+        return Judgement(Verdict.UNSUPPORTED, f"The target lacks {named}.")
+    if target.clock == "real" and profile.horizon > _LONGEST_WAIT:
+        return Judgement(
+            Verdict.UNSUPPORTED,
+            f"The last timer is due after {profile.horizon / 1000:,.0f} s, and loopspec waits "
+            f"at most {_LONGEST_WAIT // 1000} s for a real clock.",
+        )
+    return None
+
+
+def _settle(target: Target, job: Job, limits: Limits) -> _Attempt:
+    """Attempt the job until the answer is one that a busy machine cannot have caused."""
+    attempt = _attempt(target, job, limits)
+    for patience in _RETRIES if target.clock == "real" else ():
+        verdict, line = attempt.judgement.verdict, attempt.judgement.line
+        cut_off = verdict == Verdict.FAIL and (line or 0) > _count_lines(attempt.log)
+        if verdict != Verdict.LATE and not cut_off:
+            break
+        attempt = _attempt(target, replace(job, patience=patience if cut_off else 1), limits)
+    return attempt
+
+
+def _count_lines(log: list[str]) -> int:
+    return sum(entry.count("\n") + 1 for entry in log)
+
+
+def _attempt(target: Target, job: Job, limits: Limits) -> _Attempt:
+    outcome = target.run(job)
+    if outcome.status != "ok":
+        judgement = Judgement(Verdict(outcome.status), outcome.reason)
+        return _Attempt(outcome.log, judgement, outcome.stderr)
+    slack = slack_of(target)
+    attempts = [
+        _Attempt(log, questions.check(job.program, tuple(log), slack, limits), outcome.stderr)
+        for log in [outcome.log, *outcome.other_logs]
+    ]
+    return max(attempts, key=lambda each: _MILDEST_FIRST.index(each.judgement.verdict))
+
+
+def _gravity(result: Result) -> tuple[bool, int]:
+    """An excused failure in one repeat must not hide a new one in another."""
+    unexcused = result.known is None and _MILDEST_FIRST.index(result.verdict) > 2
+    return unexcused, _MILDEST_FIRST.index(result.verdict)
+
+
+def _result(
+    target: Target, scenario: Scenario, attempt: _Attempt, settings: Settings, kept: int
+) -> Result:
+    judgement = attempt.judgement
+    names = []
+    rejected = judgement.verdict == Verdict.LATE or (
+        judgement.verdict == Verdict.FAIL and judgement.line is not None
+    )
+    if rejected and settings.diagnose:
+        shared = {name for name, each in CATALOGUE.items() if each.everywhere}
+        found = questions.diagnose(
+            questions.hashable(scenario.program),
+            tuple(attempt.log),
+            slack_of(target),
+            settings.known.tolerated | shared,
+        )
+        names = [each.name for each in found]
+    # A diagnosis rests on the whole log, so it names the rule better than the first wrong line.
+    rule = RULES[CATALOGUE[names[0]].rule] if names else judgement.rule
+    passed = judgement.verdict == Verdict.PASS
+    result = Result(
+        name=scenario.name,
+        verdict=judgement.verdict.value,
+        log=attempt.log[:kept],
+        reason=judgement.reason,
+        title=scenario.title,
+        script=scenario.script,
+        html=scenario.html,
+        spec=scenario.spec,
+        line=judgement.line,
+        expected=judgement.expected,
+        nearest=judgement.nearest,
+        rule=Rule(**asdict(rule)) if rule else None,
+        rules=sorted({CATALOGUE[name].rule for name in names}),
+        diagnosis=[describe(name) for name in names],
+        stderr="" if passed else attempt.stderr,
+    )
+    result.known = settings.known.excuse(result, settings.strict)
+    return result

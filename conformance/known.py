@@ -1,0 +1,168 @@
+"""Known failures: the results that are wrong and do not fail the run, for as long as they last."""
+
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Literal, Self
+
+import tomli_w
+
+from conformance import toml_files
+from conformance.departures import CATALOGUE
+from conformance.inputs import did_you_mean, write_text
+from conformance.targets import registry
+from conformance.targets.base import Target
+from reports.results import Result
+
+SHIPPED = Path(__file__).resolve().parent / "known_failures"
+
+FAILING = frozenset({"fail", "late", "timeout", "crash"})
+"""The verdicts that count against a target."""
+
+
+class _File(toml_files.Table):
+    format: Literal[1] = 1
+    version: str = ""
+    departures: list[str] = []  # noqa: RUF012 (pydantic copies defaults)
+    failures: dict[str, str] = {}  # noqa: RUF012
+    intermittent: dict[str, str] = {}  # noqa: RUF012
+
+
+@dataclass(frozen=True)
+class KnownFailures:
+    """The contents of a known-failures file. The default knows none."""
+
+    departures: tuple[str, ...] = ()
+    """Any failure that these explain is known."""
+    failures: Mapping[str, str] = field(default_factory=dict)
+    """Scenarios that must fail, each with a note."""
+    intermittent: Mapping[str, str] = field(default_factory=dict)
+    """Scenarios, or departures, that may or may not fail."""
+    version: str = ""
+    """The target's version when the file was written."""
+    path: Path | None = None
+
+    @property
+    def tolerated(self) -> frozenset[str]:
+        """The departures that the file names."""
+        return frozenset(self.departures) | (self.intermittent.keys() & CATALOGUE.keys())
+
+    @property
+    def shipped(self) -> bool:
+        return self.path is not None and self.path.resolve().parent == SHIPPED
+
+    def without_scenarios(self) -> Self:
+        """The departures alone, for programs other than the scenarios that the file is about."""
+        intermittent = {name: note for name, note in self.intermittent.items() if name in CATALOGUE}
+        return replace(self, failures={}, intermittent=intermittent)
+
+    def excuse(self, result: Result, strict: bool) -> Literal["listed", "browsers"] | None:
+        """The value of `result.known`."""
+        if result.verdict not in FAILING:
+            return "listed" if result.verdict == "pass" and result.name in self.failures else None
+        if result.name in self.failures or result.name in self.intermittent:
+            return "listed"
+        causes = {departure.name for departure in result.diagnosis}
+        unlisted = causes - self.tolerated
+        if not causes or any(strict or not CATALOGUE[name].everywhere for name in unlisted):
+            return None
+        return "browsers" if unlisted == causes else "listed"
+
+    def stale(self, results: Iterable[Result], names: Collection[str]) -> list[str]:
+        """A sentence for each entry about a scenario that is not among `names`, or is not run."""
+        unrun = {result.name for result in results if result.verdict == "unsupported"}
+        problems = [
+            f"{self.path} lists {name!r}, and there is no such scenario{did_you_mean(name, names)}."
+            for name in [*self.failures, *(self.intermittent.keys() - CATALOGUE.keys())]
+            if name not in names
+        ]
+        return problems + [
+            f"{self.path} lists {name!r} as a failure, and it is unsupported on this target."
+            for name in self.failures
+            if name in unrun
+        ]
+
+    def updated(
+        self, results: Collection[Result], names: Collection[str], version: str, strict: bool
+    ) -> Self:
+        """The file under which `results` pass. Notes, and entries that were not run, are kept."""
+        settled = {result.name for result in results if result.verdict != "undecided"}
+        others = replace(self, failures={})
+        failures = {
+            name: note
+            for name, note in self.failures.items()
+            if name in names and name not in settled
+        }
+        intermittent = {
+            name: note
+            for name, note in self.intermittent.items()
+            if name in names or name in CATALOGUE
+        }
+        for result in results:
+            if result.verdict in FAILING and not others.excuse(result, strict):
+                note = self.failures.get(result.name) or _note(result)
+                (intermittent if _is_unsteady(result) else failures)[result.name] = note
+        return replace(self, failures=failures, intermittent=intermittent, version=version)
+
+
+def _is_unsteady(result: Result) -> bool:
+    """Whether --repeat saw the scenario pass as well as fail."""
+    return any(seen.verdict == "pass" for seen in result.seen)
+
+
+def _note(result: Result) -> str:
+    if result.diagnosis:
+        return ", ".join(departure.name for departure in result.diagnosis)
+    return f"{result.verdict}: {result.rule.name}" if result.rule else result.verdict
+
+
+def fails_the_run(result: Result) -> bool:
+    """Whether a result is a failure that nothing excuses, or a pass that was listed to fail."""
+    if result.verdict == "pass":
+        return result.known == "listed"
+    return result.verdict in FAILING and result.known is None
+
+
+def load(path: Path) -> KnownFailures:
+    """Read a known-failures file, or raise `BadInput`."""
+    file = toml_files.read(path, _File)
+    for name in file.departures:
+        if name not in CATALOGUE:
+            cause = f"there is no departure {name!r}{did_you_mean(name, CATALOGUE)}"
+            raise toml_files.bad_key(path, ["departures"], cause)
+    for name in file.failures.keys() & file.intermittent.keys():
+        cause = f"{name!r} is under both [failures] and [intermittent]"
+        raise toml_files.bad_key(path, ["intermittent", name], cause)
+    return KnownFailures(
+        tuple(file.departures), file.failures, file.intermittent, file.version, path
+    )
+
+
+def file_in(folder: Path, target: Target) -> Path:
+    """A target's file in a folder of known-failures files."""
+    name = "".join(each if each.isalnum() or each in "._" else "-" for each in target.name)
+    return folder / f"{name}.toml"
+
+
+def for_target(text: str, target: Target, given: Path | None = None) -> KnownFailures:
+    """What applies to `target`, resolved from `text`: a `given` file or folder, or else its own."""
+    if given and not given.is_dir():
+        return load(given)
+    if given and file_in(given, target).exists():
+        return load(file_in(given, target))
+    if target.known_failures:
+        return load(target.known_failures)
+    if registry.is_built_in(text) and file_in(SHIPPED, target).exists():
+        return load(file_in(SHIPPED, target))
+    return KnownFailures()
+
+
+def save(known: KnownFailures, path: Path) -> None:
+    document = {
+        "format": 1,
+        "version": known.version,
+        "departures": sorted(known.departures),
+        "failures": dict(sorted(known.failures.items())),
+        "intermittent": dict(sorted(known.intermittent.items())),
+    }
+    write_text(path, tomli_w.dumps({key: value for key, value in document.items() if value}))

@@ -1,0 +1,57 @@
+"""The oracle's answers, remembered, so that targets and repeats share the work."""
+
+from dataclasses import replace
+from functools import lru_cache
+
+import spec_model
+from conformance import departures
+from spec_model.answers import Judgement, Profile
+from spec_model.limits import Limits
+from spec_model.program import Program, Response
+
+_REMEMBERED = 1024
+
+
+class _Responses(dict[str, Response]):
+    def __hash__(self) -> int:  # type: ignore[override]
+        return hash(frozenset(self.items()))
+
+
+def hashable(program: Program) -> Program:
+    """The same program in the form that the functions below take."""
+    return replace(program, responses=_Responses(program.responses))
+
+
+@lru_cache(_REMEMBERED)
+def profile(program: Program, limits: Limits) -> Profile:
+    return spec_model.profile(program, limits=limits)
+
+
+@lru_cache(_REMEMBERED)
+def check(program: Program, log: tuple[str, ...], slack: float | None, limits: Limits) -> Judgement:
+    return spec_model.check(program, list(log), slack, limits=limits)
+
+
+@lru_cache(_REMEMBERED)
+def diagnose(
+    program: Program, log: tuple[str, ...], slack: float | None, likely: frozenset[str]
+) -> list[departures.Departure]:
+    """The departures that explain a log. The `likely` ones are preferred."""
+    among = [each for name, each in departures.CATALOGUE.items() if name in likely]
+    return departures.diagnose(program, list(log), slack, among=among) or departures.diagnose(
+        program, list(log), slack
+    )
+
+
+@lru_cache(_REMEMBERED)
+def _rules_tried(program: Program) -> dict[str, bool]:
+    return {}
+
+
+def rules_exercised(program: Program, wanted: frozenset[str]) -> list[str]:
+    """Those of the `wanted` rules that a target can break in this program."""
+    tried = _rules_tried(program)
+    if new := wanted - tried.keys():
+        found = departures.rules_exercised(program, skip=frozenset(spec_model.RULES) - new)
+        tried.update({rule: rule in found for rule in new})
+    return sorted(rule for rule in wanted if tried[rule])
