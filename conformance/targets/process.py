@@ -60,16 +60,17 @@ class Child:
         command: Sequence[str | Path],
         *,
         cwd: Path | None = None,
-        env: Mapping[str, str] | None = None,
+        env: Mapping[str, str | None] | None = None,
         talks: bool = True,
         max_output: int = MAX_OUTPUT,
     ) -> None:
-        """`env` is added to this process's environment."""
+        """`env` changes this process's environment: None removes a variable."""
+        changed = {**os.environ, **(env or {})}
         try:
             self._process = subprocess.Popen(
                 command,
                 cwd=cwd,
-                env={**os.environ, **env} if env else None,
+                env={name: value for name, value in changed.items() if value is not None},
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 stderr=subprocess.PIPE if talks else subprocess.STDOUT,

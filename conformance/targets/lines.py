@@ -1,0 +1,191 @@
+"""A long-lived process that runs JavaScript and speaks JSON lines: see docs/script-protocol.md."""
+
+import json
+import time
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from dataclasses import asdict
+from pathlib import Path
+from typing import Literal, TypeVar
+
+from pydantic import BaseModel, ConfigDict, ValidationError, field_validator
+
+from conformance.inputs import did_you_mean
+from conformance.targets.base import Clock, Job, Outcome, Target, TargetError
+from conformance.targets.command import deadline_for
+from conformance.targets.process import Child, ChildError
+from spec_model.features import CORE, FEATURES
+from spec_model.program import HostName
+
+FORMAT = 1
+_QUOTED = 200
+"""How many characters of a bad line a message shows."""
+
+
+class _Message(BaseModel):
+    model_config = ConfigDict(strict=True)
+
+
+class Hello(_Message):
+    """The process's first answer."""
+
+    type: Literal["hello"]
+    format: Literal[1]
+    error: str = ""
+    version: str = ""
+    features: list[str] = sorted(CORE)
+    clock: Clock = "real"
+    hosts: list[HostName] = ["html"]
+
+    @field_validator("features")
+    @classmethod
+    def _are_known(cls, features: list[str]) -> list[str]:
+        for feature in features:
+            if feature not in FEATURES:
+                raise ValueError(f"{feature!r} is not a feature{did_you_mean(feature, FEATURES)}")
+        return features
+
+
+class Result(_Message):
+    """The process's answer to one program."""
+
+    type: Literal["result"]
+    id: int
+    log: list[str]
+    status: Literal["ok", "unsupported", "fail"] = "ok"
+    reason: str = ""
+    last: bool = False
+
+
+class BrokeProtocol(ChildError):
+    """The process printed something other than the answer that was due."""
+
+
+class LinesTarget(Target):
+    """What is not given here, or assigned before `start`, is taken from the process's hello."""
+
+    start_seconds: float = 30
+    env: Mapping[str, str | None] | None = None
+
+    def __init__(
+        self,
+        name: str,
+        command: Sequence[str],
+        *,
+        folder: Path,
+        features: frozenset[str] | None = None,
+        clock: Clock | None = None,
+        hosts: frozenset[HostName] | None = None,
+        version: str = "",
+        description: str = "",
+    ) -> None:
+        self.name = name
+        self.command = list(command)
+        self.folder = folder
+        self.description = description
+        self.version = version
+        if features is not None:
+            self.features = features
+        if clock is not None:
+            self.clock = clock
+        if hosts is not None:
+            self.hosts = hosts
+        self._child: Child | None = None
+        self._greeted = False
+        self._programs = 0
+
+    def start(self) -> None:
+        child = self._launch()
+        try:
+            hello = self._hear_hello(child)
+        except ChildError as error:
+            self.stop()
+            raise TargetError(
+                f"At its start, {self.name} {error}.\n{child.stderr}".strip()
+            ) from error
+        if hello.error:
+            self.stop()
+            raise TargetError(hello.error)
+        self.version = self.version or hello.version
+        own = vars(self)
+        own.setdefault("features", frozenset(hello.features))
+        own.setdefault("clock", hello.clock)
+        own.setdefault("hosts", frozenset(hello.hosts))
+
+    def run(self, job: Job) -> Outcome:
+        try:
+            child = (
+                self._child if self._child and self._child.returncode is None else self._launch()
+            )
+        except TargetError as error:
+            return Outcome([], "crash", str(error))
+        try:
+            if not self._greeted and (cause := self._hear_hello(child).error):
+                raise ChildError(f"did not start again: {cause}")
+            result = self._ask(child, job)
+        except ChildError as error:
+            return child.lost(error)
+        except BaseException:
+            # After Ctrl-C the answer is still to come, and would be taken for the next one's.
+            child.stop()
+            raise
+        if result.last:
+            # The next process starts up while this log is judged.
+            with suppress(TargetError):
+                self._launch()
+        return Outcome(result.log, result.status, result.reason, child.stderr)
+
+    def stop(self) -> None:
+        if self._child:
+            self._child.stop(grace=0.5 if self._greeted else 0)
+        self._child = None
+        self._greeted = False
+
+    def _launch(self) -> Child:
+        if not self.command:
+            raise TargetError("The command is empty.")
+        self.stop()
+        self._child = Child(self.command, cwd=self.folder, env=self.env)
+        self._child.send(json.dumps({"type": "hello", "protocol": "script", "format": FORMAT}))
+        return self._child
+
+    def _hear_hello(self, child: Child) -> Hello:
+        hello = _read(child, Hello, time.monotonic() + self.start_seconds)
+        self._greeted = True
+        return hello
+
+    def _ask(self, child: Child, job: Job) -> Result:
+        self._programs += 1
+        request = {
+            "type": "run",
+            "id": self._programs,
+            **vars(job.program),
+            "responses": {path: asdict(answer) for path, answer in job.program.responses.items()},
+            "features": sorted(job.features),
+            "horizon": job.horizon,
+            "lines": job.lines,
+            "patience": job.patience,
+        }
+        child.clear_stderr()
+        child.send(json.dumps(request))
+        result = _read(child, Result, deadline_for(job, self.clock))
+        if result.id != self._programs:
+            raise BrokeProtocol(f"answered program {self._programs} with the id {result.id}")
+        return result
+
+
+_M = TypeVar("_M", bound=_Message)
+
+
+def _read(child: Child, kind: type[_M], deadline: float) -> _M:
+    while not (line := child.read_line(deadline).strip()):
+        pass
+    try:
+        return kind.model_validate_json(line)
+    except ValidationError as error:
+        fault = error.errors()[0]
+        place = ".".join(map(str, fault["loc"]))
+        cause = f"{place}: {fault['msg']}" if place else "stdout is only for the protocol's JSON"
+        raise BrokeProtocol(
+            f"printed {line[:_QUOTED]!r} in place of a {kind.__name__.lower()} message ({cause})"
+        ) from error

@@ -1,0 +1,20 @@
+// A console that prints as the model's does, so that logs can be compared.
+"use strict";
+
+const fs = require("node:fs");
+const vm = require("node:vm");
+const settings = require("./settings.cjs");
+
+const { format } = vm.runInThisContext(fs.readFileSync(settings.format, "utf8"))();
+
+/** The printing methods of a console that gives each entry to `print`. */
+exports.consoleMethods = (print) =>
+  Object.fromEntries(
+    ["log", "info", "debug", "warn", "error"].map((name) => [
+      name,
+      (...args) => void print(format(args)),
+    ]),
+  );
+
+/** For libraries: their reports of uncaught errors are no part of a program's log. */
+exports.silentConsole = Object.fromEntries(Object.keys(console).map((name) => [name, () => {}]));

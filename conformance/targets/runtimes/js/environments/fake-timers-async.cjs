@@ -1,0 +1,3 @@
+"use strict";
+
+module.exports = require("../fake-clock.cjs")((clock) => clock.runAllAsync());

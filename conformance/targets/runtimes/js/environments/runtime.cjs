@@ -1,0 +1,56 @@
+// Node, Deno or Bun itself.
+"use strict";
+
+const { addChannels } = require("../channels.cjs");
+const { LANGUAGE } = require("../page.cjs");
+const { freshRealm, ownRealm } = require("../realm.cjs");
+const settings = require("../settings.cjs");
+
+const { setTimeout } = globalThis;
+
+// A new context borrows these from the real global.
+const BORROWED = [
+  ...["setTimeout", "setInterval", "clearTimeout", "clearInterval", "queueMicrotask"],
+  ...["performance", "structuredClone", "DOMException", "AbortController", "AbortSignal"],
+  ...["EventTarget", "Event", "CustomEvent", "MessageEvent", "MessagePort"],
+];
+const FEATURES = [
+  ...LANGUAGE,
+  ...["timers", "queueMicrotask", "clock", "clock-creep", "events", "abort"],
+  ...["message-channel", "broadcast-channel", "node"],
+];
+// Only the real global is an event target, and only Deno runs a string as a timer's handler.
+const FEATURES_OF_THE_REAL_GLOBAL = globalThis.Deno ? ["string-handlers", "window-events"] : [];
+
+// Borrowed functions throw and return objects of another realm, which such code could notice.
+const LOOKS_AT_REALMS = /instanceof|constructor|[Pp]rototype|__proto__/;
+
+function needsTheRealGlobal({ script, features }) {
+  return (
+    settings.preload.length > 0 ||
+    LOOKS_AT_REALMS.test(script) ||
+    features.some((feature) => FEATURES_OF_THE_REAL_GLOBAL.includes(feature))
+  );
+}
+
+// The timer behind this signal does not keep a runtime alive, but a page would wait for it.
+const { timeout } = AbortSignal;
+AbortSignal.timeout = function (ms) {
+  const signal = timeout.call(this, ms);
+  setTimeout(() => signal, Number(ms) + 2);
+  return signal;
+};
+
+module.exports = {
+  features: [...FEATURES, ...FEATURES_OF_THE_REAL_GLOBAL],
+  clock: "real",
+  hosts: ["html", "node"],
+  version: () => globalThis.Deno?.version.deno ?? process.versions.bun ?? process.versions.node,
+  open(run) {
+    const realm = needsTheRealGlobal(run.request) ? ownRealm() : freshRealm();
+    if (!realm.own) for (const name of BORROWED) realm.global[name] = globalThis[name];
+    realm.global.console = run.console;
+    addChannels(realm, run);
+    return realm;
+  },
+};

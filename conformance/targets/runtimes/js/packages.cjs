@@ -1,0 +1,17 @@
+// The user's packages, in the order of the target's recipe.
+"use strict";
+
+const { createRequire } = require("node:module");
+const path = require("node:path");
+const { silentConsole } = require("./console.cjs");
+const { requireInto } = require("./realm.cjs");
+const settings = require("./settings.cjs");
+
+const manifest = (index) => path.join(settings.packages[index], "package.json");
+
+/** The path of a package's main file. */
+exports.mainOf = (index = 0) =>
+  createRequire(manifest(index)).resolve(require(manifest(index)).name);
+
+/** A `require` for the files of the first package, which makes them anew inside `realm`. */
+exports.filesIn = (realm) => requireInto(realm, manifest(0), silentConsole);

@@ -1,0 +1,54 @@
+// One program's log, and the limits that end a target which would run for ever.
+"use strict";
+
+const { consoleMethods, silentConsole } = require("./console.cjs");
+
+// Both lie above what the model allows a program by default.
+const MAX_CALLBACKS = 300_000;
+const MAX_LINES = 2_500_000;
+const LINES_OF_A_FAILED_RUN = 100;
+
+class Run {
+  log = [];
+  #callbacks = 0;
+  #leave;
+  #verdict = {};
+
+  /** `leave(fault)` answers at once and ends the process. */
+  constructor(request, leave) {
+    this.request = request;
+    this.#leave = leave;
+    this.console = { ...silentConsole, ...consoleMethods((text) => this.#print(text)) };
+  }
+
+  #print(text) {
+    this.log[this.log.length] = text;
+    if (this.log.length > MAX_LINES) this.#runaway(`${MAX_LINES} lines`);
+  }
+
+  #runaway(amount) {
+    this.#leave(`The program should end, but the target was still running it after ${amount}.`);
+  }
+
+  /** To be called for each timer callback on a virtual clock. */
+  countCallback() {
+    if (++this.#callbacks > MAX_CALLBACKS) this.#runaway(`${MAX_CALLBACKS} timer callbacks`);
+  }
+
+  decline(reason) {
+    this.#verdict = { status: "unsupported", reason };
+  }
+
+  fail(reason) {
+    this.#verdict = { status: "fail", reason };
+    this.log = this.log.slice(0, LINES_OF_A_FAILED_RUN);
+  }
+
+  result(fault) {
+    if (fault) this.fail(fault);
+    const log = this.log.map((line) => line.toWellFormed());
+    return { type: "result", id: this.request.id, log, ...this.#verdict };
+  }
+}
+
+module.exports = { Run };

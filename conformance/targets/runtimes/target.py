@@ -1,0 +1,70 @@
+"""A runtime or a library, driven through js/host.cjs."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import spec_model
+from conformance.targets.base import Job, Outcome, TargetError
+from conformance.targets.command import FILE, NO_COLOUR, run_command
+from conformance.targets.lines import LinesTarget
+from conformance.targets.runtimes.installed import find_packages, find_runtime
+
+_JS = Path(__file__).with_name("js")
+_FORMAT = Path(spec_model.__file__).with_name("ecma262") / "js" / "format.js"
+
+_OPTIONS = {
+    "node": ["--no-warnings"],
+    "deno": [
+        *("run", "--quiet", "--no-config", "--no-lock", "--no-remote", "--no-npm", "--no-prompt"),
+        *("--allow-read", "--allow-env"),
+    ],
+    "bun": ["--no-install"],
+}
+_OFFLINE = {"DENO_NO_UPDATE_CHECK": "1", "DO_NOT_TRACK": "1"}
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """How one built-in target is put together."""
+
+    description: str
+    environment: str
+    """A file in js/environments."""
+    packages: tuple[str, ...] = ()
+    """The first gives the target its version."""
+    runtime: str = "node"
+
+
+class RuntimeTarget(LinesTarget):
+    """A program for Node's loop bypasses the host: it is the entry of a process of its own."""
+
+    def __init__(self, name: str, recipe: Recipe, preload: Sequence[Path] = ()) -> None:
+        super().__init__(name, [], folder=Path.cwd(), description=recipe.description)
+        self._recipe = recipe
+        self._preload = [file.absolute() for file in preload]
+        self._runtime: list[str] = []
+
+    def start(self) -> None:
+        recipe = self._recipe
+        self._runtime = [find_runtime(recipe.runtime, self.folder), *_OPTIONS[recipe.runtime]]
+        packages = find_packages(recipe.packages, self.folder)
+        for file in self._preload:
+            if not file.is_file():
+                raise TargetError(f"Cannot preload {file}: there is no such file.")
+        settings = {
+            "environment": recipe.environment,
+            "packages": [str(package) for package in packages],
+            "preload": [str(file) for file in self._preload],
+            "format": str(_FORMAT),
+        }
+        self.env = {**NO_COLOUR, **_OFFLINE, "LOOPSPEC_SETTINGS": json.dumps(settings)}
+        self.command = [*self._runtime, str(_JS / "host.cjs")]
+        super().start()
+
+    def run(self, job: Job) -> Outcome:
+        if job.program.host == "html":
+            return super().run(job)
+        command = [*self._runtime, "--require", str(_JS / "before-entry.cjs"), FILE]
+        return run_command(command, job, folder=self.folder, env=self.env)
