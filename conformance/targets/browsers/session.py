@@ -4,7 +4,7 @@ import itertools
 import json
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from typing import Any
 
 from selenium.common.exceptions import WebDriverException
@@ -103,16 +103,17 @@ class ClassicSession(Session):
             self.driver.execute(Command.W3C_ACTIONS, {"actions": _mouse_click(x, y)})
 
     def close(self) -> None:
-        self._connection.close()
+        self._connection.close()  # type: ignore[no-untyped-call]
 
 
 class BidiSession(Session):
-    """WebDriver BiDi, straight to the browser. Selenium can open such a session only by a driver."""
+    """WebDriver BiDi, straight to the browser. Selenium would need a driver for that."""
 
     def __init__(self, port: int) -> None:
         self._ids = itertools.count(1)
+        self._resources = ExitStack()
         with _commands():
-            self._socket = connect(
+            connection = connect(
                 f"ws://127.0.0.1:{port}/session",
                 proxy=None,
                 open_timeout=None,
@@ -120,6 +121,7 @@ class BidiSession(Session):
                 close_timeout=0,
                 max_size=None,
             )
+            self._socket = self._resources.enter_context(connection)
         session = self._send("session.new", capabilities={})
         self.version = session["capabilities"]["browserVersion"]
         self._tab = self._send("browsingContext.getTree")["contexts"][0]["context"]
@@ -143,7 +145,7 @@ class BidiSession(Session):
         self._send("input.performActions", context=self._tab, actions=_mouse_click(x, y))
 
     def close(self) -> None:
-        self._socket.close()
+        self._resources.close()
 
     def _send(self, method: str, **params: object) -> Any:
         """No event is subscribed to, so the next message is the answer."""
