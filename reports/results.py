@@ -6,6 +6,9 @@ from pydantic import BaseModel, Field
 
 FORMAT = 1
 
+LATEST = 10**11
+"""The most seconds in a time or a duration, so that each can be shown as a date."""
+
 VerdictName = Literal["pass", "late", "fail", "unsupported", "undecided", "timeout", "crash"]
 
 
@@ -22,9 +25,9 @@ class Departure(BaseModel):
 
     name: str
     text: str = ""
-    url: str = Field("", description="The spec algorithm that it contradicts.")
+    url: str = Field(default="", description="The spec algorithm that it contradicts.")
     step: str = ""
-    browsers: list[str] = Field([], description="The browsers that share it.")
+    browsers: list[str] = Field(default=[], description="The browsers that share it.")
 
 
 class Seen(BaseModel):
@@ -46,21 +49,26 @@ class Result(BaseModel):
     script: str = ""
     html: str = ""
     spec: list[str] = []
-    line: int | None = Field(None, description="The first wrong line, from 1.")
-    expected: list[str] = Field([], description="What could have stood on that line.")
-    nearest: list[str] = Field([], description="A permitted log that agrees up to that line.")
-    rule: Rule | None = Field(None, description="The rule that the log breaks.")
-    rules: list[str] = Field([], description="The rules that the program exercises.")
-    diagnosis: list[Departure] = Field([], description="Departures that together explain the log.")
+    line: int | None = Field(default=None, description="The first wrong line, from 1.")
+    expected: list[str] = Field(default=[], description="What could have stood on that line.")
+    nearest: list[str] = Field(
+        default=[], description="A permitted log that agrees up to that line."
+    )
+    rule: Rule | None = Field(default=None, description="The rule that the log breaks.")
+    rules: list[str] = Field(default=[], description="The rules that the program exercises.")
+    lacks: list[str] = Field([], description="Features that it needs and the target lacks.")
+    diagnosis: list[Departure] = Field(
+        default=[], description="Departures that together explain the log."
+    )
     known: Literal["listed", "browsers"] | None = Field(
-        None,
+        default=None,
         description="Why a failure does not fail the run: the known-failures file lists it, "
         "or all three browsers share its departure. With `pass`, `listed` is an unexpected pass.",
     )
-    seen: list[Seen] = Field([], description="With --repeat: every order that was printed.")
+    seen: list[Seen] = Field(default=[], description="With --repeat: every order that was printed.")
     stderr: str = ""
     rerun: str = ""
-    seconds: float = 0
+    seconds: float = Field(default=0, ge=0, le=LATEST)
 
 
 class Run(BaseModel):
@@ -69,14 +77,14 @@ class Run(BaseModel):
     target: str
     version: str = ""
     results: list[Result]
-    rules: list[Rule] = Field([], description="Every rule, exercised or not.")
-    problems: list[str] = Field([], description="Stale known failures and the like.")
+    rules: list[Rule] = Field(default=[], description="Every rule, exercised or not.")
+    problems: list[str] = Field(default=[], description="Stale known failures and the like.")
     interrupted: bool = False
     seed: int | None = None
-    started: float = Field(0, description="Seconds since the epoch.")
-    ended: float = 0
+    started: float = Field(default=0, ge=0, le=LATEST, description="Seconds since the epoch.")
+    ended: float = Field(default=0, ge=0, le=LATEST)
     os: str = ""
-    loopspec: str = Field("", description="The version of loopspec that made the run.")
+    loopspec: str = Field(default="", description="The version of loopspec that made the run.")
 
 
 class Results(BaseModel):

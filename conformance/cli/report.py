@@ -1,0 +1,101 @@
+"""`loopspec report`: every report, from saved results alone."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+import click
+
+from conformance.cli.options import PATH, Exit
+from conformance.inputs import BadInput, bad_file
+from conformance.text import printable
+from reports import bundle, storage
+from reports.compare import Comparison, compare
+from reports.merge import merge
+from reports.results import Results
+from reports.tally import Tally, labels, warnings
+
+LISTED = 50
+"""The most changes that are printed. The HTML report has them all."""
+
+
+def result_file(path: Path) -> Path:
+    """The --out folder of a run stands for its result file."""
+    return path / bundle.RESULT_FILE if path.is_dir() else path
+
+
+def read_results(paths: Iterable[Path]) -> Results:
+    try:
+        return merge(storage.load(result_file(path)) for path in paths)
+    except storage.BadResults as error:
+        raise BadInput(str(error)) from None
+
+
+def unwritable(error: OSError, out: Path) -> BadInput:
+    return bad_file(Path(error.filename or out), f"cannot be written: {error.strerror}")
+
+
+@click.command("report")
+@click.argument("paths", metavar="RESULTS...", type=PATH, nargs=-1, required=True)
+@click.option(
+    "--against",
+    type=PATH,
+    metavar="OLD",
+    help="Show what broke and what was fixed since this result file. Exit 1 on a regression.",
+)
+@click.option(
+    "--out",
+    type=click.Path(path_type=Path, file_okay=False),
+    default="loopspec-out/report",
+    show_default=True,
+    metavar="DIR",
+    help="Where the reports go.",
+)
+@click.pass_context
+def command(ctx: click.Context, paths: tuple[Path, ...], against: Path | None, out: Path) -> None:
+    """Merge result files and write their reports.
+
+    RESULTS are files that `test` or `fuzz` wrote, or the folders that hold them. The reports are
+    HTML, JUnit XML, wptreport JSON, Markdown and badges.
+    """
+    results = read_results(paths)
+    comparison = compare(read_results([against]), results) if against else None
+    inputs = [result_file(path).resolve() for path in (*paths, against) if path]
+    try:
+        written = bundle.write_reports(results, out, comparison)
+        if (out / bundle.RESULT_FILE).resolve() not in inputs:
+            written.append(bundle.write_results(results, out))
+    except OSError as error:
+        raise unwritable(error, out) from None
+
+    for line in _totals(results) + (_changes(comparison) if comparison else []):
+        click.echo(printable(line))
+    places = dict.fromkeys(path.relative_to(out).parts[0] for path in written[1:])
+    click.echo(f"\nReport: {printable(str(written[0]))}\nBeside it: {', '.join(places)}")
+    if comparison and comparison.regressions:
+        ctx.exit(Exit.FAILED)
+
+
+def _totals(results: Results) -> list[str]:
+    lines = []
+    for label, run in zip(labels(results.runs), results.runs, strict=True):
+        tally = Tally.of(run.results)
+        counts = [
+            f"{tally.passes} passed"
+            + (f" ({tally.unexpected} unexpectedly)" * bool(tally.unexpected)),
+            f"{tally.failed + tally.known} failed"
+            + (f" ({tally.known} known)" * bool(tally.known)),
+            f"{tally.judged}/{tally.total} judged",
+        ]
+        lines += [f"{label}: {', '.join(counts)}", *(f"  {text}" for text in warnings(run))]
+    return lines
+
+
+def _changes(comparison: Comparison) -> list[str]:
+    lines = ["", f"Against the old run: {comparison.headline}"]
+    for change in comparison.changes[:LISTED]:
+        lines.append(
+            f"  {change.kind}: {change.name} on {change.target} ({change.before} -> {change.after})"
+        )
+    if len(comparison.changes) > LISTED:
+        lines.append(f"  and {len(comparison.changes) - LISTED:,} more")
+    return lines

@@ -1,0 +1,123 @@
+"""GitHub Markdown: the table of targets, and the summary of a run."""
+
+import html
+import re
+from collections.abc import Iterable, Iterator, Sequence
+
+from reports import wording
+from reports.compare import Comparison
+from reports.results import Result, Results
+from reports.tally import Tally, by_rule, labels, standing, warnings
+from reports.text import count, one_line
+
+MARK = "<!-- Written by loopspec. -->"
+STEP_SUMMARY_LIMIT = 1024 * 1024
+"""In bytes. GitHub drops a larger summary."""
+DETAILED = 20
+"""How many failures of each target are shown in full."""
+LISTED = 100
+"""The most rows in a list of results."""
+
+_CUT = "The rest does not fit here. The HTML report has everything.\n"
+_ICONS = {"passed": "✅", "known": "⚠️", "failed": "❌", "unjudged": "⚪"}
+_SPECIAL = re.compile(r"[\\`*_\[\]<>&~$@#]|:(?=\S)|(?<=www)\.")
+
+
+def escape(text: str) -> str:
+    """One line of text that stays text, in a paragraph or a table cell."""
+    return _SPECIAL.sub(r"\\\g<0>", one_line(text)).replace("|", "&#124;")
+
+
+def table(results: Results) -> str:
+    """A row for each target, small enough for a README."""
+    rows = []
+    for run in results.runs:
+        tally = Tally.of(run.results)
+        judged = f"{tally.judged}/{tally.total}" + (" (interrupted)" if run.interrupted else "")
+        rows.append((run.target, run.version, tally.passes, tally.failed + tally.known, judged))
+    head = ("Target", "Version", "Passed", "Failed", "Judged/total")
+    return f"{MARK}\n\n{_table(head, rows, numbers_from=2)}\n"
+
+
+def summary(
+    results: Results, comparison: Comparison | None = None, limit: int = STEP_SUMMARY_LIMIT
+) -> str:
+    """As many whole blocks as fit in `limit` bytes, the most important first."""
+    text = ""
+    room = limit - len(_CUT)
+    for block in _blocks(results, comparison):
+        room -= len(block.encode()) + 2
+        if room < 0:
+            return text + _CUT if limit >= len(_CUT) else ""
+        text += block + "\n\n"
+    return text
+
+
+def _blocks(results: Results, comparison: Comparison | None) -> Iterator[str]:
+    runs = list(zip(labels(results.runs), results.runs, strict=True))
+    rows = []
+    for _, run in runs:
+        tally = Tally.of(run.results)
+        icon = _ICONS["failed" if warnings(run) else tally.worst]
+        counts = (tally.passes, tally.failed, tally.known, f"{tally.judged}/{tally.total}")
+        rows.append((f"{icon} {run.target}", run.version, *counts))
+    head = ("Target", "Version", "Passed", "Failed", "Known failures", "Judged/total")
+    yield f"{MARK}\n\n## Event loop conformance"
+    yield _table(head, rows, numbers_from=2)
+    for label, run in runs:
+        for warning in warnings(run)[:LISTED]:
+            yield f"> ❌ {escape(label)}: {escape(warning)}"
+    if comparison:
+        yield from _changes(comparison)
+    for label, run in runs:
+        failed = [r for r in run.results if standing(r) in ("failed", "unexpected")]
+        known = [r for r in run.results if standing(r) == "known"]
+        tallies = by_rule(run)
+        idle = [rule.name for rule in run.rules if rule.name not in tallies]
+        broken = [name for name, tally in tallies.items() if tally.failed or tally.known]
+        if failed or known or idle:
+            yield f"### {escape(label)}"
+        if broken:
+            yield "Rules failed: " + ", ".join(map(escape, broken)) + "."
+        for result in failed[:DETAILED]:
+            yield _folded(f"❌ {result.name}", _fenced(wording.details(result)))
+        if rest := failed[DETAILED:]:
+            yield _folded(count(len(rest), "more failure"), _listed(rest))
+        if known:
+            yield _folded(count(len(known), "known failure"), _listed(known))
+        if idle:
+            yield _folded(
+                count(len(idle), "rule") + " not exercised",
+                "Not exercised: " + ", ".join(map(escape, idle)) + ".",
+            )
+
+
+def _changes(comparison: Comparison) -> Iterator[str]:
+    yield f"### Against the old run\n\n{comparison.headline}."
+    rows = [(c.kind, c.target, c.name, c.before, c.after) for c in comparison.changes]
+    if rows:
+        yield _capped(("Change", "Target", "Scenario", "Before", "Now"), rows)
+
+
+def _listed(results: list[Result]) -> str:
+    return _capped(("Scenario", "Result"), [(r.name, wording.headline(r)) for r in results])
+
+
+def _capped(head: Sequence[str], rows: Sequence[Sequence[object]]) -> str:
+    more = f"\n\nAnd {len(rows) - LISTED:,} more." if len(rows) > LISTED else ""
+    return _table(head, rows[:LISTED], numbers_from=len(head)) + more
+
+
+def _table(head: Sequence[str], rows: Iterable[Sequence[object]], numbers_from: int) -> str:
+    rule = ["---" if column < numbers_from else "--:" for column in range(len(head))]
+    body = ([escape(str(cell)) for cell in row] for row in rows)
+    return "\n".join(f"| {' | '.join(row)} |" for row in (head, rule, *body))
+
+
+def _fenced(text: str) -> str:
+    fence = "`" * max([3, *(len(ticks) + 1 for ticks in re.findall("`+", text))])
+    return f"{fence}text\n{text}\n{fence}"
+
+
+def _folded(title: str, body: str) -> str:
+    return f"<details><summary>{html.escape(one_line(title))}</summary>\n\n{body}\n\n</details>"

@@ -1,0 +1,104 @@
+"""What results add up to. Every report counts in this one way."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from reports.results import Result, Run
+
+Standing = Literal["failed", "known", "unexpected", "passed", "unjudged"]
+STANDINGS: tuple[Standing, ...] = ("failed", "known", "unexpected", "passed", "unjudged")
+"""The most serious first. `known` is an excused failure, `unexpected` a pass listed as failing."""
+
+
+def standing(result: Result) -> Standing:
+    if result.verdict in ("unsupported", "undecided"):
+        return "unjudged"
+    if result.verdict == "pass":
+        return "unexpected" if result.known == "listed" else "passed"
+    return "known" if result.known else "failed"
+
+
+def is_failure(result: Result) -> bool:
+    """Whether the target got it wrong, excused or not."""
+    return standing(result) in ("failed", "known")
+
+
+def section(name: str) -> str:
+    return name.rpartition("/")[0] or "other"
+
+
+def labels(runs: Sequence[Run]) -> list[str]:
+    """Each run's target, with the version where the name alone would be ambiguous."""
+    uses = Counter(run.target for run in runs)
+    return [f"{r.target} {r.version}".strip() if uses[r.target] > 1 else r.target for r in runs]
+
+
+@dataclass(frozen=True)
+class Tally:
+    failed: int = 0
+    known: int = 0
+    unexpected: int = 0
+    passed: int = 0
+    unjudged: int = 0
+
+    @classmethod
+    def of(cls, results: Iterable[Result]) -> "Tally":
+        counts = Counter(map(standing, results))
+        return cls(*(counts[name] for name in STANDINGS))
+
+    @property
+    def passes(self) -> int:
+        """Every `pass`, expected or not."""
+        return self.passed + self.unexpected
+
+    @property
+    def judged(self) -> int:
+        return self.passes + self.failed + self.known
+
+    @property
+    def total(self) -> int:
+        return self.judged + self.unjudged
+
+    @property
+    def worst(self) -> Standing:
+        if self.failed or self.unexpected:
+            return "failed"
+        return "known" if self.known else "passed" if self.passed else "unjudged"
+
+
+def rules_judged(result: Result) -> list[str]:
+    """The rules that a result is evidence on: a failure says nothing of rules it did not break."""
+    if result.verdict == "pass":
+        return result.rules
+    if not is_failure(result):
+        return []
+    broken = [result.rule.name] if result.rule else []
+    return list(dict.fromkeys(broken + (result.rules if result.diagnosis else [])))
+
+
+def by_section(run: Run) -> dict[str, Tally]:
+    return _tallies((section(result.name), result) for result in run.results)
+
+
+def by_rule(run: Run) -> dict[str, Tally]:
+    """A rule that is absent was not exercised."""
+    return _tallies((rule, result) for result in run.results for rule in rules_judged(result))
+
+
+def _tallies(pairs: Iterable[tuple[str, Result]]) -> dict[str, Tally]:
+    groups = defaultdict(list)
+    for key, result in pairs:
+        groups[key].append(result)
+    return {key: Tally.of(results) for key, results in groups.items()}
+
+
+def warnings(run: Run) -> list[str]:
+    """What is wrong with the run as a whole."""
+    found = list(run.problems)
+    if run.interrupted:
+        found.append("The run was interrupted, so these results are incomplete.")
+    if not Tally.of(run.results).judged:
+        found.append("Nothing was judged.")
+    return found

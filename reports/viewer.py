@@ -1,0 +1,69 @@
+"""The trace viewer: a page that steps through a trace document."""
+
+import json
+from collections.abc import Mapping
+from typing import Any
+
+from reports import pages
+from reports.text import lines_of, web_address
+
+Trace = Mapping[str, Any]
+
+STATE = ("line", "stack", "queues", "microtasks", "flag", "running", "parallel", "clock", "printed")
+
+
+def render(trace: Trace, title: str = "") -> str:
+    """One self-contained page. The title is usually the program's file name."""
+    return pages.render("trace.html", title=title, source=trace["source"], trace=compact(trace))
+
+
+class _Table:
+    """Distinct values, numbered as they come."""
+
+    def __init__(self) -> None:
+        self.values: list[object] = []
+        self._numbers: dict[str, int] = {}
+
+    def number(self, value: object) -> int:
+        number = self._numbers.setdefault(json.dumps(value), len(self.values))
+        if number == len(self.values):
+            self.values.append(value)
+        return number
+
+
+def compact(trace: Trace) -> dict[str, Any]:
+    """The trace without its repetition, for `expand` in viewer.js.
+
+    A step is a number into `changes`. A change lists, in pairs, a number into `fields` and a
+    number into `values`, for each field that differs from the step before.
+    """
+    values, changes = _Table(), _Table()
+    orders = []
+    for order in trace["orders"]:
+        steps = []
+        before: list[object] = []
+        for step in order["steps"]:
+            action = {key: step[key] for key in ("algorithm", "number", "text", "kind")}
+            after = [action | {"url": web_address(step["url"])}, *(step[key] for key in STATE)]
+            change = []
+            for field, value in enumerate(after):
+                if not before or value != before[field]:
+                    change += [field, values.number(value)]
+            steps.append(changes.number(change))
+            before = after
+        orders.append(
+            {
+                "log": lines_of(order["log"]),
+                "choices": order["choices"],
+                "truncated": order["truncated"],
+                "steps": steps,
+            }
+        )
+    return {
+        "host": trace["host"],
+        "complete": trace["complete"],
+        "fields": ["action", *STATE],
+        "values": values.values,
+        "changes": changes.values,
+        "orders": orders,
+    }

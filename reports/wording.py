@@ -1,0 +1,73 @@
+"""A result in plain words, for the formats that hold only text."""
+
+from reports.results import Departure, Result
+from reports.tally import standing
+from reports.text import clip, lines_of, one_line, visible
+
+CONTEXT = 8
+"""How many lines of a log are shown on each side of the first wrong one."""
+
+
+def excuse(result: Result) -> str:
+    """What the known failures say about the result, if anything."""
+    if standing(result) == "unexpected":
+        return "It passed, but is listed as a known failure: remove the entry."
+    if standing(result) != "known":
+        return ""
+    if result.known == "browsers":
+        return "All three browsers share this departure from the standard."
+    return "Listed as a known failure."
+
+
+def headline(result: Result) -> str:
+    if standing(result) == "unexpected":
+        return excuse(result)
+    return one_line(f"{result.verdict}: {result.reason}" if result.reason else result.verdict, 500)
+
+
+def details(result: Result) -> str:
+    """Everything needed to understand and repeat a result, in a bounded number of lines."""
+    spec = [result.rule.url] if result.rule and result.rule.url else result.spec[:3]
+    rows = [
+        ("title", result.title),
+        ("known", excuse(result) if standing(result) == "known" else ""),
+        ("rule", result.rule and (result.rule.text or result.rule.name)),
+        *(("diagnosis", _departure(departure)) for departure in result.diagnosis[:5]),
+        *(("spec", url) for url in spec),
+        ("rerun", result.rerun),
+    ]
+    parts = [
+        headline(result),
+        _logs(result),
+        "\n".join(f"{key:<10} {one_line(value, 2000)}" for key, value in rows if value),
+        result.script and "program:\n" + clip(_block(result.script), 3000),
+        result.stderr and "stderr, last part:\n" + _block(result.stderr)[-2000:],
+    ]
+    return "\n\n".join(part for part in parts if part)
+
+
+def _block(text: str) -> str:
+    return visible(text.replace("\r\n", "\n")).strip("\n")
+
+
+def _departure(departure: Departure) -> str:
+    shared = f" (as in {', '.join(departure.browsers)})" if departure.browsers else ""
+    return f"{departure.name}: {departure.text}".removesuffix(": ") + shared
+
+
+def _logs(result: Result) -> str:
+    """The printed log beside the nearest permitted one, around the first wrong line."""
+    logs = [lines_of(result.log), lines_of(result.nearest)]
+    length = max(map(len, logs))
+    centre = min(result.line or 1, length)
+    numbers = range(max(1, centre - CONTEXT), min(length, centre + CONTEXT) + 1)
+    if not numbers:
+        return ""
+    rows = [("", "printed", "nearest permitted" if result.nearest else "")]
+    for number in numbers:
+        printed, nearest = (one_line("".join(log[number - 1 : number]), 100) for log in logs)
+        rows.append((f"{'>' if number == result.line else ' '} {number:>3}", printed, nearest))
+    if numbers[-1] < length:
+        rows.append(("", "…", ""))
+    width = max(len(printed) for _, printed, _ in rows)
+    return "\n".join(f"{a:<5}  {b:<{width}}  {c}".rstrip() for a, b, c in rows)
