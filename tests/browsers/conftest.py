@@ -1,3 +1,5 @@
+import socket
+
 import pytest
 from needs import require
 
@@ -15,9 +17,18 @@ def _start(target):
 
 @pytest.fixture(scope="module", params=list(BUILT_IN))
 def browser(request):
-    target = _start(BUILT_IN[request.param]())
-    yield target
-    target.stop()
+    """Started with a proxy in the environment, as in many offices. It must not be used."""
+    with socket.create_server(("127.0.0.1", 0)) as proxy:
+        with pytest.MonkeyPatch.context() as patch:
+            patch.delenv("no_proxy", raising=False)
+            for name in ("http_proxy", "https_proxy", "all_proxy"):
+                patch.setenv(name, f"http://127.0.0.1:{proxy.getsockname()[1]}")
+            target = _start(BUILT_IN[request.param]())
+        yield target
+        target.stop()
+        proxy.setblocking(False)
+        with pytest.raises(BlockingIOError):
+            proxy.accept()
 
 
 @pytest.fixture

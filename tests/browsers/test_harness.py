@@ -181,9 +181,13 @@ def test_clicks_are_real_single_and_in_order(browser):
     assert run(browser, script, html=html, clicks=("#a", "span", "#outer")) == on_a * 2 + on_outer
 
 
-def test_a_click_can_end_an_interval(browser):
-    script = "const id = setInterval(() => {}, 5); onclick = () => (clearInterval(id), log('stop'))"
-    assert run(browser, script, html="<button>x</button>", clicks=("button",)) == ["stop"]
+def test_a_click_waits_for_its_element_but_not_for_the_end(browser):
+    script = """
+      const id = setInterval(() => {}, 5);
+      setTimeout(() => document.body.append(document.createElement("button")), 50);
+      onclick = (event) => (clearInterval(id), log(event.target.localName));
+    """
+    assert run(browser, script, clicks=("button",)) == ["button"]
 
 
 def test_a_click_on_nothing_is_unsupported(browser):

@@ -14,8 +14,6 @@ from contextlib import suppress
 from pathlib import Path
 from typing import ClassVar, Generic, TypeVar
 
-import psutil
-
 from conformance.targets.base import TargetError
 from conformance.targets.browsers.session import Session, SessionError
 from conformance.targets.process import Child, Ended, Hung, describe_exit
@@ -73,12 +71,17 @@ class Browser(ABC, Generic[S]):
             return
         for child in reversed(self._children):
             child.stop()
-        _kill_strays(self._folder)
-        shutil.rmtree(self._folder, ignore_errors=True)
+        for _ in range(3):  # A process that was just killed may still finish making a file.
+            shutil.rmtree(self._folder, ignore_errors=True)
+            time.sleep(0.01)
         self._folder = None
         atexit.unregister(self.stop)
         if hasattr(self, "session"):
             self.session.close()
+
+    @property
+    def alive(self) -> bool:
+        return all(child.returncode is None for child in self._children)
 
     @property
     def output(self) -> str:
@@ -135,12 +138,14 @@ class Browser(ABC, Generic[S]):
         )
 
     def _spawn(self, command: Sequence[str | Path], **env: str) -> Child:
-        """Run a program that can write only to the scratch folder and has no desktop to talk to."""
+        """Run a program with the scratch folder for its home, and no desktop to talk to."""
         places = ["HOME", "TMPDIR", "XDG_RUNTIME_DIR"]
         places += [f"XDG_{kind}_HOME" for kind in ("CACHE", "CONFIG", "DATA", "STATE")]
         private = dict.fromkeys(places, str(self._folder))
         quiet = {"DBUS_SESSION_BUS_ADDRESS": "disabled:", "NO_AT_BRIDGE": "1"}
-        child = Child(command, cwd=self._folder, env=private | quiet | env, talks=False)
+        # The user's own proxy is not to come between a driver and its browser.
+        direct = {name: "" for name in os.environ if name.lower().endswith("_proxy")}
+        child = Child(command, cwd=self._folder, env=private | quiet | direct | env, talks=False)
         self._children.append(child)
         return child
 
@@ -156,11 +161,3 @@ class Browser(ABC, Generic[S]):
 
         self._wait_for(listens)
         return port
-
-
-def _kill_strays(folder: Path) -> None:
-    """Crash reporters detach from the browser, but they keep the home that it was given."""
-    for process in psutil.process_iter():
-        with suppress(psutil.Error):
-            if process.environ().get("HOME") == str(folder):
-                process.kill()

@@ -38,6 +38,7 @@ class BrowserTarget(Target):
                 server.publish(f"preload-{index}", JAVASCRIPT, _read_preload(file))
                 for index, file in enumerate(self._preload)
             ]
+            self._start_browser(server)
             probe = Program(pages.source("features.js"))
             outcome = self.run(Job(probe, frozenset(), horizon=0, lines=0, timeout=START_SECONDS))
             if outcome.status != "ok":
@@ -49,7 +50,12 @@ class BrowserTarget(Target):
 
     def run(self, job: Job) -> Outcome:
         assert self._server, "start() comes first"
-        browser = self._browser or self._start_browser(self._server)
+        browser = self._browser
+        if not browser or not browser.alive:
+            try:
+                browser = self._start_browser(self._server)
+            except TargetError as error:
+                return Outcome([], "crash", "The browser could not be restarted.", str(error))
         browser.clear_output()
         seconds = job.horizon / 1000 + job.timeout * job.patience
         deadline = time.monotonic() + seconds + GRACE_SECONDS
@@ -72,6 +78,7 @@ class BrowserTarget(Target):
             self._server = None
 
     def _start_browser(self, server: HarnessServer) -> Browser[Any]:
+        self._stop_browser()
         browser = self._kind(server.address)
         browser.start(server.publish("harness", HTML, pages.harness_page()))
         self._browser = browser

@@ -25,6 +25,7 @@ class WebKit(Browser[ClassicSession]):
             driver,
             **self._display(folder),
             GDK_BACKEND="x11",
+            GIO_USE_PROXY_RESOLVER="dummy",
             GIO_USE_VFS="local",
             GSETTINGS_BACKEND="memory",
             # Painting through OpenGL is slow without a graphics card.

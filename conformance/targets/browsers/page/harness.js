@@ -110,7 +110,8 @@ class Run {
     this.work.lastsAtLeast(this.job.horizon);
     for (const selector of this.job.clicks) await this.#click(selector);
     await this.work.finished();
-    for (let seen = -1; seen < this.#log.length && this.#log.length < this.job.lines;) {
+    const lines = () => this.#log.reduce((sum, entry) => sum + entry.split("\n").length, 0);
+    for (let seen = -1; seen < this.#log.length && lines() < this.job.lines;) {
       seen = this.#log.length;
       this.work.lastsAtLeast(Run.#LINGER * this.job.patience);
       await this.work.finished();
@@ -130,12 +131,7 @@ class Run {
 
   async #click(selector) {
     for (let tries = 0; tries < Run.#CLICK_TRIES && !this.#outcome; tries++) {
-      let point = this.#mouse.aim(selector);
-      if (!point) {
-        // The program may not have made the element yet.
-        await this.work.finished();
-        point = this.#mouse.aim(selector);
-      }
+      const point = this.#mouse.aim(selector) ?? (await this.#aimOnceThere(selector));
       if (!point) break;
       await new Promise((resolve) => {
         this.#clicked = resolve;
@@ -146,6 +142,18 @@ class Run {
       if (this.#mouse.landed === "hit") return this.work.stir();
     }
     this.#finish("unsupported", `No click could be made on ${JSON.stringify(selector)}.`);
+  }
+
+  /** The program may not have made the element yet. */
+  async #aimOnceThere(selector) {
+    let over = false;
+    let point = null;
+    this.work.finished().then(() => (over = true));
+    while (!point && !over) {
+      await sleep(10);
+      point = this.#mouse.aim(selector);
+    }
+    return point;
   }
 
   #nextAnswer() {

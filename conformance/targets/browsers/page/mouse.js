@@ -25,14 +25,17 @@ class Mouse {
     if (!element) return null;
     this.#selector = selector;
     this.#landed = null;
-    const alone = Document.prototype.querySelectorAll.call(this.#window.document, selector).length;
+    const matches = Document.prototype.querySelectorAll.call(
+      this.#window.document,
+      selector,
+    ).length;
     this.#sheet.replaceSync(`
       * {
         pointer-events: none !important;
         user-select: none !important;
         -webkit-user-select: none !important;
       }
-      :is(${alone === 1 ? selector : Mouse.#pathTo(element)}) {
+      :is(${matches === 1 ? selector : Mouse.#pathTo(element)}) {
         position: fixed !important;
         inset: 0 !important;
         display: block !important;

@@ -26,6 +26,7 @@ class Work {
   #notBefore = 0;
   #wake = null;
   #abandoned = false;
+  #lastWait = Promise.resolve();
 
   /** The program did something, so it may have started work that shows no other sign. */
   stir() {
@@ -67,7 +68,11 @@ class Work {
   }
 
   /** Resolves once nothing is left and two rounds of tasks have passed with no sign of life. */
-  async finished() {
+  finished() {
+    return (this.#lastWait = this.#lastWait.then(() => this.#waitForQuiet()));
+  }
+
+  async #waitForQuiet() {
     const POLL_INTERVAL = 5;
     for (let quietRounds = 0; quietRounds < 2 && !this.#abandoned;) {
       for (const [key, isDone] of this.#polled) if (isDone()) this.end(key);
