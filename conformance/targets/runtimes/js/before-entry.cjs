@@ -9,7 +9,7 @@ let started = false;
 
 Object.assign(
   console,
-  consoleMethods((text) => started && log("%s", text)),
+  consoleMethods(ownRealm(), (text) => started && log("%s", text)),
 );
 preload(ownRealm());
 started = true;

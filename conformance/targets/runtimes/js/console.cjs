@@ -5,16 +5,18 @@ const fs = require("node:fs");
 const vm = require("node:vm");
 const settings = require("./settings.cjs");
 
-const { format } = vm.runInThisContext(fs.readFileSync(settings.format, "utf8"))();
+const formatter = new vm.Script(fs.readFileSync(settings.format, "utf8"));
 
-/** The printing methods of a console that gives each entry to `print`. */
-exports.consoleMethods = (print) =>
-  Object.fromEntries(
+/** The printing methods of a console for `realm`, which gives each entry to `print`. */
+exports.consoleMethods = (realm, print) => {
+  const { format } = realm.run(formatter)();
+  return Object.fromEntries(
     ["log", "info", "debug", "warn", "error"].map((name) => [
       name,
       (...args) => void print(format(args)),
     ]),
   );
+};
 
 /** For libraries: their reports of uncaught errors are no part of a program's log. */
 exports.silentConsole = Object.fromEntries(Object.keys(console).map((name) => [name, () => {}]));

@@ -5,7 +5,7 @@
 //
 // An environment exports:
 //   features, clock    as in the protocol's hello; the features that depend on a version are added
-//   open(run)          makes a realm (see realm.cjs) whose console is `run.console`
+//   open(run)          makes a realm (see realm.cjs) for a `Run`
 //   load()?            loads its packages, once
 //   version()?         by default, that of its first package
 //   transform(code)?   rewrites the program
@@ -41,6 +41,7 @@ function version() {
 function open(request) {
   run = new Run(request, leave);
   realm = environment.open(run);
+  run.listenTo(realm);
   preload(realm);
 }
 

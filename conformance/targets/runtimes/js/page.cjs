@@ -69,7 +69,6 @@ function openPage(run) {
   Object.assign(global, {
     window: global,
     self: global,
-    console: run.console,
     setTimeout: (handler, timeout, ...args) => set(false, handler, timeout, args),
     setInterval: (handler, timeout, ...args) => set(true, handler, timeout, args),
     clearTimeout: (id) => void active.delete(id | 0),

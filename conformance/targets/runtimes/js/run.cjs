@@ -18,7 +18,12 @@ class Run {
   constructor(request, leave) {
     this.request = request;
     this.#leave = leave;
-    this.console = { ...silentConsole, ...consoleMethods((text) => this.#print(text)) };
+  }
+
+  /** Gives `realm` the console that writes this log. */
+  listenTo(realm) {
+    const printing = consoleMethods(realm, (text) => this.#print(text));
+    realm.global.console = { ...silentConsole, ...printing };
   }
 
   #print(text) {

@@ -26,8 +26,6 @@ module.exports = {
       settings: SETTINGS,
     });
     window.document.write(markup(run));
-    // The library reports uncaught errors to the console that its constructor was given.
-    window.console = run.console;
     return { ...windowRealm(window), close: () => window.happyDOM.close() };
   },
 };

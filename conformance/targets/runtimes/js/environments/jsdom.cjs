@@ -15,7 +15,6 @@ module.exports = {
       pretendToBeVisual: true,
       virtualConsole: new VirtualConsole(),
     });
-    dom.window.console = run.console;
     return { ...windowRealm(dom.getInternalVMContext()), close: () => dom.window.close() };
   },
 };

@@ -49,7 +49,6 @@ module.exports = {
   open(run) {
     const realm = needsTheRealGlobal(run.request) ? ownRealm() : freshRealm();
     if (!realm.own) for (const name of BORROWED) realm.global[name] = globalThis[name];
-    realm.global.console = run.console;
     addChannels(realm, run);
     return realm;
   },
