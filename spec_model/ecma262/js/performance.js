@@ -1,0 +1,15 @@
+// https://w3c.github.io/hr-time/#sec-performance
+(function (realm) {
+  "use strict";
+  const { timeOrigin, read } = realm.require("ecma262/js/clock.js");
+
+  const performance = {
+    now: () => read(),
+    get timeOrigin() {
+      realm.unfixed("performance.timeOrigin");
+      return timeOrigin;
+    },
+  };
+  realm.define("performance", performance);
+  return { performance };
+});

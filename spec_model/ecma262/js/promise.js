@@ -1,0 +1,459 @@
+// Promise objects, from ECMA-262 (2025 edition), section 27.2. The host owns the job queue.
+(function (realm) {
+  "use strict";
+  const { apply, defineProperty, ownKeys } = realm.primordials;
+  const { caught, host, uses } = realm;
+
+  const isObject = (value) =>
+    typeof value === "object" ? value !== null : typeof value === "function";
+  const IsCallable = (value) => typeof value === "function";
+  // The standard's closures have no name, and passing through a call keeps them from getting one.
+  const CreateBuiltinFunction = (closure) => closure;
+
+  function IsConstructor(value) {
+    if (!IsCallable(value)) return false;
+    try {
+      new new Proxy(value, { __proto__: null, construct: () => ({}) })();
+      return true;
+    } catch {
+      return false;
+    }
+  }
+
+  // The internal slots of a promise, where no script can see them.
+  let promises = 0;
+  class Slots extends class {
+    constructor(object) {
+      return object;
+    }
+  } {
+    // `reactions` is a linked list of pairs, since a script can put setters on Array.prototype.
+    #slots = {
+      id: ++promises,
+      state: "pending",
+      result: undefined,
+      isHandled: false,
+      reactions: undefined,
+      lastReactions: undefined,
+    };
+    static of = (promise) => promise.#slots;
+    static on = (object) => #slots in object;
+  }
+  const slotsOf = Slots.of;
+
+  /** https://tc39.es/ecma262/2025/#sec-ispromise */
+  function IsPromise(x) {
+    // 1-3.
+    return isObject(x) && Slots.on(x);
+  }
+
+  /** https://tc39.es/ecma262/2025/#sec-hostenqueuepromisejob */
+  function HostEnqueuePromiseJob(job, kind) {
+    host("enqueue_promise_job", job, kind);
+  }
+
+  /** https://tc39.es/ecma262/2025/#sec-host-promise-rejection-tracker */
+  function HostPromiseRejectionTracker(promise, operation) {
+    const { id, result } = slotsOf(promise);
+    host("track_rejection", id, { promise, reason: result }, operation);
+  }
+
+  /** https://tc39.es/ecma262/2025/#sec-createresolvingfunctions */
+  function CreateResolvingFunctions(promise) {
+    // 1. Shared by the pair: only the first call of either counts.
+    let alreadyResolved = false;
+    // 2-6. https://tc39.es/ecma262/2025/#sec-promise-resolve-functions
+    const resolve = CreateBuiltinFunction((resolution) => {
+      if (alreadyResolved) return;
+      alreadyResolved = true;
+      ResolvePromise(promise, resolution);
+    });
+    // 7-11. https://tc39.es/ecma262/2025/#sec-promise-reject-functions
+    const reject = CreateBuiltinFunction((reason) => {
+      if (alreadyResolved) return;
+      alreadyResolved = true;
+      RejectPromise(promise, reason);
+    });
+    // 12.
+    return { resolve, reject };
+  }
+
+  /** The rest of a resolve function. https://tc39.es/ecma262/2025/#sec-promise-resolve-functions */
+  function ResolvePromise(promise, resolution) {
+    // 7.
+    if (resolution === promise) {
+      return RejectPromise(promise, new TypeError("Chaining cycle detected for promise"));
+    }
+    // 8.
+    if (!isObject(resolution)) return FulfillPromise(promise, resolution);
+    // 9-11. `then` is read now, though it is called in a job.
+    let thenAction;
+    try {
+      thenAction = resolution.then;
+    } catch (error) {
+      return RejectPromise(promise, caught(error));
+    }
+    // 12.
+    if (!IsCallable(thenAction)) return FulfillPromise(promise, resolution);
+    // 13-14. Even for a promise that is already fulfilled.
+    const job = NewPromiseResolveThenableJob(promise, resolution, thenAction);
+    // 15.
+    HostEnqueuePromiseJob(job, "thenable");
+  }
+
+  /** https://tc39.es/ecma262/2025/#sec-fulfillpromise */
+  function FulfillPromise(promise, value) {
+    const slots = slotsOf(promise);
+    // 2.
+    const reactions = slots.reactions;
+    // 3.
+    slots.result = value;
+    // 4-5.
+    slots.reactions = slots.lastReactions = undefined;
+    // 6.
+    slots.state = "fulfilled";
+    // 7.
+    TriggerPromiseReactions(reactions, "fulfill", value);
+  }
+
+  /** https://tc39.es/ecma262/2025/#sec-rejectpromise */
+  function RejectPromise(promise, reason) {
+    const slots = slotsOf(promise);
+    // 2.
+    const reactions = slots.reactions;
+    // 3.
+    slots.result = reason;
+    // 4-5.
+    slots.reactions = slots.lastReactions = undefined;
+    // 6.
+    slots.state = "rejected";
+    // 7.
+    if (!slots.isHandled) HostPromiseRejectionTracker(promise, "reject");
+    // 8.
+    TriggerPromiseReactions(reactions, "reject", reason);
+  }
+
+  /** https://tc39.es/ecma262/2025/#sec-triggerpromisereactions */
+  function TriggerPromiseReactions(reactions, type, argument) {
+    // 1. In the order in which they were added.
+    for (let pair = reactions; pair; pair = pair.next) enqueueReaction(pair[type], argument);
+  }
+
+  function enqueueReaction(reaction, argument) {
+    const job = NewPromiseReactionJob(reaction, argument);
+    HostEnqueuePromiseJob(job, reaction.capability ? "reaction" : "await");
+  }
+
+  /** https://tc39.es/ecma262/2025/#sec-newpromisecapability */
+  function NewPromiseCapability(C) {
+    // 1.
+    if (C !== Promise && !IsConstructor(C)) throw new TypeError("Not a promise constructor");
+    // 3.
+    let resolve, reject;
+    // 4-5.
+    const executor = CreateBuiltinFunction((resolveFunction, rejectFunction) => {
+      if (resolve !== undefined || reject !== undefined) {
+        throw new TypeError("Promise executor has already been invoked");
+      }
+      resolve = resolveFunction;
+      reject = rejectFunction;
+    });
+    // 6. For %Promise% itself, without reporting that the script uses it.
+    const promise =
+      C === Promise ? initialize({ __proto__: prototype }, executor) : new C(executor);
+    // 7-8.
+    if (!IsCallable(resolve) || !IsCallable(reject)) {
+      throw new TypeError("Promise resolve or reject function is not callable");
+    }
+    // 9.
+    return { promise, resolve, reject };
+  }
+
+  /** https://tc39.es/ecma262/2025/#sec-newpromisereactionjob */
+  function NewPromiseReactionJob(reaction, argument) {
+    // 1.
+    return () => {
+      // 1.a-c.
+      const { capability, type, handler } = reaction;
+      // 1.d. With no handler the outcome passes through, which still takes this job.
+      let handlerResult = argument;
+      let abrupt = type === "reject";
+      // 1.e.
+      if (handler !== undefined) {
+        try {
+          handlerResult = handler(argument);
+          abrupt = false;
+        } catch (error) {
+          handlerResult = caught(error);
+          abrupt = true;
+        }
+      }
+      // 1.f. An await has no promise to settle.
+      if (capability === undefined) return;
+      // 1.h-i.
+      const settle = abrupt ? capability.reject : capability.resolve;
+      settle(handlerResult);
+    };
+  }
+
+  /** https://tc39.es/ecma262/2025/#sec-newpromiseresolvethenablejob */
+  function NewPromiseResolveThenableJob(promiseToResolve, thenable, then) {
+    // 1.
+    return () => {
+      // 1.a.
+      const { resolve, reject } = CreateResolvingFunctions(promiseToResolve);
+      try {
+        // 1.b.
+        apply(then, thenable, [resolve, reject]);
+      } catch (error) {
+        // 1.c.
+        reject(caught(error));
+      }
+    };
+  }
+
+  /** https://tc39.es/ecma262/2025/#sec-promise-executor */
+  function Promise(executor) {
+    uses("promises");
+    // 1.
+    if (new.target === undefined) throw new TypeError("Promise cannot be invoked without 'new'");
+    // 2.
+    if (!IsCallable(executor)) throw new TypeError("Promise resolver is not a function");
+    // 3-11.
+    return initialize(this, executor);
+  }
+  const prototype = Promise.prototype;
+
+  function initialize(promise, executor) {
+    // 4-7.
+    new Slots(promise);
+    // 8.
+    const { resolve, reject } = CreateResolvingFunctions(promise);
+    try {
+      // 9. Synchronously.
+      executor(resolve, reject);
+    } catch (error) {
+      // 10.
+      reject(caught(error));
+    }
+    // 11.
+    return promise;
+  }
+
+  /** https://tc39.es/ecma262/2025/#sec-promise-resolve */
+  function PromiseResolve(C, x) {
+    // 1. A promise of this very constructor is not wrapped.
+    if (IsPromise(x) && x.constructor === C) return x;
+    // 2.
+    const { promise, resolve } = NewPromiseCapability(C);
+    // 3.
+    resolve(x);
+    // 4.
+    return promise;
+  }
+
+  /** https://tc39.es/ecma262/2025/#sec-performpromisethen */
+  function PerformPromiseThen(promise, onFulfilled, onRejected, capability) {
+    const slots = slotsOf(promise);
+    // 3-6.
+    if (!IsCallable(onFulfilled)) onFulfilled = undefined;
+    if (!IsCallable(onRejected)) onRejected = undefined;
+    // 7.
+    const fulfill = { capability, type: "fulfill", handler: onFulfilled };
+    // 8.
+    const reject = { capability, type: "reject", handler: onRejected };
+    if (slots.state === "pending") {
+      // 9.
+      const pair = { fulfill, reject, next: undefined };
+      if (slots.lastReactions) slots.lastReactions.next = pair;
+      else slots.reactions = pair;
+      slots.lastReactions = pair;
+    } else if (slots.state === "fulfilled") {
+      // 10.
+      enqueueReaction(fulfill, slots.result);
+    } else {
+      // 11.c.
+      if (!slots.isHandled) HostPromiseRejectionTracker(promise, "handle");
+      // 11.d-e.
+      enqueueReaction(reject, slots.result);
+    }
+    // 12. Even with no onRejected.
+    slots.isHandled = true;
+    // 13-14.
+    return capability?.promise;
+  }
+
+  /** https://tc39.es/ecma262/2025/#sec-speciesconstructor */
+  function SpeciesConstructor(O) {
+    // 1-3.
+    const C = O.constructor;
+    if (C === undefined) return Promise;
+    if (!isObject(C)) throw new TypeError("The constructor property is not an object");
+    // 4-5.
+    const S = C[Symbol.species] ?? Promise;
+    // 6-7.
+    if (S === Promise || IsConstructor(S)) return S;
+    throw new TypeError("Symbol.species is not a constructor");
+  }
+
+  const methods = {
+    /** https://tc39.es/ecma262/2025/#sec-promise.prototype.then */
+    then(onFulfilled, onRejected) {
+      uses("promises");
+      // 1-2.
+      if (!IsPromise(this)) throw new TypeError("then was called on what is not a promise");
+      // 3-4.
+      const resultCapability = NewPromiseCapability(SpeciesConstructor(this));
+      // 5.
+      return PerformPromiseThen(this, onFulfilled, onRejected, resultCapability);
+    },
+
+    /** https://tc39.es/ecma262/2025/#sec-promise.prototype.catch */
+    catch(onRejected) {
+      // 1-2.
+      return this.then(undefined, onRejected);
+    },
+
+    /** https://tc39.es/ecma262/2025/#sec-promise.prototype.finally */
+    finally(onFinally) {
+      // 1-2.
+      if (!isObject(this)) throw new TypeError("finally was called on what is not an object");
+      // 3.
+      const C = SpeciesConstructor(this);
+      // 5, 7.
+      if (!IsCallable(onFinally)) return this.then(onFinally, onFinally);
+      // 6.a-b. Returning a promise costs two more jobs than returning the value would.
+      const thenFinally = CreateBuiltinFunction((value) => {
+        const result = onFinally();
+        return PromiseResolve(C, result).then(() => value);
+      });
+      // 6.c-d.
+      const catchFinally = CreateBuiltinFunction((reason) => {
+        const result = onFinally();
+        return PromiseResolve(C, result).then(() => {
+          throw realm.throwing(reason);
+        });
+      });
+      // 7.
+      return this.then(thenFinally, catchFinally);
+    },
+  };
+
+  function combine(name, C, iterable, feature = "promises") {
+    uses(feature);
+    return realm.require("ecma262/js/promise-combinators.js")[name](C, iterable);
+  }
+
+  const statics = {
+    /** https://tc39.es/ecma262/2025/#sec-promise.resolve */
+    resolve(x) {
+      uses("promises");
+      // 1-2.
+      if (!isObject(this)) throw new TypeError("resolve was called on what is not an object");
+      // 3.
+      return PromiseResolve(this, x);
+    },
+
+    /** https://tc39.es/ecma262/2025/#sec-promise.reject */
+    reject(r) {
+      uses("promises");
+      // 1-2.
+      const { promise, reject } = NewPromiseCapability(this);
+      // 3.
+      reject(r);
+      // 4.
+      return promise;
+    },
+
+    /** https://tc39.es/ecma262/2025/#sec-promise.try */
+    try(callback, ...args) {
+      uses("Promise.try");
+      // 1-3.
+      const { promise, resolve, reject } = NewPromiseCapability(this);
+      // 4.
+      let status;
+      try {
+        status = apply(callback, undefined, args);
+      } catch (error) {
+        // 5.
+        reject(caught(error));
+        return promise;
+      }
+      // 6.
+      resolve(status);
+      // 7.
+      return promise;
+    },
+
+    /** https://tc39.es/ecma262/2025/#sec-promise.withResolvers */
+    withResolvers() {
+      uses("Promise.withResolvers");
+      // 1-7.
+      return NewPromiseCapability(this);
+    },
+
+    all(iterable) {
+      return combine("all", this, iterable);
+    },
+    allSettled(iterable) {
+      return combine("allSettled", this, iterable, "Promise.allSettled");
+    },
+    any(iterable) {
+      return combine("any", this, iterable, "Promise.any");
+    },
+    race(iterable) {
+      return combine("race", this, iterable);
+    },
+  };
+
+  function defineAll(object, members) {
+    const names = ownKeys(members);
+    for (let i = 0; i < names.length; i++) realm.define(names[i], members[names[i]], object);
+  }
+
+  function defineTag(object, value) {
+    defineProperty(object, Symbol.toStringTag, { __proto__: null, value, configurable: true });
+  }
+
+  defineAll(prototype, methods);
+  defineAll(Promise, statics);
+  defineTag(prototype, "Promise");
+  defineProperty(Promise, "prototype", { __proto__: null, writable: false });
+  const species = function () {
+    return this;
+  };
+  realm.accessor(Symbol.species, species, undefined, Promise);
+
+  function stateOf(promise) {
+    const { state, result, isHandled } = slotsOf(promise);
+    return { state, result, handled: isHandled };
+  }
+
+  // A native realm keeps the engine's Promise, whose state cannot be read.
+  if (realm.native) {
+    const { NativePromise } = realm.primordials;
+    return {
+      Promise: NativePromise,
+      newCapability: () => NativePromise.withResolvers(),
+      isPromise: (value) => value instanceof NativePromise,
+      stateOf: () => realm.unsupported("the state of one of the engine's own promises"),
+    };
+  }
+
+  realm.define("Promise", Promise);
+  realm.promiseState = (value) => (IsPromise(value) ? stateOf(value) : undefined);
+
+  return {
+    Promise,
+    newCapability: () => NewPromiseCapability(Promise),
+    isPromise: IsPromise,
+    stateOf,
+    NewPromiseCapability,
+    PromiseResolve,
+    PerformPromiseThen,
+    CreateBuiltinFunction,
+    isObject,
+    defineAll,
+    defineTag,
+  };
+});

@@ -1,0 +1,12 @@
+// Math.random, the same in every run so that a replay follows the same path.
+(function (realm) {
+  "use strict";
+  let state = 20250101;
+  const random = () => {
+    realm.unfixed("a random number");
+    // The Lehmer generator of Park and Miller.
+    state = (state * 48271) % 2147483647;
+    return state / 2147483647;
+  };
+  realm.define("random", random, Math);
+});

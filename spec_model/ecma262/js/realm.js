@@ -1,0 +1,250 @@
+// The JavaScript half of realm.py: the `realm` object that the model's modules get, and the
+// runtime that lowered scripts call. Every realm compiles this file, so it holds only what every
+// script needs.
+//
+// A script may patch any built-in. So the model calls functions that it took beforehand, and never
+// spreads, destructures or loops over an array with the iterator protocol.
+
+// Loop turns and calls left in this portion of fuel.
+let $fuel = 0;
+const $runtime = { __proto__: null };
+
+(function (portion, tracing, native) {
+  "use strict";
+  const global = globalThis;
+  const { python, eval: evaluate, queueMicrotask, Error, RangeError, InternalError } = global;
+  const { apply, construct, defineProperty, getPrototypeOf, getOwnPropertyDescriptor } = Reflect;
+  const { stringify, parse } = JSON;
+  const { isError } = Error;
+  const { bind, call, toString } = Function.prototype;
+  const uncurry = apply(bind, bind, [call]);
+  const wellFormed = uncurry(String.prototype.toWellFormed);
+
+  // prettier-ignore
+  const primordials = {
+    __proto__: null,
+    Array, BigInt, Boolean, Date, DOMException, Function, JSON, Map, Math, Number, Object, Proxy,
+    Reflect, RegExp, Set, String, Symbol, WeakMap, WeakSet, WeakRef, FinalizationRegistry, globalThis,
+    Error, AggregateError, RangeError, ReferenceError, SyntaxError, TypeError, URIError,
+    apply, construct, defineProperty, getPrototypeOf, getOwnPropertyDescriptor,
+    stringify, parse, uncurry, evaluate, isError, sourceOf: uncurry(toString),
+    setPrototypeOf: Reflect.setPrototypeOf, ownKeys: Reflect.ownKeys, create: Object.create,
+    freeze: Object.freeze, hasOwn: Object.hasOwn, isArray: Array.isArray, NativePromise: Promise,
+  };
+
+  delete global.python;
+  delete global.InternalError;
+  delete global.queueMicrotask;
+  delete global.performance;
+  delete global.DOMException;
+  delete global.atob;
+  delete global.btoa;
+  delete global.SharedArrayBuffer;
+  delete global.AsyncDisposableStack;
+
+  // Calling Python.
+
+  let stopped = false;
+
+  // Only flat, well-formed strings get across, and no symbol or bigint does.
+  function crossing(value) {
+    if (typeof value === "string") return wellFormed(value);
+    return typeof value === "bigint" || typeof value === "symbol" ? undefined : value;
+  }
+
+  function send() {
+    let result;
+    try {
+      result = apply(python, undefined, arguments);
+    } catch {
+      for (let i = 0; i < arguments.length; i++) arguments[i] = crossing(arguments[i]);
+      result = apply(python, undefined, arguments);
+    }
+    if (result !== invoke) return result;
+    const box = python("_item", 0);
+    stopped = box === invoke;
+    if (stopped) $fuel = 0;
+    throw stopped ? "stopped" : throwing(box.value);
+  }
+
+  const host = tracing ? (...args) => (trace(), apply(send, undefined, args)) : send;
+  const trace = () => require("ecma262/js/tracing.js").at();
+
+  function steps(...args) {
+    if (tracing) trace();
+    let count = apply(apply(bind, send, [undefined, "_begin_steps"]), undefined, args);
+    while (count) {
+      const closure = send("_item", 0);
+      const values = { __proto__: null, length: count - 1 };
+      for (let i = 1; i < count; i++) values[i - 1] = send("_item", i);
+      let value;
+      let threw = false;
+      try {
+        value = apply(closure, undefined, values);
+      } catch (error) {
+        value = { value: caught(error) };
+        threw = true;
+      }
+      count = send("_advance", value, threw);
+    }
+    return send("_item", 0);
+  }
+
+  // Being called by Python.
+
+  function invoke(closure, ...args) {
+    if (closure === null) return (name, a, b) => entries[name](a, b);
+    try {
+      return crossing(apply(closure, undefined, args));
+    } catch (value) {
+      caught(value);
+      python("_note_throw");
+      return { value };
+    }
+  }
+
+  const entries = {
+    prepare(plan) {
+      prepare(parse(plan));
+      realm.compiling = realm.evaluating = true;
+      realm.thrown = undefined;
+    },
+    finish: () => void (realm.evaluating = false),
+    fail: (text) => require("ecma262/js/errors.js").rethrow(parse(text)),
+    exports: (module, name) => require(module)[name],
+    describe: (box) => `${box.value}\n${box.value?.stack}`,
+  };
+
+  // See global_names.py.
+  function prepare(plan) {
+    for (let i = 0; i < plan[0].length; i++) require(plan[0][i]);
+    if (plan[1]) require("ecma262/js/guards.js").install(plan[1]);
+  }
+
+  const modules = { __proto__: null };
+  function require(name) {
+    if (name in modules) return modules[name];
+    const module = evaluate(send("_source", name))(primordials);
+    modules[name] = undefined;
+    return (modules[name] = module(realm));
+  }
+
+  // Errors: see errors.js.
+
+  function throwing(value) {
+    if (value === null) realm.nullThrown = true;
+    realm.thrown = { value };
+    return value;
+  }
+
+  // Every `catch`, a script's or the model's, passes what it caught through here first.
+  function caught(value) {
+    if (stopped) throw value;
+    // With no memory left for an error object, the engine throws null.
+    if (value === null && !realm.nullThrown) send("_no_memory");
+    if (isError(value)) {
+      const prototype = getPrototypeOf(value);
+      if (prototype === InternalError.prototype) send("_no_memory");
+      if (prototype === RangeError.prototype) require("ecma262/js/errors.js").noteOverflow(value);
+    }
+    return throwing(value);
+  }
+
+  // The engine calls this as it makes any error.
+  Error.prepareStackTrace = (error, frames) => require("ecma262/js/errors.js").made(error, frames);
+  delete Error.prepareStackTrace;
+  defineProperty(Error.prototype, "stack", {
+    get() {
+      return require("ecma262/js/errors.js").stackOf(this);
+    },
+    set(value) {
+      define("stack", value, this);
+    },
+  });
+
+  // What the engine would give is the lowered text, or the model's own.
+  Function.prototype.toString = {
+    toString() {
+      unfixed("the source text of a function");
+      return apply(toString, this, []);
+    },
+  }.toString;
+
+  // Fuel.
+
+  const nothing = () => {};
+  function refuel() {
+    send("_refuel", tracing ? 1 : portion);
+    $fuel = tracing ? 0 : portion - 1;
+    // Whether one more call fits in the stack that every browser has.
+    python("_narrow_stack", true);
+    try {
+      nothing();
+    } catch (overflow) {
+      python("_narrow_stack", false);
+      if (realm.endless) throw overflow;
+      unfixed("how deep the call stack can grow");
+    }
+    python("_narrow_stack", false);
+  }
+  $fuel = tracing ? 0 : portion;
+
+  const used = { __proto__: null };
+  const reported = { __proto__: null };
+  function unfixed(cause) {
+    if (realm.quiet || cause in reported) return;
+    reported[cause] = true;
+    send("unfixed", cause);
+  }
+
+  const defined = { __proto__: null };
+  function define(name, value, object = global) {
+    if (object === global) defined[name] = true;
+    defineProperty(object, name, { __proto__: null, value, writable: true, configurable: true });
+  }
+
+  const realm = {
+    __proto__: null,
+    primordials,
+    global,
+    native,
+    tracing,
+    runtime: $runtime,
+    host,
+    send,
+    steps,
+    require,
+    prepare,
+    caught,
+    throwing,
+    unfixed,
+    define,
+    defined,
+    pack: stringify,
+    unpack: parse,
+    enqueueNative: native ? queueMicrotask : undefined,
+    unsupported: (what) => send("_unsupported", stringify(what)),
+    error: (type, message, name) => require("ecma262/js/errors.js").create(type, message, name),
+    uses(feature) {
+      if (feature in used) return;
+      used[feature] = true;
+      send("uses", feature);
+    },
+    accessor(name, get, set, object = global) {
+      if (object === global) defined[name] = true;
+      defineProperty(object, name, { __proto__: null, get, set, configurable: true });
+    },
+  };
+
+  $runtime.begin = () => void (realm.compiling = false);
+  $runtime.turn = refuel;
+  $runtime.enter = tracing ? () => (refuel(), trace()) : refuel;
+  $runtime.endless = () => void (realm.endless = true);
+  $runtime.caught = caught;
+  $runtime.throwing = throwing;
+  $runtime.id = (value) => value;
+  $runtime.lack = realm.unsupported;
+  $runtime.own = (error) => require("ecma262/js/errors.js").own(error);
+
+  return invoke;
+});

@@ -1,0 +1,98 @@
+"""From a script's source to code that a realm can run, with every line where it was."""
+
+import re
+
+from spec_model.ecma262 import analysis, syntax, thread
+from spec_model.ecma262.module_syntax import without_module_syntax
+from spec_model.ecma262.rewrite import Rewrite
+from spec_model.ecma262.rewrite_async import AsyncRewrite
+from spec_model.ecma262.script import HIDDEN, RUNTIME, Goal, Script
+from spec_model.errors import Unsupported
+from spec_model.limits import Budget
+
+__all__ = ["Script", "lower"]
+
+_WORD = re.compile(r"[\w$]+")
+_HOLDS_GLOBAL = re.compile(
+    r"\b(?:globalThis|window|self|global|this|currentTarget|defaultView)\b"
+    r"(?!\s*\??\.\s*(?!hasOwnProperty|propertyIsEnumerable|valueOf)[\w$#])"
+    r"|\\u\{?0*[4-7][0-9a-fA-F]\b|\\u00[4-7]"
+)
+"""A name for the global object that is not followed by a plain property, or an escaped letter."""
+
+_MODULES_BY_TEXT = {
+    name: re.compile(pattern)
+    for name, pattern in {
+        "dynamic-code": r"Function\b|\bconstructor\b(?!\s*\([^)]*\)\s*\{)",
+        "indirect-eval": r"\beval\b",
+        "random": r"\brandom\b|\bMath\s*\[",
+        "regexp": r"\bRegExp\b|\.(?:match|matchAll|search)\s*\((?!/)",
+        "unfixed-text": r"ocale|captureStackTrace",
+        # It takes the built-ins that it needs as it loads, which must be before they are patched.
+        "format": r"rototype|__proto__|\b[A-Z]\w+(?:\.\w+)?\s*=[^=>]|\bparse(?:Int|Float)\s*=",
+    }.items()
+}
+_TRIGGERS = re.compile(
+    r"Function|constructor|eval|random|Math|RegExp|match|search|ocale|captureS|rototype|__proto__"
+    r"|Object|Reflect|Array|String|Number|Boolean|Map|Set|Error|parse"
+)
+
+
+def lower(source: str, budget: Budget, *, goal: Goal = "script", native: bool = False) -> Script:
+    """With `native`, async code is left for the engine to run on its own job queue."""
+    if len(source) > budget.limits.source_size:
+        raise budget.exceeded("source_size", "The script has too many characters")
+    if HIDDEN in source:
+        raise Unsupported("The model cannot evaluate the source text of a function")
+    return thread.run(lambda: _lower(source, budget, goal, native), budget)
+
+
+def _lower(source: str, budget: Budget, goal: Goal, native: bool) -> Script:
+    text, root = syntax.parse(syntax.clean(source), goal, budget)
+    if goal == "module" and not root.has_error:
+        text, root = syntax.parse(without_module_syntax(text, root), goal, budget)
+    syntax.validate(text, root, goal)
+
+    words = frozenset(_WORD.findall(source))
+    reflective = bool(_HOLDS_GLOBAL.search(source))
+    is_async = "async" in words or (goal == "module" and "await" in words)
+    kind = AsyncRewrite if is_async and not native else Rewrite
+    rewrite = kind(text, root, goal, words, reflective)
+    if reflective or _TRIGGERS.search(source):
+        for module, pattern in _MODULES_BY_TEXT.items():
+            if pattern.search(source):
+                rewrite.need(module)
+    if reflective:
+        rewrite.need("reflection")
+        rewrite.need("indirect-eval")
+    rewrite.endless = analysis.endless_functions(root)
+    rewrite.run()
+    budget.check_time()
+    return Script(
+        code=_finish(rewrite, native and is_async),
+        words=words,
+        variables=frozenset(rewrite.variables),
+        reflective=reflective,
+        modules=tuple(dict.fromkeys(rewrite.modules)),
+        waits_only=analysis.waits_only(text, root, words, reflective),
+    )
+
+
+def _finish(rewrite: Rewrite, native_async: bool) -> str:
+    """Add the prologue, and the function that a module's code is the body of."""
+    begin = f"{RUNTIME}.begin();"
+    start = rewrite.start_of_body(rewrite.root)[0]
+    prologue = "".join(rewrite.prologue)
+    if rewrite.goal == "script":
+        # As a declaration, it leaves the script's completion value alone, which eval returns.
+        steps = f"{begin}{prologue}".replace(";", ",")
+        rewrite.splices.close(start, f";var{{}}=({steps}0);")
+        return rewrite.splices.result().decode()
+    rewrite.need("module-goals")
+    rewrite.splices.close(start, f";{prologue}")
+    body = rewrite.splices.result().decode()
+    if rewrite.goal == "commonjs":
+        return f"{begin}{RUNTIME}.commonjs(function(){{{body}\n}})"
+    awaits = native_async or (isinstance(rewrite, AsyncRewrite) and rewrite.has_top_level_await)
+    head = "async function" if native_async else "function*" if awaits else "function"
+    return f'{begin}{RUNTIME}.module({head}(){{"use strict";{body}\n}},{int(awaits)})'

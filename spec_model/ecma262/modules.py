@@ -1,0 +1,43 @@
+"""The model's JavaScript files, made ready for a realm to compile."""
+
+import re
+from functools import lru_cache
+from pathlib import Path
+
+from spec_model.ecma262.script import FUEL, RUNTIME
+from spec_model.edits import ROOT, Edit, edited
+
+_COMMENT_OR_INDENT = re.compile(r"^[ ]*(?://.*|/\*[\s\S]*?\*/)?", re.MULTILINE)
+_INTRINSIC = re.compile(
+    r"(?<![\w.$])(Array|BigInt|Boolean|(?:Aggregate|Range|Reference|Syntax|Type)?Error|JSON|Map"
+    r"|Math|Number|Object|Proxy|Reflect|RegExp|Set|String|Symbol|WeakMap|WeakSet|globalThis)\b"
+)
+
+
+@lru_cache(maxsize=256)
+def name_of(module: Path) -> str:
+    """The name by which `realm.require` knows a file."""
+    return (module.relative_to(ROOT) if module.is_relative_to(ROOT) else module).as_posix()
+
+
+def _text(name: str, edits: tuple[Edit, ...]) -> str:
+    """Every realm compiles this afresh, so lines of comment and indents are dropped."""
+    return _COMMENT_OR_INDENT.sub("", edited(ROOT / name, edits)).strip()
+
+
+@lru_cache(maxsize=2048)
+def source_of(name: str, edits: tuple[Edit, ...]) -> str:
+    """A function from the primordials to the module's function.
+
+    A script may declare its own `Map` or `Symbol`; the module still sees the realm's.
+    """
+    text = _text(name, edits)
+    intrinsics = ",".join(sorted(set(_INTRINSIC.findall(text))))
+    return f"({{{intrinsics}}})=>{text}"
+
+
+@lru_cache(maxsize=256)
+def prelude(edits: tuple[Edit, ...]) -> str:
+    """realm.js, with the names that lowered code calls it by."""
+    text = _text("ecma262/js/realm.js", edits)
+    return text.replace("$fuel", FUEL).replace("$runtime", RUNTIME)

@@ -1,0 +1,280 @@
+"""One JavaScript global, in embedded QuickJS. js/realm.js is the other half.
+
+Python never calls JavaScript while JavaScript is on the stack: each entry resets the engine's
+stack guard, so recursion through Python would crash the process.
+"""
+
+import json
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, NoReturn, cast
+
+import _quickjs
+
+from spec_model.ecma262 import global_names, modules, regexp, thread
+from spec_model.ecma262.lowering import lower
+from spec_model.ecma262.script import Script
+from spec_model.ecma262.values import JSObject, Steps, T, Thrown
+from spec_model.edits import Edit
+from spec_model.errors import BadProgram, Undecided, Unsupported
+from spec_model.limits import Budget
+
+_FUEL_PORTION = 500
+"""A script comes back for more after this many loop turns and calls."""
+
+_STACK_LIMIT = thread.STACK_SIZE - (16 << 20)
+"""Several times what a browser allows, since a lowered async call takes several frames."""
+_COMMON_STACK = 14 << 20
+"""About 10,000 calls, which every browser allows."""
+
+_MODEL_LINES = 100_000
+"""While tracing, the model's files start at this line, which tells their frames from a script's."""
+
+_NOT_KEPT = frozenset({"enqueue_promise_job", "queue_microtask", "print", "_refuel"})
+"""Host functions too busy for the realm to keep their arguments: the host must hold these outside
+any reference cycle."""
+
+_Object = _quickjs.Object
+
+
+def _crossing(value: object) -> object:
+    """The binding keeps only the low 32 bits of an integer."""
+    return float(value) if type(value) is int and not -(2**31) <= value < 2**31 else value
+
+
+class Realm:
+    """Made, used and closed on one engine thread: see `thread.run`.
+
+    The first limit, unsupported feature or exception of a host function stops the realm for good,
+    even if the script catches it, and comes out of the outermost `evaluate` or `call`.
+    """
+
+    def __init__(
+        self,
+        host: Callable[[str], Callable[..., object]],
+        budget: Budget,
+        *,
+        globals: Mapping[str, Path],
+        edits: tuple[Edit, ...] = (),
+        missing: Callable[[str], str | None] | None = None,
+        tracing: bool = False,
+        native: bool = False,
+    ) -> None:
+        self.fuel_spent = 0
+        """Loop turns and function calls so far, to the last full portion."""
+        self._host = host
+        self._budget = budget
+        self._globals = globals
+        self._edits = edits
+        self._missing = missing
+        self._native = native
+        self._padding = "\n" * _MODEL_LINES if tracing else ""
+        self._functions: dict[str, Callable[..., object]] = {}
+        self._stopped: BaseException | None = None
+        self._running = False
+        self._threw = False
+        self._steps: list[Steps[object]] = []
+        self._items: tuple[object, ...] = ()
+        # Python's collector may run on any thread, and must not free an object of a busy engine.
+        self._kept: list[object] = []
+        self._seen: set[str] = set()
+        self._matcher: regexp.Matcher | None = None
+
+        context = self._context = _quickjs.Context()
+        context.set_max_stack_size(_STACK_LIMIT)
+        context.set_memory_limit(budget.limits.memory << 20)
+        context.add_callable("python", self._dispatch)
+        start = context.eval(self._padding + modules.prelude(edits))
+        # The function through which Python calls JavaScript. As a host function's result, which
+        # it can never really be, it means "throw".
+        self._invoke = start(_FUEL_PORTION, tracing, native)
+        self._entry = self._invoke(None)
+
+    def evaluate(self, script: Script) -> Thrown | None:
+        """Run a script to its end."""
+        plan = global_names.plan(script, self._globals, self._missing, self._seen, self._native)
+        self._enter("prepare", plan)
+        self._running = True
+        try:
+            self._context.eval(script.code)
+            failure = None
+        except (_quickjs.JSException, UnicodeError) as error:
+            failure = str(error).partition("\n")[0]
+        finally:
+            self._running = False
+        if failure is None:
+            self._enter("finish")
+            return None
+        return cast(Thrown, self.call(self._entry, "fail", json.dumps(failure)))
+
+    def call(self, closure: JSObject, *args: object) -> object:
+        """The closure's result, or a `Thrown`. Only while no script is on the stack."""
+        if self._running:
+            raise RuntimeError("A script is on the stack: yield the closure from Steps instead")
+        if self._stopped:
+            raise self._stopped
+        self._running = True
+        try:
+            result = self._invoke(closure, *map(_crossing, args)) if args else self._invoke(closure)
+            if not self._native and self._context.execute_pending_job():
+                self._stop(Unsupported("The script reached the JavaScript engine's own job queue"))
+        except _quickjs.JSException:
+            # `invoke` catches everything, unless there is no memory left to do it with.
+            self._stop(self._out_of_memory())
+        finally:
+            self._running = False
+        if self._stopped:
+            raise self._stopped
+        if type(result) is _Object:
+            self._kept.append(result)
+        if self._threw:
+            self._threw = False
+            return Thrown(result)
+        return result
+
+    def drive(self, steps: Steps[T]) -> T:
+        """Run an algorithm to its end. Only while no script is on the stack."""
+        result = None
+        while True:
+            try:
+                request: Any = steps.send(result)
+            except StopIteration as end:
+                return cast(T, end.value)
+            result = self.call(*request)
+
+    def exports(self, module: Path, name: str) -> JSObject:
+        """A function that a JavaScript module returned."""
+        return cast(JSObject, self._enter("exports", modules.name_of(module), name))
+
+    def run_pending_job(self) -> bool:
+        """In a native realm, run one job of the engine's own queue. False if there was none."""
+        self._running = True
+        try:
+            ran = bool(self._context.execute_pending_job())
+        except _quickjs.JSException:
+            ran = True
+        finally:
+            self._running = False
+        if self._stopped:
+            raise self._stopped
+        return ran
+
+    def close(self) -> None:
+        """Drop every reference, so that the engine is freed with the host's last `JSObject`."""
+        for steps in reversed(self._steps):
+            # A generator that yields from a `finally` block complains that it was not run.
+            with suppress(RuntimeError):
+                steps.close()
+        fuel_spent = self.fuel_spent
+        vars(self).clear()
+        self.fuel_spent = fuel_spent
+
+    def _enter(self, name: str, *args: object) -> object:
+        result = self.call(self._entry, name, *args)
+        if isinstance(result, Thrown):
+            cause = self.call(self._entry, "describe", result.box)
+            raise RuntimeError(f"The model's own JavaScript failed in {name}{args}: {cause}")
+        return result
+
+    def _stop(self, error: BaseException) -> None:
+        self._stopped = self._stopped or error
+
+    def _out_of_memory(self) -> Undecided:
+        return self._budget.exceeded("memory", "The script ran out of memory, in megabytes")
+
+    def _dispatch(self, name: str, *args: object) -> object:
+        """Every call from JavaScript. A name with a leading underscore is one of the methods
+        below; any other is the host's."""
+        if not self._stopped:
+            try:
+                function = self._functions.get(name)
+                if function is None:
+                    function = getattr(self, name) if name[0] == "_" else self._host(name)
+                    self._functions[name] = function
+                if name not in _NOT_KEPT:
+                    self._kept += [each for each in args if type(each) is _Object]
+                result = function(*args)
+                if result is None:
+                    return None
+                if type(result) is not Thrown:
+                    return _crossing(result)
+                self._items = (result.box,)
+            except BaseException as error:
+                self._stop(error)
+        return self._invoke
+
+    def _item(self, index: int) -> object:
+        return self._items[index]
+
+    def _note_throw(self) -> None:
+        self._threw = True
+
+    def _begin_steps(self, name: str, *args: object) -> int:
+        self._steps.append(cast(Steps[object], self._host(name)(*args)))
+        return self._advance(None, False)
+
+    def _advance(self, value: Any, threw: bool) -> int:
+        """Resume the innermost algorithm: how many items it yielded, or 0 at its end."""
+        try:
+            self._items = self._steps[-1].send(Thrown(value) if threw else value)
+        except StopIteration as end:
+            self._steps.pop()
+            self._items = (end.value,)
+            return 0
+        return len(self._items)
+
+    def _source(self, name: str) -> str:
+        return self._padding + modules.source_of(name, self._edits)
+
+    def _refuel(self, portion: int) -> None:
+        self.fuel_spent += portion
+        if self.fuel_spent > self._budget.limits.fuel:
+            raise self._budget.exceeded(
+                "fuel", "Too many loop turns and function calls: the script may never end"
+            )
+        self._budget.check_time()
+
+    def _narrow_stack(self, narrow: bool) -> None:
+        self._context.set_max_stack_size(_COMMON_STACK if narrow else _STACK_LIMIT)
+
+    def _print_packed(self, text: str, fixed: int, stream: str) -> None:
+        self._host("print")(json.loads(text), fixed, stream)
+
+    def _at(self, frames: str) -> None:
+        own = [(name, line) for name, line in json.loads(frames) if line < _MODEL_LINES]
+        self._host("at")(own[::-1])
+
+    def _lower(self, packed: str) -> str:
+        """Code that a script evaluates: its plan and lowered text, or the syntax error."""
+        try:
+            script = lower(json.loads(packed), self._budget, native=self._native)
+        except BadProgram as error:
+            return json.dumps({"error": error.cause, "plan": None, "code": None})
+        plan = global_names.plan(script, self._globals, self._missing, self._seen, self._native)
+        return json.dumps({"error": None, "plan": plan, "code": script.code})
+
+    def _try_match(self, pattern: str, flags: str, subject: str | None, index: float) -> None:
+        self._matcher = self._matcher or regexp.Matcher(self._budget)
+        self._matcher.try_match(pattern, flags, subject, index)
+
+    def _importer(self) -> str:
+        if "import" not in self._globals:
+            raise Unsupported("This host has no modules to import")
+        return modules.name_of(self._globals["import"])
+
+    def _lack(self, name: str) -> NoReturn:
+        sentence = self._missing(name) if self._missing else None
+        raise Unsupported(sentence or f"The script uses {name}, which the model does not have")
+
+    def _unsupported(self, what: str) -> NoReturn:
+        raise Unsupported(f"The script uses {json.loads(what)}, which the model does not have")
+
+    def _no_memory(self) -> NoReturn:
+        raise self._out_of_memory()
+
+    def _undecided(self, cause: str) -> NoReturn:
+        raise Undecided(cause)
+
+    def _fault(self, cause: str) -> NoReturn:
+        raise TypeError(cause)

@@ -1,0 +1,182 @@
+"""The rewrite that every script gets: fuel, and hooks where the realm must see what happens."""
+
+import re
+
+from tree_sitter import Node
+
+from spec_model.ecma262 import regexp
+from spec_model.ecma262.script import FUEL, HIDDEN, RUNTIME, Goal
+from spec_model.ecma262.splices import Splices
+from spec_model.ecma262.syntax import FUNCTIONS, end_of, field, find, located, parts
+from spec_model.errors import Unsupported
+
+_LOOPS = ("for_statement", "for_in_statement", "while_statement", "do_statement")
+_BUILT_IN_ERROR = re.compile(r"(?:Aggregate|Range|Reference|Syntax|Type|URI)Error")
+
+_ENTER = f"if(--{FUEL}<0){RUNTIME}.enter();"
+# A prefix alone, so that the end of the loop's body need not be found. `turn` returns nothing.
+_TURN = f" if(--{FUEL}<0&&{RUNTIME}.turn());else "
+
+
+class Rewrite:
+    """Visits the nodes that matter in source order, so that no depth of nesting recurses."""
+
+    def __init__(
+        self, text: bytes, root: Node, goal: Goal, words: frozenset[str], reflective: bool
+    ) -> None:
+        self.splices = Splices(text)
+        self.root = root
+        self.goal = goal
+        self.words = words
+        self.reflective = reflective
+        self.modules: list[str] = []
+        """The engine's modules that the result calls."""
+        self.prologue: list[str] = []
+        """Statements that run before the script's first."""
+        self.variables: set[str] = set()
+        self.endless: set[Node] = set()
+        """Functions that can only end by overflowing the stack."""
+        self.scopes: list[Node] = []
+        """The functions, fields and static blocks around the node being visited."""
+
+    def patterns(self) -> str:
+        """Each kind of node costs time to find, so only those whose keyword occurs are sought."""
+        kinds = [*sorted(FUNCTIONS), *_LOOPS, "field_definition", "class_static_block"]
+        kinds += "try_statement", "throw_statement", "return_statement", "variable_declaration"
+        kinds += "regex", "import", "meta_property", "with_statement"
+        patterns = "".join(f"({kind})" for kind in kinds)
+        if "eval" in self.words or any(map(_BUILT_IN_ERROR.fullmatch, self.words)):
+            patterns += "(new_expression)(call_expression)"
+        if self.reflective:
+            patterns += '(binary_expression operator: "in")'
+        return patterns
+
+    def names(self) -> tuple[str, ...]:
+        """The variables to visit."""
+        return ()
+
+    def run(self) -> None:
+        for node in find(self.root, self.patterns(), self.names()):
+            while self.scopes and self.scopes[-1].end_byte <= node.start_byte:
+                self.scopes.pop()
+            kind = node.type
+            if kind in FUNCTIONS:
+                self.function(node)
+                self.scopes.append(node)
+            elif kind in _LOOPS:
+                self.loop(node)
+            elif kind in ("field_definition", "class_static_block"):
+                self.scopes.append(node)
+            else:
+                getattr(self, "visit_" + kind)(node)
+
+    def need(self, module: str) -> None:
+        self.modules.append(f"ecma262/js/{module}.js")
+
+    def start_of_body(self, block: Node) -> tuple[int, bool]:
+        """The offset after a body's directives, and whether they make it strict."""
+        offset, strict = (0 if block.type == "program" else block.start_byte + 1), False
+        statement = block.named_child(0) if block.named_child_count else None
+        while statement:
+            if not statement.is_extra:
+                if statement.type != "expression_statement":
+                    break
+                expression = statement.children[0]
+                if expression.type != "string":
+                    break
+                offset = end_of(statement)
+                strict |= self.splices.of(expression)[1:-1] == "use strict"
+            statement = statement.next_named_sibling
+        return offset, strict
+
+    def function(self, node: Node) -> None:
+        body = field(node, "body")
+        enter = f"{RUNTIME}.endless();{_ENTER}" if node in self.endless else _ENTER
+        if body.type == "statement_block":
+            self.splices.insert(self.start_of_body(body)[0], ";" + enter)
+        else:
+            self.splices.insert(body.start_byte, f"{{{enter}return(")
+            self.splices.close_expression(node, ")}")
+
+    def loop(self, node: Node) -> None:
+        self.splices.insert(field(node, "body").start_byte, _TURN)
+        if node.type != "for_in_statement":
+            return
+        kind = node.child_by_field_name("kind")
+        if kind and kind.type == "var":
+            self._declare(field(node, "left"))
+        if self.reflective and field(node, "operator").type == "in":
+            self.splices.wrap(field(node, "right"), f"{RUNTIME}.list((", "))")
+
+    def _declare(self, pattern: Node) -> None:
+        self.variables.update(re.findall(r"[\w$]+", self.splices.of(pattern)))
+
+    def visit_variable_declaration(self, node: Node) -> None:
+        for declarator in parts(node):
+            self._declare(field(declarator, "name"))
+
+    def visit_try_statement(self, node: Node) -> None:
+        """The realm sees each exception before the script can swallow it."""
+        blocks = [field(node, "body")]
+        handler = node.child_by_field_name("handler")
+        if handler and node.child_by_field_name("finalizer"):
+            blocks.append(field(handler, "body"))
+        for block in blocks:
+            self.splices.insert(block.start_byte, "{try")
+            error = HIDDEN + "e"
+            self.splices.close(
+                end_of(block), f"catch({error}){{throw {RUNTIME}.caught({error})}}}}"
+            )
+
+    def visit_throw_statement(self, node: Node) -> None:
+        self.splices.wrap(parts(node)[0], f"{RUNTIME}.throwing((", "))")
+
+    def visit_return_statement(self, node: Node) -> None:
+        if not self.scopes and self.goal != "commonjs":
+            raise located("SyntaxError: return outside a function", node, self.splices.text)
+
+    def visit_meta_property(self, node: Node) -> None:
+        if self.goal != "commonjs" and all(s.type == "arrow_function" for s in self.scopes):
+            raise located("SyntaxError: new.target outside a function", node, self.splices.text)
+
+    def visit_import(self, node: Node) -> None:
+        self.splices.replace_node(node, f'{RUNTIME}.lack.bind(0,"import()")')
+
+    def visit_regex(self, node: Node) -> None:
+        if regexp.RISKY.search(self.splices.text, node.start_byte, node.end_byte):
+            self.need("regexp")
+
+    def visit_with_statement(self, node: Node) -> None:
+        if "Proxy" in self.words:
+            # Its traps would see the rewrite's own names being looked up.
+            raise Unsupported("The model does not have the with statement together with Proxy")
+
+    def visit_binary_expression(self, node: Node) -> None:
+        if field(node, "left").type != "private_property_identifier":
+            self.splices.wrap(node, f"{RUNTIME}.has(", ")")
+            self.splices.replace_node(field(node, "operator"), ",")
+
+    def visit_new_expression(self, node: Node) -> None:
+        self._own_error(node, field(node, "constructor"))
+
+    def visit_call_expression(self, node: Node) -> None:
+        callee, arguments = field(node, "function"), field(node, "arguments")
+        if arguments.type != "arguments":
+            return
+        while callee.type == "parenthesized_expression":
+            callee = parts(callee)[0]
+        if callee.type == "identifier" and self.splices.of(callee) == "eval":
+            if not node.child_by_field_name("optional_chain") and parts(arguments):
+                self.direct_eval(node, parts(arguments)[0])
+        else:
+            self._own_error(node, callee)
+
+    def _own_error(self, node: Node, callee: Node) -> None:
+        if callee.type == "identifier" and _BUILT_IN_ERROR.fullmatch(self.splices.of(callee)):
+            self.splices.wrap(node, f"{RUNTIME}.own(", ")")
+
+    def direct_eval(self, node: Node, source: Node) -> None:
+        if source.type == "spread_element":
+            raise Unsupported("The model does not have eval with spread arguments")
+        self.splices.wrap(node, f"{RUNTIME}.id(({RUNTIME}.beforeEval(),", "))")
+        self.splices.wrap(source, f"{RUNTIME}.afterEval()(", ")")

@@ -1,0 +1,280 @@
+"""Parsing. QuickJS says whether the source is valid, and tree-sitter says where its parts are."""
+
+import re
+import threading
+from collections.abc import Iterator
+from functools import cache
+
+import _quickjs
+import tree_sitter_javascript
+from tree_sitter import Language, Node, Parser, Query, QueryCursor
+
+from spec_model.ecma262.script import Goal
+from spec_model.errors import BadProgram, Unsupported
+from spec_model.limits import Budget
+
+_LANGUAGE = Language(tree_sitter_javascript.language())
+
+FUNCTIONS = frozenset(
+    {
+        "arrow_function",
+        "function_declaration",
+        "function_expression",
+        "generator_function",
+        "generator_function_declaration",
+        "method_definition",
+    }
+)
+COMMENTS = ("comment", "html_comment")
+
+GAP = rb"(?:\s|//[^\n]*\n|/\*(?:[^*]|\*(?!/))*\*/)*+"
+"""White space and comments."""
+CONTINUATION = re.compile(GAP + rb"[(\[`+\-/]")
+"""A token that can start a statement, but would go on with the expression before it if it could."""
+
+_ODD_SPACE = re.compile(
+    b"|".join(
+        chr(code).encode()
+        for code in (0xA0, 0x1680, *range(0x2000, 0x200B), 0x2028, 0x2029, 0x202F, 0x205F)
+    )
+    + "|\u3000|\ufeff".encode()
+)
+_UNSENDABLE = re.compile("[\0\ud800-\udfff]")
+_AWAIT = re.compile(rb"(?<![\w$#\\\x80-\xff])(for" + GAP + rb")?await(?![\w$\\\x80-\xff])")
+_LIKE_IN = re.compile(rb"(?<![\w$\\])i(?=n(?:stanceof)?[\d_$\x80-\xff])")
+_RESTRICTED = re.compile(rb"(?:return|yield)(?:[ \t]|/\*(?:[^*\n]|\*(?!/))*\*/)*(?://|\n|/\*)")
+
+_local = threading.local()
+
+
+@cache
+def _query(patterns: str, names: tuple[str, ...]) -> Query:
+    source = f"[{patterns}] @node"
+    if names:
+        quoted = " ".join(f'"{name}"' for name in names)
+        source += f"([(identifier)(shorthand_property_identifier)] @node (#any-of? @node {quoted}))"
+    return Query(_LANGUAGE, source)
+
+
+def find(root: Node, patterns: str, names: tuple[str, ...] = ()) -> list[Node]:
+    """The nodes that match, and the variables with these names: each before those inside it."""
+    nodes = QueryCursor(_query(patterns, names)).captures(root).get("node", [])
+    return sorted(nodes, key=lambda node: (node.start_byte, -node.end_byte, -node.descendant_count))
+
+
+def field(node: Node, name: str) -> Node:
+    """A child that the grammar always gives this kind of node."""
+    child = node.child_by_field_name(name)
+    assert child is not None
+    return child
+
+
+def parts(node: Node) -> list[Node]:
+    return [child for child in node.named_children if child.type not in COMMENTS]
+
+
+def ancestors(node: Node) -> Iterator[Node]:
+    while (parent := node.parent) is not None:
+        yield (node := parent)
+
+
+def is_async(function: Node) -> bool:
+    return any(child.type == "async" for child in function.children)
+
+
+def end_of(node: Node) -> int:
+    """Where the last token ends. A node that lacks its semicolon can take in a comment."""
+    while node.child_count:
+        node = next(child for child in reversed(node.children) if child.type not in COMMENTS)
+    return node.end_byte
+
+
+def clean(source: str) -> bytes:
+    """The same program, as the parsers and the binding can take it."""
+    source = source.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+    if source.startswith("#!"):
+        source = "//" + source[2:]
+    return _UNSENDABLE.sub(lambda match: f"\\u{ord(match[0]):04x}", source).encode()
+
+
+def _tree(text: bytes) -> Node:
+    if not hasattr(_local, "parser"):
+        _local.parser = Parser(_LANGUAGE)
+    root: Node = _local.parser.parse(text).root_node
+    return root
+
+
+def _masked_tree(text: bytes, goal: Goal) -> Node:
+    """tree-sitter takes `await (x)` and `await [x]` for uses of a variable. So it is shown `void`,
+    which has the same precedence, at the same offsets."""
+    text = _LIKE_IN.sub(b"_", text)
+    if b"await" not in text:
+        return _tree(text)
+
+    def as_operator(match: re.Match[bytes]) -> bytes:
+        return match[1] + b"     " if match[1] else b"void "
+
+    root = _tree(_AWAIT.sub(as_operator, text))
+    if not root.has_error or goal == "module":
+        return root
+
+    # Outside async functions, `await` may really be a variable.
+    def by_place(match: re.Match[bytes]) -> bytes:
+        node = unmasked.descendant_for_byte_range(match.end() - 5, match.end())
+        bodies = (each for each in ancestors(node or unmasked) if each.type in FUNCTIONS)
+        function = next(bodies, None)
+        inside = (
+            function and is_async(function) and match.end() > field(function, "body").start_byte
+        )
+        return as_operator(match) if inside else match[0][:-5] + b"_wait"
+
+    unmasked = _tree(text)
+    second = _tree(_AWAIT.sub(by_place, text))
+    return root if second.has_error else second
+
+
+def _plain_spaces(text: bytes, goal: Goal) -> bytes:
+    """No-break spaces and their like, between tokens, as ordinary ones."""
+
+    def plain(match: re.Match[bytes]) -> bytes:
+        return b"\n" if match[0] in ("\u2028".encode(), "\u2029".encode()) else b" "
+
+    def between_tokens(match: re.Match[bytes]) -> bytes:
+        node = root.descendant_for_byte_range(*match.span())
+        literal = node and node.type in ("string_fragment", "escape_sequence", "regex_pattern")
+        return match[0] if literal else plain(match)
+
+    root = _masked_tree(_ODD_SPACE.sub(lambda match: b" " * len(match[0]), text), goal)
+    return _ODD_SPACE.sub(between_tokens, text)
+
+
+def _missed_semicolons(text: bytes, root: Node) -> list[int]:
+    """Where a line ends a statement, but tree-sitter may read on."""
+    places = []
+    for match in _RESTRICTED.finditer(text):
+        token = root.descendant_for_byte_range(match.start(), match.start() + 5)
+        if token and token.type in ("return", "yield"):
+            following = CONTINUATION.match(text, token.end_byte)
+            if following and b"\n" in following[0] and _is_keyword(token):
+                places.append(token.end_byte)
+    if b"=>" in text:
+        for arrow in find(root, "(arrow_function body: (statement_block))"):
+            following = CONTINUATION.match(text, end_of(arrow))
+            if following and b"\n" in following[0]:
+                places.append(following.start())
+    return sorted(places)
+
+
+def _is_keyword(token: Node) -> bool:
+    function = next((node for node in ancestors(token) if node.type in FUNCTIONS), None)
+    generator = function and any(child.type == "*" for child in function.children)
+    return token.type == "return" or bool(generator)
+
+
+def _check_nesting(root: Node, budget: Budget) -> None:
+    limit = budget.limits.nesting
+    pending = [(root, 0)]
+    while pending:
+        node, depth = pending.pop()
+        if depth > limit:
+            raise budget.exceeded("nesting", "The script is nested too deeply")
+        if depth + node.descendant_count > limit:
+            pending += ((child, depth + 1) for child in node.children)
+
+
+def parse(text: bytes, goal: Goal, budget: Budget) -> tuple[bytes, Node]:
+    """The text, with plain spaces and the semicolons that tree-sitter needs, and its tree."""
+    if not text.isascii() and _ODD_SPACE.search(text):
+        text = _plain_spaces(text, goal)
+    while True:
+        root = _masked_tree(text, goal)
+        _check_nesting(root, budget)
+        budget.check_time()
+        places = _missed_semicolons(text, root)
+        if not places:
+            return text, root
+        cuts = zip([0, *places], [*places, len(text)], strict=True)
+        text = b";".join(text[start:end] for start, end in cuts)
+
+
+def _new_context() -> _quickjs.Context:
+    context = _quickjs.Context()
+    context.set_max_stack_size(12 << 20)
+    return context
+
+
+def _compile_error(text: bytes, goal: Goal, balanced: bool) -> BadProgram | None:
+    """What QuickJS finds wrong. Nothing runs: the text is a function that is never called."""
+    head = "(async function(){'use strict';" if goal == "module" else "(function(){"
+    if balanced:
+        if not hasattr(_local, "context"):
+            _local.context = _new_context()
+        context, code = _local.context, f"{head}\n{text.decode()}\n}}),0"
+    elif goal == "script":
+        # A stray brace would close the function, and be blamed on a later line.
+        context, code = _new_context(), f"throw 0;\n{text.decode()}"
+    else:
+        context, code = _new_context(), f"throw 0;{head}\n{text.decode()}\n}})"
+    try:
+        context.eval(code)
+    except _quickjs.JSException as error:
+        message = str(error).partition("\n")[0]
+        if message == "0":
+            return None
+        if not message.startswith("SyntaxError"):
+            raise Unsupported(f"The engine cannot compile this script ({message})") from None
+        place = re.search(r":(\d+):(\d+)", str(error).partition("\n")[2])
+        if not place:
+            return BadProgram(message)
+        last_line = text.rstrip().count(b"\n") + 1
+        return BadProgram(message, min(int(place[1]) - 1, last_line), int(place[2]))
+    return None
+
+
+def located(cause: str, node: Node, text: bytes) -> BadProgram:
+    before = text[: node.start_byte].decode()
+    return BadProgram(cause, before.count("\n") + 1, len(before.rpartition("\n")[2]) + 1)
+
+
+def validate(text: bytes, root: Node, goal: Goal) -> None:
+    """Raise unless both parsers accept the text. A module comes without imports and exports."""
+    error = _compile_error(text, goal, balanced=not root.has_error)
+    if error and goal != "module":
+        _explain_module_syntax(text, root)
+    if error and _engine_may_be_wrong(text, root, error):
+        raise Unsupported(f"The engine cannot compile line {error.line} ({error.cause})")
+    if error:
+        raise error
+    if root.has_error:
+        if re.search(rb"\bawait\s+using\b", text):
+            raise Unsupported("The script uses await using, which the model does not have")
+        node = root
+        while broken := [child for child in node.children if child.has_error]:
+            node = broken[0]
+        line = located("", node, text).line
+        raise Unsupported(f"The model cannot parse the syntax on line {line}, though it is valid")
+
+
+def _engine_may_be_wrong(text: bytes, root: Node, error: BadProgram) -> bool:
+    """QuickJS refuses these valid forms: `async => 1`, and `continue` to the outer of two labels."""
+    if root.has_error:
+        return False
+    if "label not found" in error.cause:
+        return bool(find(root, "(labeled_statement body: (labeled_statement))"))
+    return bool(re.search(rb"\basync\s*=>", text))
+
+
+def _explain_module_syntax(text: bytes, root: Node) -> None:
+    advice = "works only in a module, and this is a classic script"
+    for node in root.children:
+        if node.type in ("import_statement", "export_statement"):
+            raise located(f"SyntaxError: {node.type[:6]} {advice}", node, text)
+    if root.has_error or _compile_error(text, "module", balanced=True):
+        return
+    for match in _AWAIT.finditer(text):
+        found = root.descendant_for_byte_range(match.start(), match.start() + 3)
+        if not found or found.type not in ("void", "for"):
+            continue
+        if not any(each.type in FUNCTIONS for each in ancestors(found)):
+            cure = "wrap the code in (async () => { … })()"
+            raise located(f"SyntaxError: top-level await {advice}: {cure}", found, text)
