@@ -35,7 +35,7 @@ def svg(run: Run) -> str:
 
 
 def _content(run: Run) -> tuple[str, str, tuple[str, str]]:
-    tally = Tally.of(run.results)
+    tally = Tally.of_runs(run)
     message = f"{tally.passes} passed, {tally.judged}/{tally.total} judged"
     worst = "failed" if run.problems else tally.worst
     if run.interrupted:

@@ -27,6 +27,8 @@ def render(results: Results) -> str:
             cases.append(case)
         suite = TestSuite(name)
         suite.add_property("version", one_line(run.version))
+        for kind, number in run.unlisted.items():
+            suite.add_property(f"{kind}, not listed", str(number))
         suite.add_testcases(cases)
         document.append(suite)
     document.update_statistics()

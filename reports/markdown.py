@@ -32,7 +32,7 @@ def table(results: Results) -> str:
     """A row for each target, small enough for a README."""
     rows = []
     for run in results.runs:
-        tally = Tally.of(run.results)
+        tally = Tally.of_runs(run)
         judged = f"{tally.judged}/{tally.total}" + (" (interrupted)" if run.interrupted else "")
         rows.append((run.target, run.version, tally.passes, tally.failed + tally.known, judged))
     head = ("Target", "Version", "Passed", "Failed", "Judged/total")
@@ -57,7 +57,7 @@ def _blocks(results: Results, comparison: Comparison | None) -> Iterator[str]:
     runs = list(zip(labels(results.runs), results.runs, strict=True))
     rows = []
     for _, run in runs:
-        tally = Tally.of(run.results)
+        tally = Tally.of_runs(run)
         icon = _ICONS["failed" if warnings(run) else tally.worst]
         counts = (tally.passes, tally.failed, tally.known, f"{tally.judged}/{tally.total}")
         rows.append((f"{icon} {run.target}", run.version, *counts))

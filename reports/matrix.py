@@ -38,14 +38,14 @@ class Column:
 
 def render(results: Results, comparison: Comparison | None = None) -> str:
     columns = [
-        Column(label, run, Tally.of(run.results), by_section(run), by_rule(run), warnings(run))
+        Column(label, run, Tally.of_runs(run), by_section(run), by_rule(run), warnings(run))
         for label, run in zip(labels(results.runs), results.runs, strict=True)
     ]
     ended = max((run.ended for run in results.runs), default=0)
     return pages.render(
         "report.html",
         columns=columns,
-        tally=Tally.of(result for run in results.runs for result in run.results),
+        tally=Tally.of_runs(*results.runs),
         sections=sorted({name for column in columns for name in column.sections}),
         rules=_rules(columns),
         comparison=comparison,

@@ -8,10 +8,11 @@ from reports.tally import STANDINGS, standing
 
 
 def merge(files: Iterable[Results]) -> Results:
-    shards = defaultdict(list)
+    shards: dict[tuple[str, str], list[Run]] = defaultdict(list)
     for results in files:
         for run in results.runs:
-            shards[run.target, run.version].append(run)
+            if run not in shards[run.target, run.version]:
+                shards[run.target, run.version].append(run)
     return Results(runs=[_merge_runs(runs) for runs in shards.values()])
 
 
@@ -27,6 +28,7 @@ def _merge_runs(runs: list[Run]) -> Run:
     return runs[0].model_copy(
         update={
             "results": [_most_serious(name, copies) for name, copies in programs.items()],
+            "unlisted": dict(sum((Counter(run.unlisted) for run in runs), Counter())),
             "rules": list({rule.name: rule for run in runs for rule in run.rules}.values()),
             "problems": list(dict.fromkeys(problems)),
             "interrupted": any(run.interrupted for run in runs),

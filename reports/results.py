@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, Field, NonNegativeInt
 
 FORMAT = 1
 
@@ -10,6 +10,8 @@ LATEST = 10**11
 """The most seconds in a time or a duration, so that each can be shown as a date."""
 
 VerdictName = Literal["pass", "late", "fail", "unsupported", "undecided", "timeout", "crash"]
+Standing = Literal["failed", "known", "unexpected", "passed", "unjudged"]
+"""`known` is a failure that is excused, and `unexpected` a pass that was listed as failing."""
 
 
 class Rule(BaseModel):
@@ -77,6 +79,9 @@ class Run(BaseModel):
     target: str
     version: str = ""
     results: list[Result]
+    unlisted: dict[Standing, NonNegativeInt] = Field(
+        default={}, description="Programs that were run and only counted, as in a long fuzz run."
+    )
     rules: list[Rule] = Field(default=[], description="Every rule, exercised or not.")
     problems: list[str] = Field(default=[], description="Stale known failures and the like.")
     interrupted: bool = False

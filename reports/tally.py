@@ -3,13 +3,12 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import Literal
 
-from reports.results import Result, Run
+from reports.results import Result, Run, Standing
+from reports.text import count
 
-Standing = Literal["failed", "known", "unexpected", "passed", "unjudged"]
 STANDINGS: tuple[Standing, ...] = ("failed", "known", "unexpected", "passed", "unjudged")
-"""The most serious first. `known` is an excused failure, `unexpected` a pass listed as failing."""
+"""The most serious first."""
 
 
 def standing(result: Result) -> Standing:
@@ -46,6 +45,15 @@ class Tally:
     @classmethod
     def of(cls, results: Iterable[Result]) -> "Tally":
         counts = Counter(map(standing, results))
+        return cls(*(counts[name] for name in STANDINGS))
+
+    @classmethod
+    def of_runs(cls, *runs: Run) -> "Tally":
+        """With the programs that were only counted."""
+        counts: Counter[Standing] = Counter()
+        for run in runs:
+            counts.update(map(standing, run.results))
+            counts.update(run.unlisted)
         return cls(*(counts[name] for name in STANDINGS))
 
     @property
@@ -99,6 +107,8 @@ def warnings(run: Run) -> list[str]:
     found = list(run.problems)
     if run.interrupted:
         found.append("The run was interrupted, so these results are incomplete.")
-    if not Tally.of(run.results).judged:
+    if failures := run.unlisted.get("failed"):
+        found.append(f"{count(failures, 'more program')} failed, beyond those listed.")
+    if not Tally.of_runs(run).judged:
         found.append("Nothing was judged.")
     return found

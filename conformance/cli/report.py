@@ -78,7 +78,7 @@ def command(ctx: click.Context, paths: tuple[Path, ...], against: Path | None, o
 def _totals(results: Results) -> list[str]:
     lines = []
     for label, run in zip(labels(results.runs), results.runs, strict=True):
-        tally = Tally.of(run.results)
+        tally = Tally.of_runs(run)
         counts = [
             f"{tally.passes} passed"
             + (f" ({tally.unexpected} unexpectedly)" * bool(tally.unexpected)),
