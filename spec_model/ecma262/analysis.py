@@ -189,7 +189,11 @@ def _only_calls(function: Node) -> set[bytes]:
             if field(node, "operator").type in ("&&", "||", "??"):
                 return set()
             pending += parts(node)
-        elif node.type in ("statement_block", "expression_statement", "parenthesized_expression") or (node.type == "return_statement" and not node.next_named_sibling):
+        elif node.type in (
+            "statement_block",
+            "expression_statement",
+            "parenthesized_expression",
+        ) or (node.type == "return_statement" and not node.next_named_sibling):
             pending += parts(node)
         elif node.type not in _LEAVES:
             return set()

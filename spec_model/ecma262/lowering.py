@@ -25,6 +25,7 @@ _MODULES_BY_TEXT = {
     for name, pattern in {
         "dynamic-code": r"Function\b|\bconstructor\b(?!\s*\([^)]*\)\s*\{)",
         "indirect-eval": r"\beval\b",
+        "promise-keyed": r"\ball(?:Settled)?Keyed\b",
         "random": r"\brandom\b|\bMath\s*\[",
         "regexp": r"\bRegExp\b|\.(?:match|matchAll|search)\s*\((?!/)",
         "unfixed-text": r"ocale|captureStackTrace",
@@ -33,7 +34,7 @@ _MODULES_BY_TEXT = {
     }.items()
 }
 _TRIGGERS = re.compile(
-    r"Function|constructor|eval|random|Math|RegExp|match|search|ocale|captureS|rototype|__proto__"
+    r"Function|constructor|eval|Keyed|random|Math|RegExp|match|search|ocale|captureS|rototype|__proto__"
     r"|Object|Reflect|Array|String|Number|Boolean|Map|Set|Error|parse"
 )
 

@@ -12,6 +12,7 @@ from spec_model.errors import Unsupported
 
 _LOOPS = ("for_statement", "for_in_statement", "while_statement", "do_statement")
 _BUILT_IN_ERROR = re.compile(r"(?:Aggregate|Range|Reference|Syntax|Type|URI)Error")
+_SPECIAL_CALL = re.compile(rb"eval|[a-zI]Error|new[\s/]+new")
 
 _ENTER = f"if(--{FUEL}<0){RUNTIME}.enter();"
 # A prefix alone, so that the end of the loop's body need not be found. `turn` returns nothing.
@@ -45,7 +46,7 @@ class Rewrite:
         kinds += "try_statement", "throw_statement", "return_statement", "variable_declaration"
         kinds += "regex", "import", "meta_property", "with_statement"
         patterns = "".join(f"({kind})" for kind in kinds)
-        if "eval" in self.words or any(map(_BUILT_IN_ERROR.fullmatch, self.words)):
+        if _SPECIAL_CALL.search(self.splices.text):
             patterns += "(new_expression)(call_expression)"
         if self.reflective:
             patterns += '(binary_expression operator: "in")'
@@ -157,7 +158,12 @@ class Rewrite:
             self.splices.replace_node(field(node, "operator"), ",")
 
     def visit_new_expression(self, node: Node) -> None:
-        self._own_error(node, field(node, "constructor"))
+        constructor = field(node, "constructor")
+        self._own_error(node, constructor)
+        if re.match(r"new\b", self.splices.of(constructor)):
+            # The engine takes `new new F()()` for a plain call of `new new F()`.
+            self.splices.insert(constructor.start_byte, "(")
+            self.splices.close(end_of(constructor), ")")
 
     def visit_call_expression(self, node: Node) -> None:
         callee, arguments = field(node, "function"), field(node, "arguments")

@@ -102,7 +102,7 @@ class AsyncRewrite(Rewrite):
         if not self._in_async_generator(node):
             self._rename_yield(keyword)
             return
-        self.splices.replace_node(keyword, f"yield*{RUNTIME}.{'yieldStar' if star else 'yield'}(")
+        self.splices.replace_node(keyword, f"yield {RUNTIME}.{'yieldStar' if star else 'yield'}(")
         if star:
             self.splices.replace_node(star, "")
         self.splices.close_expression(node, ")")
@@ -161,7 +161,10 @@ class AsyncRewrite(Rewrite):
             self.splices.replace_node(node, f"{HIDDEN}t.value")
 
     def direct_eval(self, node: Node, source: Node) -> None:
-        if self._in_async_arrow(node) and self.words & {"arguments", "target", "super"}:
+        code = self.splices.of(source)
+        literal = source.type == "string" and not re.search(r"arguments|target|super|\\", code)
+        inherits = self.words & {"arguments", "target", "super"}
+        if inherits and not literal and self._in_async_arrow(node):
             raise _refuse("eval in an async arrow function")
         super().direct_eval(node, source)
 

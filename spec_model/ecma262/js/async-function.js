@@ -25,27 +25,25 @@
 
   // Run a context, {body, end}, until it is suspended or has ended.
   function resume(context, type, value) {
-    for (;;) {
-      let step;
-      try {
-        step = resumers[type](context.body, value);
-      } catch (error) {
-        return context.end("throw", caught(error));
-      }
-      if (step.done) return context.end("normal", step.value);
-      const perform = Operation.of(step.value);
-      if (perform) {
-        const completion = perform(context);
-        if (!completion) return;
-        ({ type, value } = completion);
-        continue;
-      }
-      try {
-        return Await(context, step.value);
-      } catch (error) {
-        type = "throw";
-        value = caught(error);
-      }
+    let completion = { type, value };
+    while (completion) completion = runToNextYield(context, completion);
+  }
+
+  // Gives the completion with which the context goes on at once, if it does.
+  function runToNextYield(context, { type, value }) {
+    let step;
+    try {
+      step = resumers[type](context.body, value);
+    } catch (error) {
+      return context.end("throw", caught(error));
+    }
+    if (step.done) return context.end("normal", step.value);
+    const perform = Operation.of(step.value);
+    if (perform) return perform(context);
+    try {
+      Await(context, step.value);
+    } catch (error) {
+      return { type: "throw", value: caught(error) };
     }
   }
 
@@ -85,7 +83,7 @@
   /** https://tc39.es/ecma262/2025/#sec-asyncblockstart */
   function AsyncBlockStart(resolve, reject, body) {
     // 2.f-h. A returned promise is not awaited: it resolves this one, which takes longer.
-    const end = (type, value) => (type === "throw" ? reject(value) : resolve(value));
+    const end = (type, value) => void (type === "throw" ? reject(value) : resolve(value));
     // 4-5. Synchronously, up to the first await.
     resume({ body, end }, "normal", undefined);
   }

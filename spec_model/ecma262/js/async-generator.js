@@ -16,7 +16,20 @@
   const Completion = (type, value) => ({ type, value });
   const runningGenerator = new Operation((context) => Completion("normal", context));
   const suspend = new Operation(() => undefined);
-  const completeWith = (completion) => new Operation(() => completion);
+
+  // The script's `yield` runs one of the generators below in place of its body, which then goes on
+  // with the completion that it returns. The engine cannot compile `yield*` everywhere.
+  const delegating = (algorithm) => (value) =>
+    new Operation((generator) => {
+      const { body, end } = generator;
+      generator.body = algorithm(value);
+      generator.end = (type, result) => {
+        generator.body = body;
+        generator.end = end;
+        return type === "throw" ? Completion(type, result) : result;
+      };
+      return Completion("normal", undefined);
+    });
 
   // An async generator object's slots, which are also its context. `queue` is a linked list.
   class Slots extends class {
@@ -153,7 +166,7 @@
   /** `yield value`. https://tc39.es/ecma262/2025/#sec-yield */
   function* Yield(value) {
     // 2. The value is awaited first.
-    return yield completeWith(yield* AsyncGeneratorYield(yield value));
+    return yield* AsyncGeneratorYield(yield value);
   }
 
   /**
@@ -177,15 +190,13 @@
       }
       // 7.c.iii.
       if (type === "return" && method === undefined) {
-        return yield completeWith(Completion("return", yield received.value));
+        return Completion("return", yield received.value);
       }
       // 7.a.i-iii.
       const innerResult = requireObject(yield apply(method, iterator, [received.value]));
       // 7.a.iv-v, 7.c.viii.
-      if (innerResult.done) {
-        const result = innerResult.value;
-        return type === "return" ? yield completeWith(Completion("return", result)) : result;
-      }
+      if (innerResult.done)
+        return Completion(type === "return" ? type : "normal", innerResult.value);
       // 7.a.vi. Unlike a plain yield, this value is not awaited.
       received = yield* AsyncGeneratorYield(innerResult.value);
     }
@@ -271,8 +282,8 @@
   fixed(prototype, "prototype", AsyncGeneratorPrototype);
 
   seal(AsyncGeneratorUnwrapYieldResumption, AsyncGeneratorYield, Yield, YieldStar);
-  runtime.yield = Yield;
-  runtime.yieldStar = YieldStar;
+  runtime.yield = delegating(Yield);
+  runtime.yieldStar = delegating(YieldStar);
   runtime.generator = {
     start: EvaluateAsyncGeneratorBody,
     adopt(closure) {

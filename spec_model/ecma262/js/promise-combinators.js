@@ -4,8 +4,9 @@
 // exactly as the standard's loops do.
 (function (realm) {
   "use strict";
-  const { apply, defineProperty } = realm.primordials;
-  const { NewPromiseCapability, CreateBuiltinFunction } = realm.require("ecma262/js/promise.js");
+  const { apply, defineProperty, getOwnPropertyDescriptor, ownKeys } = realm.primordials;
+  const { NewPromiseCapability, CreateBuiltinFunction, isObject } =
+    realm.require("ecma262/js/promise.js");
 
   // Never by assignment, which would run a setter on Array.prototype.
   function put(list, index, value) {
@@ -139,7 +140,34 @@
     }
   }
 
+  /** https://tc39.es/proposal-await-dictionary/#sec-performpromiseallkeyed */
+  const keyed = (perform) => (promises, capability, promiseResolve) => {
+    if (!isObject(promises)) throw new TypeError("The promises must be in an object");
+    const allKeys = ownKeys(promises);
+    const keys = [];
+    let index = 0;
+    function next() {
+      while (index < allKeys.length) {
+        const key = allKeys[index++];
+        if (!getOwnPropertyDescriptor(promises, key)?.enumerable) continue;
+        put(keys, keys.length, key);
+        return { done: false, value: promises[key] };
+      }
+      return { done: true };
+    }
+    const { resolve, reject } = capability;
+    function resolveWithObject(values) {
+      const result = { __proto__: null };
+      for (let i = 0; i < keys.length; i++) put(result, keys[i], values[i]);
+      return resolve(result);
+    }
+    const iterable = { [Symbol.iterator]: () => ({ __proto__: null, next }) };
+    perform(iterable, { resolve: resolveWithObject, reject }, promiseResolve);
+  };
+
   return {
+    allKeyed: combinator(keyed(PerformPromiseAll)),
+    allSettledKeyed: combinator(keyed(PerformPromiseAllSettled)),
     all: combinator(PerformPromiseAll),
     allSettled: combinator(PerformPromiseAllSettled),
     any: combinator(PerformPromiseAny),

@@ -1,7 +1,7 @@
 // Promise objects, from ECMA-262 (2025 edition), section 27.2. The host owns the job queue.
 (function (realm) {
   "use strict";
-  const { apply, defineProperty, ownKeys } = realm.primordials;
+  const { apply, construct, defineProperty, ownKeys } = realm.primordials;
   const { caught, host, uses } = realm;
 
   const isObject = (value) =>
@@ -13,7 +13,7 @@
   function IsConstructor(value) {
     if (!IsCallable(value)) return false;
     try {
-      new new Proxy(value, { __proto__: null, construct: () => ({}) })();
+      construct(new Proxy(value, { __proto__: null, construct: () => ({}) }), []);
       return true;
     } catch {
       return false;
