@@ -1,1 +1,51 @@
 """The oracle: every order in which a program may run, and whether a log is one of them."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from spec_model.answers import Judgement, Orders, Profile, Rule, Verdict
+from spec_model.errors import BadProgram, Undecided, Unsupported
+from spec_model.limits import Limits
+from spec_model.program import Program, Response
+
+if TYPE_CHECKING:
+    from spec_model.oracle.questions import check, orders, profile
+    from spec_model.oracle.rules import RULES
+    from spec_model.oracle.tracing import steps_reached, trace
+
+__all__ = [
+    "RULES",
+    "BadProgram",
+    "Judgement",
+    "Limits",
+    "Orders",
+    "Profile",
+    "Program",
+    "Response",
+    "Rule",
+    "Undecided",
+    "Unsupported",
+    "Verdict",
+    "check",
+    "orders",
+    "profile",
+    "steps_reached",
+    "trace",
+]
+
+# Loaded on first use, so that reading the transcription or a limit starts no JavaScript engine.
+_MODULES = {
+    "check": "questions",
+    "orders": "questions",
+    "profile": "questions",
+    "RULES": "rules",
+    "steps_reached": "tracing",
+    "trace": "tracing",
+}
+
+
+def __getattr__(name: str) -> object:
+    if name not in _MODULES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    globals()[name] = getattr(import_module(f"spec_model.oracle.{_MODULES[name]}"), name)
+    return globals()[name]

@@ -44,8 +44,11 @@ class Budget:
             f"{cause} (the limit is {getattr(self.limits, limit):,}; raise it with {flag})"
         )
 
+    def is_out_of_time(self) -> bool:
+        return time.monotonic() > self.deadline
+
     def check_time(self) -> None:
-        if time.monotonic() > self.deadline:
+        if self.is_out_of_time():
             raise self.exceeded("seconds", "Out of time: the program may never end")
 
     def cancel(self) -> None:

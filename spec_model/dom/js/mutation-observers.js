@@ -1,0 +1,73 @@
+// Bindings for MutationObserver. The algorithms are in mutation_observers.py.
+(function (realm) {
+  "use strict";
+  const { call, construct, declare, error, expect, expose, functionCallback, get } =
+    realm.require("dom/js/bridge.js");
+  const { Node, noteLookAmongChildren } = realm.require("dom/js/nodes.js");
+
+  const FLAGS = ["attributeOldValue", "attributes", "characterData", "characterDataOldValue"];
+
+  class MutationObserver {
+    constructor(callback) {
+      construct(this, "dom.mutation_observers.MutationObserver", functionCallback(callback));
+    }
+
+    observe(target, init) {
+      const options = { childList: !!init?.childList, subtree: !!init?.subtree };
+      for (const flag of FLAGS) if (init?.[flag] !== undefined) options[flag] = !!init[flag];
+      if (init?.attributeFilter !== undefined) {
+        options.attributeFilter = Array.from(init.attributeFilter, (name) => `${name}`);
+      }
+      const observer = expect(this, MutationObserver);
+      call("dom.mutation_observers.observe", observer, expect(target, Node), options);
+    }
+
+    disconnect() {
+      call("dom.mutation_observers.disconnect", expect(this, MutationObserver));
+    }
+
+    takeRecords() {
+      return call("dom.mutation_observers.take_records", expect(this, MutationObserver));
+    }
+  }
+
+  function nodesOf(record, attribute) {
+    const nodes = get(expect(record, MutationRecord), attribute);
+    return realm.require("dom/js/collections.js").nodeList(() => nodes);
+  }
+
+  function siblingOf(record, attribute) {
+    noteLookAmongChildren(get(expect(record, MutationRecord), "target"));
+    return get(record, attribute);
+  }
+
+  class MutationRecord {
+    constructor() {
+      throw error("TypeError");
+    }
+    get addedNodes() {
+      return nodesOf(this, "added_nodes");
+    }
+    get removedNodes() {
+      return nodesOf(this, "removed_nodes");
+    }
+    get previousSibling() {
+      return siblingOf(this, "previous_sibling");
+    }
+    get nextSibling() {
+      return siblingOf(this, "next_sibling");
+    }
+    get attributeNamespace() {
+      return null;
+    }
+  }
+  declare(MutationRecord, {
+    type: "type",
+    target: "target",
+    attributeName: "attribute_name",
+    oldValue: "old_value",
+  });
+
+  expose("MutationObserver", declare(MutationObserver), "mutation-observers");
+  expose("MutationRecord", MutationRecord, "mutation-observers");
+});

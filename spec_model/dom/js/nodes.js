@@ -1,0 +1,292 @@
+// Bindings for the document and its nodes. The algorithms are in nodes.py and mutation.py.
+(function (realm) {
+  "use strict";
+  const { global } = realm;
+  const { call, declare, error, expect, expose, get, run } = realm.require("dom/js/bridge.js");
+  const { Unconstructible, defineHandlers } = realm.require("dom/js/events.js");
+
+  const collections = () => realm.require("dom/js/collections.js");
+  const views = new WeakMap();
+  function sameObject(node, key, make) {
+    if (!views.has(node)) views.set(node, { __proto__: null });
+    return (views.get(node)[key] ??= make());
+  }
+
+  // A real page also holds its script element, and whatever else its author put there.
+  function noteLookAmongChildren(parent) {
+    const inSkeleton = parent === document || skeleton.includes(parent);
+    if (inSkeleton) realm.unfixed("what else the page holds");
+  }
+
+  function childrenOf(node, attribute) {
+    noteLookAmongChildren(expect(node, Node));
+    return get(node, attribute);
+  }
+
+  function siblingOf(node, attribute) {
+    noteLookAmongChildren(get(expect(node, Node), "parent"));
+    return get(node, attribute);
+  }
+
+  class Node extends Unconstructible {
+    get parentElement() {
+      const parent = get(expect(this, Node), "parent");
+      return parent instanceof Element ? parent : null;
+    }
+    get childNodes() {
+      const make = () => collections().nodeList(() => childrenOf(this, "children"));
+      return sameObject(this, "childNodes", make);
+    }
+    get firstChild() {
+      return childrenOf(this, "children")[0] ?? null;
+    }
+    get lastChild() {
+      return childrenOf(this, "children").at(-1) ?? null;
+    }
+    get previousSibling() {
+      return siblingOf(this, "previous_sibling");
+    }
+    get nextSibling() {
+      return siblingOf(this, "next_sibling");
+    }
+    get textContent() {
+      return childrenOf(this, "text_content");
+    }
+    set textContent(value) {
+      call("dom.mutation.set_text_content", expect(this, Node), `${value ?? ""}`);
+    }
+    hasChildNodes() {
+      return childrenOf(this, "children").length > 0;
+    }
+    contains(other) {
+      return call("dom.nodes.contains", expect(this, Node), other ? expect(other, Node) : null);
+    }
+    appendChild(node) {
+      return call("dom.mutation.pre_insert", expect(node, Node), expect(this, Node), null);
+    }
+    insertBefore(node, child) {
+      if (arguments.length < 2) throw error("TypeError");
+      const reference = child == null ? null : expect(child, Node);
+      return call("dom.mutation.pre_insert", expect(node, Node), expect(this, Node), reference);
+    }
+    removeChild(child) {
+      return call("dom.mutation.remove_child", expect(this, Node), expect(child, Node));
+    }
+  }
+  declare(Node, {
+    nodeType: "node_type",
+    nodeName: "node_name",
+    parentNode: "parent",
+    isConnected: "is_connected",
+  });
+  for (const [name, type] of [
+    ["ELEMENT_NODE", 1],
+    ["TEXT_NODE", 3],
+    ["COMMENT_NODE", 8],
+  ]) {
+    realm.require("dom/js/bridge.js").constants(Node, [name], type);
+  }
+
+  function addChildren(parent, method, items) {
+    const nodes = items.map((item) => (item instanceof Node ? expect(item, Node) : `${item}`));
+    call("dom.mutation.add_children", expect(parent, Node), method, nodes);
+  }
+
+  function removeFromParent(node) {
+    if (get(expect(node, Node), "parent")) call("dom.mutation.remove", node);
+  }
+
+  class ParentNode extends Node {
+    get children() {
+      const make = () => collections().htmlCollection(() => childrenOf(this, "element_children"));
+      return sameObject(this, "children", make);
+    }
+    get childElementCount() {
+      return childrenOf(this, "element_children").length;
+    }
+    get firstElementChild() {
+      return childrenOf(this, "element_children")[0] ?? null;
+    }
+    get lastElementChild() {
+      return childrenOf(this, "element_children").at(-1) ?? null;
+    }
+    append(...items) {
+      addChildren(this, "append", items);
+    }
+    prepend(...items) {
+      addChildren(this, "prepend", items);
+    }
+    replaceChildren(...items) {
+      addChildren(this, "replaceChildren", items);
+    }
+    querySelector(selectors) {
+      return select(this, selectors)[0] ?? null;
+    }
+    querySelectorAll(selectors) {
+      const found = select(this, selectors);
+      return collections().nodeList(() => found);
+    }
+  }
+
+  function select(node, selectors) {
+    if (/\*|\b(script|meta|title|style)\b/.test(selectors)) noteLookAmongChildren(node);
+    return call("dom.selectors.query_selector_all", expect(node, Node), `${selectors}`);
+  }
+
+  class CharacterData extends Node {
+    get data() {
+      return get(expect(this, CharacterData), "data");
+    }
+    set data(value) {
+      call("dom.mutation.set_text_content", expect(this, Node), value === null ? "" : `${value}`);
+    }
+    get nodeValue() {
+      return this.data;
+    }
+    set nodeValue(value) {
+      this.data = value ?? "";
+    }
+    remove() {
+      removeFromParent(this);
+    }
+  }
+
+  // A script constructs these with `new`, too.
+  function nodeInterface(name, Parent) {
+    function Interface(data = "") {
+      if (new.target !== Interface) realm.unsupported(`a subclass of ${name}`);
+      const args = Parent === CharacterData ? [global, `${data}`] : [global];
+      return call(`dom.nodes.${name}`, ...args);
+    }
+    realm.define("name", name, Interface);
+    Object.setPrototypeOf(Interface.prototype, Parent.prototype);
+    return Interface;
+  }
+  const Text = nodeInterface("Text", CharacterData);
+  const Comment = nodeInterface("Comment", CharacterData);
+  const DocumentFragment = nodeInterface("DocumentFragment", ParentNode);
+
+  function validName(name) {
+    name = `${name}`.toLowerCase();
+    if (!/^[a-z_][\w.:-]*$/.test(name))
+      realm.unsupported(`the element or attribute name "${name}"`);
+    return name;
+  }
+
+  const attribute = (element, name) =>
+    call("dom.mutation.get_attribute", expect(element, Element), `${name}`.toLowerCase());
+
+  function changeAttribute(element, name, value) {
+    call("dom.mutation.change_attribute", expect(element, Element), validName(name), value);
+    if (value && validName(name) === "id") realm.require("dom/js/named-access.js").add(value);
+  }
+
+  function attributeView(element, key) {
+    return sameObject(element, key, () =>
+      realm.require("dom/js/element-attributes.js")[key](element),
+    );
+  }
+
+  class Element extends ParentNode {
+    get classList() {
+      return attributeView(this, "classList");
+    }
+    getAttribute(name) {
+      return attribute(this, name);
+    }
+    hasAttribute(name) {
+      return attribute(this, name) !== null;
+    }
+    setAttribute(name, value) {
+      if (arguments.length < 2) throw error("TypeError");
+      changeAttribute(this, name, `${value}`);
+    }
+    removeAttribute(name) {
+      changeAttribute(this, name, null);
+    }
+    toggleAttribute(name, force) {
+      const present = attribute(this, name) !== null;
+      const wanted = force === undefined ? !present : !!force;
+      if (wanted !== present) changeAttribute(this, name, wanted ? "" : null);
+      return wanted;
+    }
+    closest(selectors) {
+      return call("dom.selectors.closest", expect(this, Element), `${selectors}`);
+    }
+    matches(selectors) {
+      return call("dom.selectors.closest", expect(this, Element), `${selectors}`) === this;
+    }
+    remove() {
+      removeFromParent(this);
+    }
+  }
+  for (const [key, name] of [
+    ["id", "id"],
+    ["className", "class"],
+    ["title", "title"],
+  ]) {
+    const read = function () {
+      return attribute(this, name) ?? "";
+    };
+    const write = function (value) {
+      changeAttribute(this, name, `${value}`);
+    };
+    realm.accessor(key, read, write, Element.prototype);
+  }
+
+  class HTMLElement extends Element {
+    get dataset() {
+      return attributeView(this, "dataset");
+    }
+    click() {
+      run("html.user_interaction.click", expect(this, HTMLElement));
+    }
+  }
+
+  class Document extends ParentNode {
+    get documentElement() {
+      return skeleton[0];
+    }
+    get head() {
+      return skeleton[1];
+    }
+    get body() {
+      return skeleton[2];
+    }
+    get readyState() {
+      realm.uses("page-load");
+      return get(document, "current_document_readiness");
+    }
+    createElement(name) {
+      return call("dom.nodes.create_element", global, validName(name));
+    }
+    createTextNode(data) {
+      return new Text(`${data}`);
+    }
+    createComment(data) {
+      return new Comment(`${data}`);
+    }
+    createDocumentFragment() {
+      return new DocumentFragment();
+    }
+    getElementById(id) {
+      return call("dom.selectors.get_element_by_id", document, `${id}`);
+    }
+  }
+  defineHandlers(HTMLElement.prototype, ["click"]);
+  defineHandlers(Document.prototype, ["click", "readystatechange"]);
+
+  declare(CharacterData);
+  declare(Element, { tagName: "node_name", localName: "local_name" });
+  for (const Interface of [Text, Comment, DocumentFragment, HTMLElement, Document])
+    declare(Interface);
+  for (const Interface of [Node, Text, Comment, DocumentFragment, Element, HTMLElement, Document]) {
+    expose(Interface.name, Interface, "dom");
+  }
+
+  const document = get(global, "associated_document");
+  const skeleton = get(document, "skeleton");
+  realm.accessor("document", () => (realm.uses("dom"), document), undefined);
+
+  return { Node, document, attribute, changeAttribute, noteLookAmongChildren };
+});

@@ -1,0 +1,176 @@
+"""What changes the node tree, as far as observers can tell: https://dom.spec.whatwg.org/#mutation-algorithms"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from spec_model.errors import Unsupported
+
+from .bridge import ScriptError
+from .mutation_observers import MutationRecord, RegisteredObserver, queue_a_mutation_record
+from .nodes import (
+    CharacterData,
+    Document,
+    DocumentFragment,
+    Element,
+    Node,
+    Text,
+    contains,
+    refuse_active_attribute,
+)
+
+
+def pre_insert(node: Node, parent: Node, child: Node | None) -> Node:
+    """https://dom.spec.whatwg.org/#concept-node-pre-insert"""
+    # 1. The result must be a tree.
+    _ensure_pre_insert_validity(node, parent, child)
+    # 2-3. A node cannot go before itself.
+    reference_child = node.next_sibling if child is node else child
+    # 4. Insert it.
+    insert(node, parent, reference_child)
+    # 5. The script gets the node back.
+    return node
+
+
+def insert(node: Node, parent: Node, child: Node | None, suppress_observers: bool = False) -> None:
+    """https://dom.spec.whatwg.org/#concept-node-insert"""
+    # 1. A fragment stands for its children.
+    nodes = _nodes_of(node)
+    # 2-3. There may be none.
+    if not nodes:
+        return
+    if isinstance(node, DocumentFragment):
+        # 4. They leave it, with one record for all.
+        for moved in nodes:
+            remove(moved, suppress_observers=True)
+        _queue_a_tree_mutation_record(node, [], nodes, None, None)
+    # 5. Omitted: there are no ranges.
+    # 6. Note what they will follow.
+    previous_sibling = child.previous_sibling if child else next(reversed(parent.children), None)
+    for added in nodes:
+        # 7.1. Adopting a node removes it from its old parent.
+        if added.parent:
+            remove(added)
+        # 7.2-7.3. It takes its place.
+        parent.children.insert(
+            parent.children.index(child) if child else len(parent.children), added
+        )
+        added.parent = parent
+        # 7.4-7.7. Omitted: there are no slots, custom elements or insertion steps.
+    # 8. One record tells of them all.
+    if not suppress_observers:
+        _queue_a_tree_mutation_record(parent, nodes, [], previous_sibling, child)
+    # 9-12. Omitted: no element here reacts to its children or to being connected.
+
+
+def remove(node: Node, suppress_observers: bool = False) -> None:
+    """https://dom.spec.whatwg.org/#concept-node-remove"""
+    # 1-2. It has a parent.
+    parent = node.parent
+    assert parent is not None
+    _refuse_changing_the_skeleton(node)
+    # 3-4. Omitted: there are no ranges or iterators.
+    # 5-6. Note its neighbours.
+    old_previous_sibling, old_next_sibling = node.previous_sibling, node.next_sibling
+    # 7. It leaves.
+    parent.children.remove(node)
+    node.parent = None
+    # 8-14. Omitted: there are no slots, custom elements or removing steps.
+    # 15. Observers of a subtree follow it until they are next notified.
+    for inclusive_ancestor in parent.inclusive_ancestors():
+        for registered in inclusive_ancestor.registered_observer_list:
+            if registered.options.get("subtree"):
+                transient = RegisteredObserver(registered.observer, registered.options, registered)
+                node.registered_observer_list.append(transient)
+                registered.observer.node_list[node] = None
+    # 16. A record tells of it.
+    if not suppress_observers:
+        _queue_a_tree_mutation_record(parent, [], [node], old_previous_sibling, old_next_sibling)
+    # 17. Omitted: no element here reacts to its children.
+
+
+def replace_all(node: Node | None, parent: Node) -> None:
+    """https://dom.spec.whatwg.org/#concept-node-replace-all"""
+    # 1-4. Note what goes and what comes.
+    removed_nodes, added_nodes = list(parent.children), _nodes_of(node) if node else []
+    # 5. The children leave.
+    for child in removed_nodes:
+        remove(child, suppress_observers=True)
+    # 6. The new ones come.
+    if node:
+        insert(node, parent, None, suppress_observers=True)
+    # 7. One record tells of both.
+    if added_nodes or removed_nodes:
+        _queue_a_tree_mutation_record(parent, added_nodes, removed_nodes, None, None)
+
+
+def remove_child(parent: Node, child: Node) -> Node:
+    if child.parent is not parent:
+        raise ScriptError("NotFoundError")
+    remove(child)
+    return child
+
+
+def add_children(parent: Node, method: str, items: Sequence[Node | str]) -> None:
+    """`append`, `prepend` and `replaceChildren`."""
+    nodes = [Text(parent.global_, item) if isinstance(item, str) else item for item in items]
+    node = nodes[0] if len(nodes) == 1 else DocumentFragment(parent.global_)
+    if len(nodes) > 1:
+        for item in nodes:
+            pre_insert(item, node, None)
+    if method == "replaceChildren":
+        _ensure_pre_insert_validity(node, parent, None)
+        replace_all(node, parent)
+    else:
+        pre_insert(node, parent, next(iter(parent.children), None) if method == "prepend" else None)
+
+
+def set_text_content(node: Node, value: str) -> None:
+    if isinstance(node, CharacterData):
+        queue_a_mutation_record(MutationRecord("characterData", node, old_value=node.data))
+        node.data = value
+    elif not isinstance(node, Document):
+        replace_all(Text(node.global_, value) if value else None, node)
+
+
+def get_attribute(element: Element, name: str) -> str | None:
+    return element.attributes.get(name)
+
+
+def change_attribute(element: Element, name: str, value: str | None) -> None:
+    """Set an attribute, or with None remove it. Setting the same value is a mutation too."""
+    old_value = element.attributes.get(name)
+    if value is not None:
+        refuse_active_attribute(name)
+        element.attributes[name] = value
+    elif element.attributes.pop(name, None) is None:
+        return
+    queue_a_mutation_record(MutationRecord("attributes", element, name, old_value))
+
+
+def _nodes_of(node: Node) -> list[Node]:
+    return list(node.children) if isinstance(node, DocumentFragment) else [node]
+
+
+def _ensure_pre_insert_validity(node: Node, parent: Node, child: Node | None) -> None:
+    if isinstance(parent, Document):
+        raise Unsupported("The model lacks changes to the children of the document itself.")
+    if isinstance(parent, CharacterData) or contains(node, parent):
+        raise ScriptError("HierarchyRequestError")
+    if child and child.parent is not parent:
+        raise ScriptError("NotFoundError")
+    if isinstance(node, Document):
+        raise ScriptError("HierarchyRequestError")
+
+
+def _refuse_changing_the_skeleton(node: Node) -> None:
+    if node in node.global_.associated_document.skeleton:
+        raise Unsupported("The model lacks moving the html, head or body element.")
+
+
+def _queue_a_tree_mutation_record(
+    target: Node, added: list[Node], removed: list[Node], previous: Node | None, next_: Node | None
+) -> None:
+    queue_a_mutation_record(
+        MutationRecord("childList", target, None, None, added, removed, previous, next_)
+    )

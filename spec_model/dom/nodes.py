@@ -1,0 +1,162 @@
+"""The node tree: https://dom.spec.whatwg.org/#nodes. What changes it is in mutation.py."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from spec_model.errors import Unsupported
+
+from .events import Event, EventTarget
+
+if TYPE_CHECKING:
+    from ..html.window import Window
+    from .mutation_observers import RegisteredObserver
+
+# Elements that load something, run something or queue tasks of their own.
+_ACTIVE_ELEMENTS = frozenset(
+    ["audio", "details", "dialog", "embed", "frame", "frameset", "iframe", "link", "math", "noscript", "object", "plaintext", "script", "slot", "source", "style", "svg", "template", "track", "video"]
+)
+# Attributes that do the same, and those that hide an element from the user's pointer.
+_ACTIVE_ATTRIBUTES = frozenset(["autofocus", "contenteditable", "inert", "popover", "src", "srcset"])
+
+
+class Node(EventTarget):
+    node_type: int
+    node_name: str
+
+    def __init__(self, global_: Window) -> None:
+        super().__init__(global_)
+        self.parent: Node | None = None
+        self.children: list[Node] = []
+        self.registered_observer_list: list[RegisteredObserver] = []
+
+    def get_the_parent(self, event: Event) -> EventTarget | None:
+        return self.parent
+
+    def inclusive_ancestors(self) -> Iterator[Node]:
+        node: Node | None = self
+        while node:
+            yield node
+            node = node.parent
+
+    def inclusive_ancestor_elements(self) -> Iterator[Element]:
+        return (node for node in self.inclusive_ancestors() if isinstance(node, Element))
+
+    def descendants(self) -> Iterator[Node]:
+        stack = self.children[::-1]
+        while stack:
+            yield (node := stack.pop())
+            stack += node.children[::-1]
+
+    def _sibling(self, offset: int) -> Node | None:
+        siblings = self.parent.children if self.parent else [self]
+        index = siblings.index(self) + offset
+        return siblings[index] if 0 <= index < len(siblings) else None
+
+    @property
+    def previous_sibling(self) -> Node | None:
+        return self._sibling(-1)
+
+    @property
+    def next_sibling(self) -> Node | None:
+        return self._sibling(1)
+
+    @property
+    def element_children(self) -> list[Element]:
+        return [child for child in self.children if isinstance(child, Element)]
+
+    @property
+    def is_connected(self) -> bool:
+        return any(isinstance(node, Document) for node in self.inclusive_ancestors())
+
+    @property
+    def text_content(self) -> str | None:
+        return "".join(node.data for node in self.descendants() if isinstance(node, Text))
+
+
+class CharacterData(Node):
+    def __init__(self, global_: Window, data: str) -> None:
+        super().__init__(global_)
+        self.data = data
+
+    @property
+    def text_content(self) -> str:
+        return self.data
+
+
+class Text(CharacterData):
+    interface, node_type, node_name = "Text", 3, "#text"
+
+
+class Comment(CharacterData):
+    interface, node_type, node_name = "Comment", 8, "#comment"
+
+
+class DocumentFragment(Node):
+    interface, node_type, node_name = "DocumentFragment", 11, "#document-fragment"
+
+
+class Element(Node):
+    interface, node_type = "HTMLElement", 1
+
+    def __init__(self, global_: Window, local_name: str) -> None:
+        super().__init__(global_)
+        self.local_name = local_name
+        self.node_name = local_name.upper()
+        self.attributes: dict[str, str] = {}
+        self.click_in_progress_flag = False
+
+    def refuse_activation_behavior(self) -> None:
+        name, kind = self.local_name, self.attributes.get("type", "").lower()
+        in_form = any(node.local_name == "form" for node in self.inclusive_ancestor_elements())
+        if (
+            name in ("label", "select")
+            or (name in ("a", "area") and "href" in self.attributes)
+            or (name == "button" and kind != "button" and in_form)
+            or (name == "input" and kind not in ("button", "text", ""))
+        ):
+            raise Unsupported(f"The model lacks what a click on this <{name}> element does.")
+
+
+class Document(Node):
+    """The page's own script element is left out of it."""
+
+    interface, node_type, node_name = "Document", 9, "#document"
+
+    def __init__(self, global_: Window) -> None:
+        super().__init__(global_)
+        self.fully_active = True
+        self.current_document_readiness = "loading"
+
+    def get_the_parent(self, event: Event) -> EventTarget | None:
+        return None if event.type == "load" else self.global_
+
+    @property
+    def text_content(self) -> None:
+        return None
+
+    @cached_property
+    def skeleton(self) -> tuple[Element, Element, Element]:
+        """The html, head and body elements, made when they are first needed."""
+        html, head, body = (Element(self.global_, name) for name in ("html", "head", "body"))
+        for parent, child in ((self, html), (html, head), (html, body)):
+            parent.children.append(child)
+            child.parent = parent
+        return html, head, body
+
+
+def create_element(global_: Window, local_name: str) -> Element:
+    if local_name in _ACTIVE_ELEMENTS:
+        raise Unsupported(f"The model lacks the <{local_name}> element.")
+    return Element(global_, local_name)
+
+
+def refuse_active_attribute(name: str) -> None:
+    if name in _ACTIVE_ATTRIBUTES or name.startswith("on"):
+        raise Unsupported(f"The model lacks the {name} attribute.")
+
+
+def contains(node: Node, other: Node | None) -> bool:
+    return other is not None and node in other.inclusive_ancestors()

@@ -1,0 +1,78 @@
+"""Simple selectors: `tag`, `#id`, `.class`, `[name]`, `[name=value]`, joined by ` `, `>` or `,`."""
+
+import re
+
+from spec_model.errors import Unsupported
+
+from .nodes import Element, Node
+
+_NAME = r"-?[^\W\d][\w-]*"
+_SIMPLE = re.compile(
+    rf"""\*|(?P<tag>{_NAME})|\#(?P<id>{_NAME})|\.(?P<class>{_NAME})"""
+    rf"""|\[(?P<name>{_NAME})(?:=(?P<value>{_NAME}|"[^"\\]*"|'[^'\\]*'))?\]"""
+    r"""|(?P<combinator>\s*[>,]\s*|\s+)"""
+)
+
+# Compound selectors from left to right, each with the combinator that precedes it.
+_Complex = list[tuple[str, list[re.Match[str]]]]
+
+
+def query_selector_all(node: Node, selectors: str) -> list[Element]:
+    parsed = _parse(selectors)
+    return [
+        element
+        for element in node.descendants()
+        if isinstance(element, Element) and any(_matches(element, parts) for parts in parsed)
+    ]
+
+
+def query_selector(node: Node, selectors: str) -> Element | None:
+    return next(iter(query_selector_all(node, selectors)), None)
+
+
+def closest(element: Element, selectors: str) -> Element | None:
+    parsed = _parse(selectors)
+    ancestors = element.inclusive_ancestor_elements()
+    return next((node for node in ancestors if any(_matches(node, p) for p in parsed)), None)
+
+
+def get_element_by_id(node: Node, id_: str) -> Element | None:
+    elements = (other for other in node.descendants() if isinstance(other, Element))
+    return next((other for other in elements if id_ and other.attributes.get("id") == id_), None)
+
+
+def _parse(selectors: str) -> list[_Complex]:
+    text, position = selectors.strip(), 0
+    parsed: list[_Complex] = [[(" ", [])]]
+    while match := _SIMPLE.match(text, position):
+        position, combinator = match.end(), match["combinator"]
+        if combinator is None:
+            parsed[-1][-1][1].append(match)
+        elif combinator.strip() == ",":
+            parsed.append([(" ", [])])
+        else:
+            parsed[-1].append((combinator.strip() or " ", []))
+    if position < len(text) or not all(compound for parts in parsed for _, compound in parts):
+        raise Unsupported(f"The model knows only simple selectors, not {selectors!r}.")
+    return parsed
+
+
+def _matches(element: Element, parts: _Complex) -> bool:
+    *before, (combinator, compound) = parts
+    if not all(_matches_simple(element, simple) for simple in compound):
+        return False
+    ancestors = list(element.inclusive_ancestor_elements())[1 : 2 if combinator == ">" else None]
+    return not before or any(_matches(ancestor, before) for ancestor in ancestors)
+
+
+def _matches_simple(element: Element, simple: re.Match[str]) -> bool:
+    attributes = element.attributes
+    if simple["tag"]:
+        return element.local_name == simple["tag"].lower()
+    if simple["id"]:
+        return attributes.get("id") == simple["id"]
+    if simple["class"]:
+        return simple["class"] in attributes.get("class", "").split()
+    if simple["value"]:
+        return attributes.get(simple["name"].lower()) == simple["value"].strip("\"'")
+    return not simple["name"] or simple["name"].lower() in attributes

@@ -1,0 +1,51 @@
+"""https://html.spec.whatwg.org/multipage/web-messaging.html#broadcasting-to-other-browsing-contexts"""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from ..dom.bridge import ScriptError, Value
+from ..dom.events import Event, EventTarget, fire_an_event
+from .event_loop import DOM_MANIPULATION_TASK_SOURCE, queue_a_global_task
+
+if TYPE_CHECKING:
+    from .window import Window
+
+
+class BroadcastChannel(EventTarget):
+    interface = "BroadcastChannel"
+
+    def __init__(self, global_: Window, channel_name: str) -> None:
+        super().__init__(global_)
+        self.channel_name = channel_name
+        self.closed_flag = False
+        global_.broadcast_channels.append(self)
+
+
+def broadcast_channel_post_message(this: BroadcastChannel, serialized: Value) -> None:
+    """https://html.spec.whatwg.org/multipage/web-messaging.html#dom-broadcastchannel-postmessage"""
+    global_ = this.global_
+    # 1. Omitted: the page is always eligible for messaging.
+    # 2. A closed channel cannot post.
+    if this.closed_flag:
+        raise ScriptError("InvalidStateError")
+    # 3-5. Omitted: the binding has serialized the message, and there is one origin.
+    # 6-8. Every other channel of this name, oldest first.
+    destinations = [
+        channel
+        for channel in global_.broadcast_channels
+        if channel.channel_name == this.channel_name and channel is not this
+    ]
+    for destination in destinations:
+
+        def deliver_broadcast_message(destination: BroadcastChannel = destination) -> None:
+            # 9.1. A channel that was closed meanwhile gets nothing.
+            if destination.closed_flag:
+                return
+            # 9.2-9.3. Omitted: the binding deserializes.
+            # 9.4. Listeners get the message.
+            event = Event("message", "MessageEvent", {"data": serialized})
+            global_.realm.drive(fire_an_event(destination, event))
+
+        # 9. Each gets a task, on the source that load and unhandledrejection use too.
+        queue_a_global_task(DOM_MANIPULATION_TASK_SOURCE, global_, deliver_broadcast_message)

@@ -1,0 +1,36 @@
+"""Which JavaScript file defines each of the window's globals."""
+
+from spec_model.edits import ROOT
+
+_FILES = {
+    "html/js/timers.js": "setTimeout setInterval clearTimeout clearInterval queueMicrotask",
+    "html/js/loop.js": "$loop",
+    "html/js/window.js": "window self event DOMException",
+    "dom/js/events.js": "EventTarget Event CustomEvent",
+    "html/js/window-events.js": "addEventListener removeEventListener dispatchEvent reportError "
+    "onerror onunhandledrejection onrejectionhandled onmessage onmessageerror onload "
+    "onpageshow onclick",
+    "html/js/event-types.js": "ErrorEvent PromiseRejectionEvent MessageEvent MouseEvent "
+    "PointerEvent ProgressEvent PageTransitionEvent TaskPriorityChangeEvent",
+    "dom/js/nodes.js": "document Node Document DocumentFragment Element HTMLElement Text Comment",
+    "dom/js/mutation-observers.js": "MutationObserver MutationRecord",
+    "dom/js/abort.js": "AbortController AbortSignal",
+    "html/js/messaging.js": "postMessage MessageChannel MessagePort BroadcastChannel",
+    "html/js/animation-frames.js": "requestAnimationFrame cancelAnimationFrame",
+    "html/js/idle-callbacks.js": "requestIdleCallback cancelIdleCallback IdleDeadline",
+    "html/js/scheduler.js": "scheduler TaskController TaskSignal",
+    "html/js/fetch.js": "fetch",
+    "html/js/xhr.js": "XMLHttpRequest",
+}
+
+GLOBALS = {name: ROOT / file for file, names in _FILES.items() for name in names.split()}
+NAMED_ACCESS = ROOT / "dom/js/named-access.js"
+"""Defines a global for each id in the page's markup."""
+
+_NODE_ONLY = {"process", "setImmediate", "clearImmediate", "require", "global", "__filename"}
+
+
+def explain_missing(name: str) -> str | None:
+    if name in _NODE_ONLY:
+        return f"The program uses {name}, which is Node's and not the web's: try --host node."
+    return None

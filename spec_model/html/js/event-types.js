@@ -1,0 +1,55 @@
+// The kinds of event that the model fires.
+(function (realm) {
+  "use strict";
+  const { get } = realm.require("dom/js/bridge.js");
+  const { Event, eventInterface } = realm.require("dom/js/events.js");
+
+  // Browsers word these differently, and a skewed run shows whether the program cares.
+  function errorInfo(error) {
+    const text = Object(error) !== error ? String(error) : (error.message ?? "exception");
+    const named = realm.primordials.isError(error) ? `${error.name}: ${text}` : text;
+    return get(realm.global, "skewed")
+      ? { message: named, filename: "page", lineno: 2, colno: 2 }
+      : { message: `Uncaught ${named}`, filename: "script", lineno: 1, colno: 1 };
+  }
+
+  const ErrorEvent = eventInterface(
+    "ErrorEvent",
+    Event,
+    "error-events",
+    { message: "", filename: "", lineno: 0, colno: 0, error: undefined },
+    (field, key) => (key === "error" ? field(key) : errorInfo(field("error"))[key]),
+  );
+
+  eventInterface(
+    "PromiseRejectionEvent",
+    Event,
+    "rejection-events",
+    { promise: undefined, reason: undefined },
+    (field, key) => field("rejection")[key],
+  );
+
+  // Each event has a copy of its own.
+  const deserialized = new WeakMap();
+  eventInterface(
+    "MessageEvent",
+    Event,
+    "events",
+    { data: null, source: null, origin: "", lastEventId: "", ports: Object.freeze([]) },
+    (field, key, event) => {
+      if (key === "source") return field(key);
+      if (key === "origin") realm.unfixed("the page's origin");
+      if (key !== "data") return key === "ports" ? Object.freeze([]) : "";
+      const { clone } = realm.require("html/js/structured-clone.js");
+      if (!deserialized.has(event)) deserialized.set(event, clone(field(key)));
+      return deserialized.get(event);
+    },
+  );
+
+  eventInterface("PointerEvent", eventInterface("MouseEvent", Event, "dom", {}), "dom", {});
+  eventInterface("ProgressEvent", Event, "xhr", {});
+  eventInterface("PageTransitionEvent", Event, "page-load", { persisted: false });
+  eventInterface("TaskPriorityChangeEvent", Event, "scheduler", { previousPriority: undefined });
+
+  return { ErrorEvent };
+});

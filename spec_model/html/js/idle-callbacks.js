@@ -1,0 +1,32 @@
+// Bindings for requestIdleCallback. The algorithms are in idle_callbacks.py.
+(function (realm) {
+  "use strict";
+  const { global } = realm;
+  const { call, declare, error, expect, expose, functionCallback } =
+    realm.require("dom/js/bridge.js");
+  const { within } = realm.require("html/js/scheduling-state.js");
+
+  class IdleDeadline {
+    constructor() {
+      throw error("TypeError");
+    }
+
+    timeRemaining() {
+      return call("html.idle_callbacks.time_remaining", expect(this, IdleDeadline));
+    }
+  }
+
+  function requestIdleCallback(callback, options) {
+    functionCallback(callback);
+    const held = functionCallback(within({ priority: "background" }, callback));
+    return call("html.idle_callbacks.request_idle_callback", global, held, options?.timeout >>> 0);
+  }
+
+  function cancelIdleCallback(handle) {
+    call("html.idle_callbacks.cancel_idle_callback", global, handle >>> 0);
+  }
+
+  expose("IdleDeadline", declare(IdleDeadline, { didTimeout: "timeout" }), "idle-callbacks");
+  expose("requestIdleCallback", requestIdleCallback, "idle-callbacks");
+  expose("cancelIdleCallback", cancelIdleCallback, "idle-callbacks");
+});

@@ -1,0 +1,63 @@
+// Bindings for scheduler.postTask, scheduler.yield and TaskController. See scheduler.py.
+(function (realm) {
+  "use strict";
+  const { global } = realm;
+  const { call, declare, enforceRange, error, expose, functionCallback, promiseFrom, run } =
+    realm.require("dom/js/bridge.js");
+  const { AbortController, AbortSignal, optionalSignal, signals } =
+    realm.require("dom/js/abort.js");
+  const { current, within } = realm.require("html/js/scheduling-state.js");
+
+  call("html.scheduler.start_scheduler", global);
+
+  function priorityOf(value) {
+    const priority = `${value}`;
+    if (!["user-blocking", "user-visible", "background"].includes(priority))
+      throw error("TypeError");
+    return priority;
+  }
+
+  class TaskSignal extends AbortSignal {
+    static any() {
+      realm.unsupported("TaskSignal.any");
+    }
+  }
+  realm.require("dom/js/events.js").defineHandlers(TaskSignal.prototype, ["prioritychange"]);
+
+  class TaskController extends AbortController {
+    constructor({ priority = "user-visible" } = {}) {
+      super();
+      signals.set(this, call("html.scheduler.TaskSignal", global, priorityOf(priority)));
+    }
+
+    setPriority(priority) {
+      run("html.scheduler.signal_priority_change", signals.get(this), priorityOf(priority));
+    }
+  }
+
+  class Scheduler {
+    postTask(callback, options) {
+      return promiseFrom((resolve, reject) => {
+        functionCallback(callback);
+        const delay = enforceRange(options?.delay ?? 0);
+        const signal = optionalSignal(options?.signal);
+        const inherited = signal instanceof TaskSignal ? signal : "user-visible";
+        const priority = options?.priority === undefined ? inherited : priorityOf(options.priority);
+        const held = functionCallback(within({ signal, priority }, callback));
+        const name = "html.scheduler.schedule_a_posttask_task";
+        run(name, global, held, signal, priority, delay, resolve, reject);
+      });
+    }
+
+    yield() {
+      const { signal, priority = "user-visible" } = current() ?? {};
+      const name = "html.scheduler.schedule_a_yield_continuation";
+      const start = (resolve, reject) => run(name, global, signal, priority, resolve, reject);
+      return promiseFrom(start, () => undefined);
+    }
+  }
+
+  expose("TaskSignal", declare(TaskSignal, { priority: "priority" }), "scheduler");
+  expose("TaskController", declare(TaskController), "scheduler");
+  expose("scheduler", new (declare(Scheduler))(), "scheduler");
+});

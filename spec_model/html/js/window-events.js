@@ -1,0 +1,34 @@
+// The window as an event target, and reportError.
+(function (realm) {
+  "use strict";
+  const { global } = realm;
+  const { apply } = realm.primordials;
+  const { box, expose, run } = realm.require("dom/js/bridge.js");
+  const { EventTarget, defineHandlers } = realm.require("dom/js/events.js");
+
+  for (const name of ["addEventListener", "removeEventListener", "dispatchEvent"]) {
+    expose(name, EventTarget.prototype[name], "window-events");
+  }
+
+  expose(
+    "reportError",
+    function reportError(error) {
+      run("html.errors.report_an_exception", global, box(error));
+    },
+    "reportError",
+  );
+
+  defineHandlers(global, ["unhandledrejection", "rejectionhandled", "message", "messageerror"]);
+  defineHandlers(global, ["load", "pageshow", "click"]);
+  defineHandlers(global, ["error"], (handler) => (event) => {
+    if (!(event instanceof realm.require("html/js/event-types.js").ErrorEvent)) {
+      return apply(handler, global, [event]);
+    }
+    // A handler that never looks at the message does not depend on an engine's wording.
+    const { quiet } = realm;
+    realm.quiet = true;
+    const args = [event.message, event.filename, event.lineno, event.colno, event.error];
+    realm.quiet = quiet;
+    return apply(handler, global, args);
+  });
+});

@@ -1,0 +1,17 @@
+// The global object's own names, and two that cost nothing until a script reads them.
+(function (realm) {
+  "use strict";
+  const { global } = realm;
+
+  function replaceable(name, feature, read) {
+    const get = () => (realm.uses(feature), read());
+    realm.accessor(name, get, (value) => realm.define(name, value));
+  }
+
+  realm.accessor("window", () => (realm.uses("window"), global), undefined);
+  replaceable("self", "window", () => global);
+  replaceable("DOMException", "events", () => realm.primordials.DOMException);
+  replaceable("event", "window-events", () => {
+    return realm.require("dom/js/bridge.js").get(global, "current_event") ?? undefined;
+  });
+});

@@ -1,0 +1,51 @@
+"""The network, which answers from the program's `responses`, at any time."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+from urllib.parse import unquote, urljoin, urlsplit
+
+from spec_model.errors import Unsupported
+from spec_model.program import Response
+from spec_model.user_agent import InParallel, Wait
+
+from .event_loop import NETWORKING_TASK_SOURCE, queue_a_global_task
+
+if TYPE_CHECKING:
+    from .window import Window
+
+
+def answer(global_: Window, url: str) -> Response:
+    try:
+        parts = urlsplit(urljoin("http://localhost/", url))
+    except ValueError:
+        parts = None
+    if parts is None or parts.scheme not in ("http", "https") or not parts.hostname:
+        raise Unsupported(f"The model answers only http and https requests, not {url[:60]!r}.")
+    responses = global_.session.program.responses
+    response = responses.get(parts.path or "/") or responses.get(unquote(parts.path)) or Response()
+    if response.status in (301, 302, 303, 307, 308):
+        raise Unsupported("The model lacks redirects.")
+    return response
+
+
+def has_null_body(response: Response, method: str) -> bool:
+    return method.upper() == "HEAD" or response.status in (204, 205, 304)
+
+
+def queue_a_fetch_task(
+    global_: Window, label: str, algorithm: Callable[[], None], is_wanted: Callable[[], bool]
+) -> None:
+    """https://fetch.spec.whatwg.org/#queue-a-fetch-task
+
+    Fetch calls this in parallel, so it is preceded here by a wait of any length.
+    """
+
+    def steps() -> InParallel:
+        yield Wait("network", label, NETWORKING_TASK_SOURCE, is_wanted)
+        # 1. Omitted: the destination is never a parallel queue.
+        # 2. What arrives from the network reaches a script in a task.
+        queue_a_global_task(NETWORKING_TASK_SOURCE, global_, algorithm)
+
+    global_.event_loop.user_agent.in_parallel(steps())

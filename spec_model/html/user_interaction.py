@@ -1,0 +1,75 @@
+"""A user's click, and a script's: https://html.spec.whatwg.org/multipage/interaction.html"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import partial
+from typing import TYPE_CHECKING
+
+from spec_model.ecma262.values import Steps
+from spec_model.errors import Unsupported
+from spec_model.user_agent import InParallel, Wait
+
+from ..dom.events import Event, dispatch
+from ..dom.nodes import Element
+from ..dom.selectors import query_selector
+from .event_loop import USER_INTERACTION_TASK_SOURCE, queue_a_global_task
+
+if TYPE_CHECKING:
+    from .window import Window
+
+
+def the_users_clicks(window: Window, selectors: Sequence[str]) -> InParallel:
+    """The user clicks each element in turn, at any time at which it is in the page."""
+    for selector in selectors:
+        find = partial(query_selector, window.associated_document, selector)
+        label = f"click on {selector}"
+        yield Wait("user", label, USER_INTERACTION_TASK_SOURCE, lambda: bool(find()))  # noqa: B023
+        target = find()
+        assert target is not None
+        queue_a_user_click(window, target)
+
+
+def queue_a_user_click(window: Window, target: Element) -> None:
+    """https://html.spec.whatwg.org/multipage/webappapis.html#user-interaction-task-source"""
+
+    def fire_click() -> None:
+        if any("disabled" in node.attributes for node in target.inclusive_ancestor_elements()):
+            raise Unsupported("The model lacks a user's click on a disabled control.")
+        window.realm.drive(dispatch(_click_event(is_trusted=True), target))
+
+    # 1. A real click comes in a task, so the stack is empty after each listener.
+    queue_a_global_task(USER_INTERACTION_TASK_SOURCE, window, fire_click)
+
+
+def click(element: Element) -> Steps[None]:
+    """https://html.spec.whatwg.org/multipage/interaction.html#dom-click"""
+    # 1. A disabled control ignores it.
+    if element.local_name in ("button", "input", "select", "textarea"):
+        if "disabled" in element.attributes:
+            return
+    # 2. So does an element that is being clicked.
+    if element.click_in_progress_flag:
+        return
+    # 3. It is being clicked.
+    element.click_in_progress_flag = True
+    # 4. Listeners run now, on top of the calling script, so no microtask runs between them.
+    yield from dispatch(_click_event(is_trusted=False), element)
+    # 5. The click is over.
+    element.click_in_progress_flag = False
+
+
+def _click_event(is_trusted: bool) -> Event:
+    event = Event("click", "PointerEvent", bubbles=True, cancelable=True, composed=True)
+    event.is_trusted = is_trusted
+    return event
+
+
+_AROUND_A_CLICK = ("mouse", "pointer", "focus", "blur", "select", "DOMActivate", "DOMFocus")
+
+
+def refuse_unmodelled_event(window: Window, type_: str) -> None:
+    """A browser would fire this event at the page by itself, and the model would not."""
+    comes_with_clicks = window.session.program.clicks and type_.startswith(_AROUND_A_CLICK)
+    if comes_with_clicks or type_ == "pagereveal":
+        raise Unsupported(f"The script listens for {type_} events, which the model does not fire.")

@@ -1,0 +1,155 @@
+"""https://xhr.spec.whatwg.org/: asynchronous requests, whose body arrives in one piece."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from spec_model.ecma262.values import Steps
+from spec_model.program import Response
+
+from ..dom.bridge import ScriptError
+from ..dom.events import Event, EventTarget, fire_an_event
+from .network import answer, has_null_body, queue_a_fetch_task
+
+if TYPE_CHECKING:
+    from .window import Window
+
+UNSENT, OPENED, HEADERS_RECEIVED, LOADING, DONE = range(5)
+
+
+class XMLHttpRequest(EventTarget):
+    interface = "XMLHttpRequest"
+
+    def __init__(self, global_: Window) -> None:
+        super().__init__(global_)
+        self.state = UNSENT
+        self.send_flag = False
+        self.method = self.url = ""
+        self.status = 0
+        self.received_text = ""
+        self.fetch_controller: object | None = None
+
+
+def xhr_open(this: XMLHttpRequest, method: str, url: str) -> Steps[None]:
+    """https://xhr.spec.whatwg.org/#the-open()-method"""
+    # 1-9. Omitted: the method and the URL are taken as valid, and the request is asynchronous.
+    # 10. An earlier request is dropped.
+    this.fetch_controller = None
+    # 11. Start afresh.
+    this.send_flag, this.method, this.url, this.status, this.received_text = (
+        False,
+        method,
+        url,
+        0,
+        "",
+    )
+    # 12. Listeners are called at once.
+    if this.state != OPENED:
+        this.state = OPENED
+        yield from fire_an_event(this, Event("readystatechange"))
+
+
+def xhr_send(this: XMLHttpRequest) -> Steps[None]:
+    """https://xhr.spec.whatwg.org/#the-send()-method"""
+    # 1-2. It must be open, and not sent.
+    if this.state != OPENED or this.send_flag:
+        raise ScriptError("InvalidStateError")
+    # 3-9. Omitted: the request's body and headers do not change the answer.
+    # 10. It is sent.
+    this.send_flag = True
+    # 11.1. Listeners are called at once.
+    yield from _fire_a_progress_event(this, "loadstart")
+    # 11.2-11.5. Omitted: there are no upload events.
+    # 11.6. A listener may have aborted it.
+    if this.state != OPENED or not this.send_flag:
+        return
+    # 11.7-11.8. Omitted: there are no upload events.
+    response: Response = answer(this.global_, this.url)
+    controller = this.fetch_controller = object()
+
+    def later(what: str, steps: Callable[[], Steps[None]]) -> None:
+        def process_response_part() -> None:
+            this.global_.realm.drive(steps())
+
+        label = f"{what} {this.url}"
+        queue_a_fetch_task(
+            this.global_, label, process_response_part, lambda: this.fetch_controller is controller
+        )
+
+    def process_response() -> Steps[None]:
+        # 11.9.1-11.9.3. A network error ends the request.
+        if response.network_error:
+            yield from request_error_steps(this, "error")
+            return
+        # 11.9.4-11.9.5. The headers are in.
+        this.status, this.state = response.status, HEADERS_RECEIVED
+        yield from fire_an_event(this, Event("readystatechange"))
+        # 11.9.6. A listener may have aborted it.
+        if this.state != HEADERS_RECEIVED:
+            return
+        # 11.9.7. With no body at all, it ends in this task.
+        if has_null_body(response, this.method):
+            yield from handle_response_end_of_body(this)
+        elif response.body:
+            # 11.9.8-11.9.13. Otherwise the body comes in a task, and its end in another.
+            later("body of", process_body_chunk)
+        else:
+            later("end of", lambda: handle_response_end_of_body(this))
+
+    def process_body_chunk() -> Steps[None]:
+        # 11.9.10.1-11.9.10.3. The body is coming in.
+        this.received_text, this.state = response.body, LOADING
+        # 11.9.10.4-11.9.10.5. Listeners hear of it twice.
+        yield from fire_an_event(this, Event("readystatechange"))
+        yield from _fire_a_progress_event(this, "progress")
+        later("end of", lambda: handle_response_end_of_body(this))
+
+    # 11.10. The request goes on in parallel.
+    later("response to", process_response)
+    # 11.11-12. Omitted: there is no timeout, and no synchronous request.
+
+
+def handle_response_end_of_body(xhr: XMLHttpRequest) -> Steps[None]:
+    """https://xhr.spec.whatwg.org/#handle-response-end-of-body"""
+    # 1-5. Omitted: a response that has begun does not fail.
+    # 6. The last four events come in one task, with microtasks after each listener.
+    yield from _fire_a_progress_event(xhr, "progress")
+    # 7-8. It is done.
+    xhr.state, xhr.send_flag = DONE, False
+    # 9. First the state.
+    yield from fire_an_event(xhr, Event("readystatechange"))
+    # 10. Then load, whatever the status.
+    yield from _fire_a_progress_event(xhr, "load")
+    # 11. Then loadend.
+    yield from _fire_a_progress_event(xhr, "loadend")
+
+
+def request_error_steps(xhr: XMLHttpRequest, event: str) -> Steps[None]:
+    """https://xhr.spec.whatwg.org/#request-error-steps"""
+    # 1-3. It is done, with no response.
+    xhr.state, xhr.send_flag, xhr.status, xhr.received_text = DONE, False, 0, ""
+    # 4. Omitted: there is no synchronous request.
+    # 5. First the state.
+    yield from fire_an_event(xhr, Event("readystatechange"))
+    # 6. Omitted: there are no upload events.
+    # 7. Then error or abort.
+    yield from _fire_a_progress_event(xhr, event)
+    # 8. Then loadend.
+    yield from _fire_a_progress_event(xhr, "loadend")
+
+
+def xhr_abort(this: XMLHttpRequest) -> Steps[None]:
+    """https://xhr.spec.whatwg.org/#the-abort()-method"""
+    # 1. Nothing more will arrive.
+    this.fetch_controller = None
+    # 2. If it is under way, listeners are called at once.
+    if (this.state == OPENED and this.send_flag) or this.state in (HEADERS_RECEIVED, LOADING):
+        yield from request_error_steps(this, "abort")
+    # 3. It goes back to the start, with no event.
+    if this.state == DONE:
+        this.state, this.status, this.received_text = UNSENT, 0, ""
+
+
+def _fire_a_progress_event(xhr: XMLHttpRequest, type_: str) -> Steps[bool]:
+    return fire_an_event(xhr, Event(type_, "ProgressEvent"))

@@ -1,0 +1,1 @@
+"""Choices, the search over them, verdicts and traces."""

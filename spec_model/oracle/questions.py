@@ -1,0 +1,132 @@
+"""The questions that the oracle answers. Each raises `BadProgram` if the script does not parse."""
+
+import math
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+from typing import TypeVar
+
+from spec_model.answers import Judgement, Orders, Profile, Verdict
+from spec_model.ecma262 import thread
+from spec_model.edits import Edit
+from spec_model.errors import Undecided, Unsupported
+from spec_model.limits import Budget, Limits
+from spec_model.oracle.given import GivenLog
+from spec_model.oracle.judging import judge
+from spec_model.oracle.run import Run
+from spec_model.oracle.search import Search
+from spec_model.program import HostName, Program
+
+T = TypeVar("T")
+
+DEFAULT_LIMITS = Limits()
+
+
+def orders(
+    source: str | Program,
+    slack: float = 0,
+    *,
+    host: HostName | None = None,
+    limit: int = 1000,
+    limits: Limits = DEFAULT_LIMITS,
+    edits: Iterable[Edit] = (),
+) -> Orders:
+    """Up to `limit` of the logs that the standard permits, the usual one first.
+
+    A timer may be late by `slack` milliseconds: 0 is a perfect clock, `math.inf` the literal text.
+    """
+    search = new_search(source, host, limits, edits, slack)
+
+    def work() -> Orders:
+        runs, reason = distinct_runs(search, slack, limit)
+        return Orders([run.log for run in runs], not reason, None, reason)
+
+    try:
+        return ask(search, work)
+    except (Unsupported, Undecided) as error:
+        return Orders([], False, _verdict(error), _sentence(error))
+
+
+def check(
+    source: str | Program,
+    log: Iterable[str],
+    slack: float | None = None,
+    *,
+    host: HostName | None = None,
+    typed: bool = False,
+    limits: Limits = DEFAULT_LIMITS,
+    edits: Iterable[Edit] = (),
+) -> Judgement:
+    """Judge one log. Without `slack` it is taken to come from a real clock.
+
+    With `typed`, spacing and stray blank lines are forgiven, as suits a text file.
+    """
+    entries = list(log)
+    if isinstance(log, str) or not all(isinstance(entry, str) for entry in entries):
+        raise TypeError("log must be a list of strings, one for each line")
+    search = new_search(source, host, limits, edits, slack)
+    search.given = GivenLog(entries, typed)
+    try:
+        if len(search.given.lines) > limits.log_length:
+            raise search.budget.exceeded("log_length", "The log is too long")
+        return ask(search, lambda: judge(search, slack))
+    except (Unsupported, Undecided) as error:
+        return Judgement(_verdict(error), _sentence(error))
+
+
+def profile(
+    source: str | Program, *, host: HostName | None = None, limits: Limits = DEFAULT_LIMITS
+) -> Profile:
+    """What the program needs and how long it takes, seen by running its usual schedule."""
+    search = new_search(source, host, limits)
+    try:
+        run = ask(search, search.usual)
+    except (Unsupported, Undecided) as error:
+        return Profile([], frozenset(), 0, _verdict(error), _sentence(error))
+    return Profile(run.log, frozenset(run.features), run.horizon)
+
+
+def new_search(
+    source: str | Program,
+    host: HostName | None,
+    limits: Limits,
+    edits: Iterable[Edit] = (),
+    slack: float | None = None,
+) -> Search:
+    if host not in (None, "html", "node"):
+        raise ValueError(f'host must be "html" or "node", not {host!r}')
+    if slack is not None and (slack < 0 or math.isnan(slack)):
+        raise ValueError(f"slack must be 0 or more milliseconds, not {slack}")
+    program = Program(source) if isinstance(source, str) else source
+    return Search(replace(program, host=host) if host else program, Budget(limits), tuple(edits))
+
+
+def ask(search: Search, work: Callable[[], T]) -> T:
+    return thread.run(lambda: search.until_settled(work), search.budget)
+
+
+def distinct_runs(search: Search, slack: float | None, limit: int) -> tuple[list[Run], str]:
+    """A run for each log, and the reason if there may be more logs."""
+    runs: dict[tuple[str, ...], Run] = {}
+    reason = ""
+    try:
+        for run in search.all_runs(slack):
+            if (log := tuple(run.log)) not in runs:
+                if len(runs) >= limit:
+                    return list(runs.values()), f"There are more than {limit:,} orders."
+                runs[log] = run
+            for cause in run.unfixed_causes:
+                if cause != "a clock reading":
+                    reason = f"The program depends on {cause}, which no standard fixes."
+    except Undecided as error:
+        if not runs:
+            raise
+        reason = _sentence(error)
+    return list(runs.values()), reason
+
+
+def _verdict(error: Exception) -> Verdict:
+    return Verdict.UNSUPPORTED if isinstance(error, Unsupported) else Verdict.UNDECIDED
+
+
+def _sentence(error: Exception) -> str:
+    return str(error).removesuffix(".") + "."

@@ -1,0 +1,92 @@
+"""The search: a program is run again and again, each time with another answer to some choice."""
+
+from collections.abc import Callable, Iterator, Sequence
+from typing import TypeVar
+
+from spec_model.edits import Edit
+from spec_model.limits import Budget
+from spec_model.oracle.given import GivenLog
+from spec_model.oracle.run import Option, Policy, Restart, Run
+from spec_model.program import Program
+
+T = TypeVar("T")
+
+# A schedule yet to try: the first `depth` choices of an earlier path, and then another option.
+_Branch = tuple[list[int], int, int]
+_MATCHES, _MAY_MATCH, _DIFFERS = range(3)
+
+
+class Search:
+    def __init__(self, program: Program, budget: Budget, edits: tuple[Edit, ...] = ()) -> None:
+        self.program = program
+        self.budget = budget
+        self.edits = edits
+        self.given: GivenLog | None = None
+        self.first_lines: dict[int, str | None] = {}
+        """What each option printed first when it was last taken. A guide, never a proof."""
+        self.used: set[str] = set()
+        self.left_out: set[str] = set()
+        self._schedules = 0
+
+    def until_settled(self, work: Callable[[], T]) -> T:
+        """Do `work`, starting over whenever the program observes something that was left out."""
+        while True:
+            try:
+                return work()
+            except Restart:
+                self.left_out.clear()
+                self.first_lines.clear()
+
+    def execute(self, run: Run) -> Run:
+        self._schedules += 1
+        if self._schedules > self.budget.limits.schedules:
+            raise self.budget.exceeded("schedules", "Too many schedules to try them all")
+        if self._schedules > 1 and self.budget.is_out_of_time():
+            raise self.budget.exceeded("seconds", "Too many schedules to try them all in time")
+        run.execute()
+        return run
+
+    def usual(self) -> Run:
+        """The oldest ready task first, with no padding."""
+        return self.execute(Run(self, 0))
+
+    def guided(self, slack: float | None) -> Run:
+        """One run that follows the given log as well as it can, at a cost in step with its length."""
+
+        def policy(run: Run, usual: Option, options: Callable[[], Sequence[Option]]) -> Option:
+            if self._promise(run, usual.name) == _MATCHES:
+                return usual
+            return min(options(), key=lambda option: self._promise(run, option.name))
+
+        return self._pruning(slack, (), policy)
+
+    def all_runs(self, slack: float | None) -> Iterator[Run]:
+        """A run for every schedule, the likeliest first. Each stops where it leaves the given log."""
+        likely: list[_Branch] = []
+        unlikely: list[_Branch] = []
+
+        def policy(run: Run, usual: Option, options: Callable[[], Sequence[Option]]) -> Option:
+            ranked = sorted(
+                (self._promise(run, option.name), option.name != usual.name, place, option)
+                for place, option in enumerate(options())
+            )
+            for promise, _, _, option in reversed(ranked[1:]):
+                branches = unlikely if promise == _DIFFERS else likely
+                branches.append((run.path, len(run.path), option.name))
+            return ranked[0][3]
+
+        yield self._pruning(slack, (), policy)
+        while likely or unlikely:
+            path, depth, name = (likely or unlikely).pop()
+            yield self._pruning(slack, [*path[:depth], name], policy)
+
+    def _pruning(self, slack: float | None, prefix: Sequence[int], policy: Policy) -> Run:
+        run = Run(self, slack, prefix, policy)
+        run.prunes = True
+        return self.execute(run)
+
+    def _promise(self, run: Run, name: int) -> int:
+        line = self.first_lines.get(name)
+        if line is None or self.given is None:
+            return _MAY_MATCH
+        return _MATCHES if self.given.has(len(run.log), line) else _DIFFERS

@@ -1,0 +1,179 @@
+"""Traces: the state of the loop after each step of the standard, as a plain document."""
+
+import math
+from collections.abc import Callable, Iterable, Sequence
+from functools import cache
+from itertools import islice
+from typing import Any
+
+from spec_model import transcription
+from spec_model.limits import Limits
+from spec_model.oracle.given import GivenLog
+from spec_model.oracle.judging import find
+from spec_model.oracle.questions import DEFAULT_LIMITS, ask, distinct_runs, new_search
+from spec_model.oracle.run import OptionT, Run
+from spec_model.oracle.search import Search
+from spec_model.program import HostName, Program
+
+MAX_STEPS = 4000
+_SCHEDULES_FOR_COVERAGE = 12
+
+
+def trace(
+    source: str | Program,
+    log: Iterable[str] | None = None,
+    slack: float | None = None,
+    *,
+    host: HostName | None = None,
+    limit: int = 12,
+    typed: bool = True,
+    limits: Limits = DEFAULT_LIMITS,
+) -> dict[str, Any]:
+    """Trace up to `limit` orders; or, given `log`, the schedule that prints it or comes nearest.
+
+    Raises `Unsupported` or `Undecided` if the model cannot run the program.
+    """
+    search = new_search(source, host, limits, slack=slack)
+
+    def work() -> dict[str, Any]:
+        if log is None:
+            runs, reason = distinct_runs(search, slack or 0, limit)
+            schedules = [(run.fixed_slack, run.path) for run in runs]
+        else:
+            search.given = GivenLog(lines, typed)
+            schedules, reason = [_schedule_for(search, slack)], "one order"
+        traced = [TracedRun(search, *schedule).document() for schedule in schedules]
+        return {
+            "format": 1,
+            "source": search.program.script,
+            "host": search.program.host,
+            "complete": not reason,
+            "orders": traced,
+        }
+
+    lines = list(log or ())
+    search.used.add("rejection-events")
+    return ask(search, work)
+
+
+def steps_reached(source: str | Program) -> set[str]:
+    """The ids of the steps that the program's first few schedules reach."""
+    search = new_search(source, None, DEFAULT_LIMITS)
+    search.used.add("rejection-events")
+
+    def work() -> set[str]:
+        reached: set[str] = set()
+        transcription.listener.note = reached.add
+        for run in islice(search.all_runs(0), _SCHEDULES_FOR_COVERAGE):
+            again = Run(search, 0, run.path)
+            again.tracing = True
+            again.execute()
+        return reached
+
+    return ask(search, work)
+
+
+def _schedule_for(search: Search, slack: float | None) -> tuple[float | None, list[int]]:
+    search.usual()
+    attempt = find(search, slack)
+    if not attempt.match and attempt.slack_mattered and (late := find(search, math.inf)).match:
+        return math.inf, late.match.path
+    return slack, attempt.match.path if attempt.match else attempt.path
+
+
+@cache
+def _spec_steps() -> dict[str, dict[str, str]]:
+    return {
+        step.id: {
+            "algorithm": algorithm.name,
+            "url": algorithm.url,
+            "number": step.number,
+            "text": step.text,
+        }
+        for algorithm in transcription.algorithms()
+        for step in algorithm.steps
+    }
+
+
+class TracedRun(Run):
+    tracing = True
+
+    def __init__(self, search: Search, slack: float | None, path: Sequence[int]) -> None:
+        super().__init__(search, slack, path)
+        self._steps: list[dict[str, Any]] = []
+        self._choices: list[dict[str, Any]] = []
+        self._frames: list[tuple[str, int]] = []
+        self._labels: dict[object, str] = {}
+        self._open: dict[str, Any] | None = None
+        self._truncated = False
+
+    def document(self) -> dict[str, Any]:
+        transcription.listener.note = self._note
+        self.execute()
+        self._finish_step()
+        return {
+            "log": self.log,
+            "choices": self._choices,
+            "steps": self._steps,
+            "truncated": self._truncated,
+        }
+
+    def at(self, frames: list[tuple[str, int]]) -> None:
+        if frames and frames != self._frames:
+            self._begin_step("script", f"Line {frames[-1][1]} runs.")
+        self._frames = frames
+
+    def print(self, text: str, fixed: int, stream: str) -> None:
+        if self._open and self._open["kind"] == "script":
+            self._open = None
+        self._begin_step("log", f"The console prints: {text}")
+        super().print(text, fixed, stream)
+
+    def choose(self, usual: OptionT, options: Callable[[], Sequence[OptionT]]) -> OptionT:
+        self._finish_step()
+        if self._truncated:
+            return super().choose(usual, options)
+        offered = options()
+        taken = super().choose(usual, lambda: offered)
+        others = [self.describe(o, o.label) for o in offered if o.name != taken.name and o.label]
+        if others:
+            label = self.describe(taken, taken.label)
+            self._choices.append({"step": len(self._steps), "taken": label, "others": others})
+            self._begin_step(
+                "choice", f"Several things may happen next. This order takes: {label}."
+            )
+            self._finish_step()
+        return taken
+
+    def describe(self, thing: object, label: str) -> str:
+        if thing not in self._labels:
+            self._labels[thing] = (
+                f"{label}, from line {self._frames[-1][1]}" if self._frames else label
+            )
+        return self._labels[thing]
+
+    def _note(self, step_id: str) -> None:
+        self._begin_step("spec", "", _spec_steps()[step_id])
+
+    def _begin_step(self, kind: str, text: str, spec: dict[str, str] | None = None) -> None:
+        self._finish_step()
+        if len(self._steps) >= MAX_STEPS:
+            self._truncated = True
+            return
+        self._open = {"algorithm": "", "url": "", "number": "", "text": text, "kind": kind}
+        self._open |= spec or {}
+
+    def _finish_step(self) -> None:
+        """A step is shown with the state that it leaves behind."""
+        if self._open is None:
+            return
+        state = self.host.snapshot()
+        if not state.pop("contexts"):
+            self._frames = []
+        self._open |= state | {
+            "line": self._frames[-1][1] if self._frames else None,
+            "stack": [name or "(anonymous)" for name, _ in self._frames],
+            "printed": len(self.log),
+        }
+        self._steps.append(self._open)
+        self._open = None

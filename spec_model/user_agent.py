@@ -1,0 +1,78 @@
+"""What the HTML Standard leaves to the browser: choices, the clock, and work done in parallel.
+
+The transcription asks a `UserAgent`. The oracle's one tries every answer; another may hand the
+work to an event loop under test.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Generator, Sequence
+from typing import TYPE_CHECKING, Literal, Protocol, TypeAlias
+
+if TYPE_CHECKING:
+    from spec_model.html.event_loop import Task, TaskQueue
+
+WaitKind = Literal["timer", "rendering", "network", "user", "parser"]
+
+
+class Wait:
+    """Steps in parallel wait for something outside. Once resumed, they queue a task on `source`."""
+
+    __slots__ = ("is_possible", "kind", "label", "source")
+
+    def __init__(
+        self, kind: WaitKind, label: str, source: str, is_possible: Callable[[], bool] | None = None
+    ) -> None:
+        self.kind = kind
+        self.label = label
+        self.source = source
+        self.is_possible = is_possible
+        """While this is false, the wait cannot end."""
+
+
+class Timeout(Wait):
+    """A wait of at least `milliseconds`."""
+
+    __slots__ = ("milliseconds", "ordering_identifier", "started", "waits_for")
+
+    started: int
+    """Set by the user agent: smaller for a wait that started earlier."""
+    waits_for: Callable[[Timeout, Timeout], bool]
+    """Whether the first of two waits cannot end before the second."""
+
+    def __init__(self, source: str, ordering_identifier: str, milliseconds: int) -> None:
+        super().__init__("timer", f"{milliseconds} ms timer", source)
+        self.ordering_identifier = ordering_identifier
+        self.milliseconds = milliseconds
+
+
+InParallel: TypeAlias = Generator[Wait, None, None]
+
+
+class UserAgent(Protocol):
+    def now(self) -> float:
+        """Milliseconds since the time origin."""
+
+    def read_clock(self) -> float:
+        """`now`, for a script. Time may creep here, so that a busy-wait ends."""
+
+    def in_parallel(self, steps: InParallel) -> None:
+        """Run `steps` up to their first wait now, and resume them whenever a wait ends."""
+
+    def forget(self, wait: Timeout) -> None:
+        """The end of this wait can no longer have an effect."""
+
+    def task_was_queued(self, task: Task) -> None:
+        """Take note of a new task."""
+
+    def takes_another_turn(self) -> bool:
+        """Let work in parallel go on. False once nothing more can happen."""
+
+    def choose_task_queue(self, queues: Sequence[TaskQueue]) -> TaskQueue:
+        """Pick one of the queues that have a runnable task."""
+
+    def has_time_before(self, deadline: Callable[[], float]) -> bool:
+        """Whether an idle period still lasts."""
+
+    def keeps_the_timer_task_current(self) -> bool:
+        """Whether a timer's task is the currently running task again after its microtasks."""

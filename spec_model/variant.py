@@ -1,0 +1,70 @@
+"""Private copies of the transcription: edited, or instrumented to report each step.
+
+The packages `html`, `dom` and `node` import each other relatively and all else absolutely. So a
+copy under another name changes them alone, and the original stays untouched for other threads.
+"""
+
+import sys
+import threading
+from collections.abc import Sequence
+from functools import cache
+from importlib import import_module
+from importlib.abc import MetaPathFinder
+from importlib.machinery import ModuleSpec, SourceFileLoader
+from importlib.util import module_from_spec, spec_from_file_location
+from pathlib import Path
+from types import CodeType, ModuleType
+
+from spec_model.edits import ROOT, Edit, edited
+
+_copies: dict[str, tuple[tuple[Edit, ...], bool]] = {}
+_lock = threading.Lock()
+
+
+@cache
+def load(module: str, edits: tuple[Edit, ...] = (), *, instrumented: bool = False) -> ModuleType:
+    """Import a module, such as `html.page`, from the copy that has these edits."""
+    edits = tuple(edit for edit in edits if edit.file.endswith(".py"))
+    if not edits and not instrumented:
+        return import_module(f"spec_model.{module}")
+    with _lock:
+        package = _package(edits, instrumented)
+    return import_module(f"{package}.{module}")
+
+
+@cache
+def _package(edits: tuple[Edit, ...], instrumented: bool) -> str:
+    if not _copies:
+        sys.meta_path.insert(0, _Finder())
+    name = f"_spec_model_copy_{len(_copies)}"
+    _copies[name] = (edits, instrumented)
+    sys.modules[name] = module_from_spec(ModuleSpec(name, None, is_package=True))
+    return name
+
+
+class _Finder(MetaPathFinder):
+    def find_spec(
+        self, fullname: str, path: Sequence[str] | None, target: ModuleType | None = None
+    ) -> ModuleSpec | None:
+        package, *parts = fullname.split(".")
+        if package not in _copies:
+            return None
+        place = ROOT.joinpath(*parts)
+        file = place / "__init__.py" if place.is_dir() else place.with_suffix(".py")
+        if not file.exists():
+            return None
+        return spec_from_file_location(fullname, file, loader=_Loader(fullname, str(file)))
+
+
+class _Loader(SourceFileLoader):
+    def get_code(self, fullname: str) -> CodeType | None:
+        edits, instrumented = _copies[fullname.partition(".")[0]]
+        file = Path(self.path)
+        if not instrumented and all(ROOT / edit.file != file for edit in edits):
+            return super().get_code(fullname)
+        source = edited(file, edits)
+        if instrumented:
+            from spec_model.transcription import instrument
+
+            source = instrument(source)
+        return compile(source, self.path, "exec")
