@@ -11,6 +11,7 @@ from conformance.known import KnownFailures
 from conformance.scenario import Scenario
 from conformance.targets.base import Job, Target
 from reports.results import Departure, Result, Rule, Seen
+from reports.text import lines_of
 from spec_model import RULES
 from spec_model.answers import Judgement, Profile, Verdict
 from spec_model.errors import BadProgram
@@ -61,14 +62,8 @@ def judge(
         if refusal := _refusal(target, program, profile):
             attempts = [_Attempt([], refusal)]
         else:
-            job = Job(
-                program,
-                profile.features,
-                profile.horizon,
-                len(profile.usual),
-                timeout=settings.timeout,
-            )
-            attempts = [_settle(target, job, settings.limits) for _ in range(settings.repeat)]
+            job = job_for(program, profile, settings)
+            attempts = [_settle(target, job) for _ in range(settings.repeat)]
     except BadProgram as error:
         raise scenario.blame(error) from None
 
@@ -82,9 +77,16 @@ def judge(
             Seen(log=list(log[:kept]), count=count, verdict=verdict.value)
             for (log, verdict), count in counts.most_common()
         ]
+    if refusal and program.host in target.hosts:
+        result.lacks = sorted(profile.features - features_of(target))
     result.rerun = rerun
     result.seconds = round(time.monotonic() - started, 4)
     return result
+
+
+def job_for(program: Program, profile: Profile, settings: Settings, patience: float = 1) -> Job:
+    lines, timeout, limits = len(profile.usual), settings.timeout, settings.limits
+    return Job(program, profile.features, profile.horizon, lines, patience, timeout, limits)
 
 
 def slack_of(target: Target) -> float | None:
@@ -137,30 +139,26 @@ def _refusal(target: Target, program: Program, profile: Profile) -> Judgement | 
     return None
 
 
-def _settle(target: Target, job: Job, limits: Limits) -> _Attempt:
+def _settle(target: Target, job: Job) -> _Attempt:
     """Attempt the job until the answer is one that a busy machine cannot have caused."""
-    attempt = _attempt(target, job, limits)
+    attempt = _attempt(target, job)
     for patience in _RETRIES if target.clock == "real" else ():
         verdict, line = attempt.judgement.verdict, attempt.judgement.line
-        cut_off = verdict == Verdict.FAIL and (line or 0) > _count_lines(attempt.log)
+        cut_off = verdict == Verdict.FAIL and (line or 0) > len(lines_of(attempt.log))
         if verdict != Verdict.LATE and not cut_off:
             break
-        attempt = _attempt(target, replace(job, patience=patience if cut_off else 1), limits)
+        attempt = _attempt(target, replace(job, patience=patience if cut_off else 1))
     return attempt
 
 
-def _count_lines(log: list[str]) -> int:
-    return sum(entry.count("\n") + 1 for entry in log)
-
-
-def _attempt(target: Target, job: Job, limits: Limits) -> _Attempt:
+def _attempt(target: Target, job: Job) -> _Attempt:
     outcome = target.run(job)
     if outcome.status != "ok":
-        judgement = Judgement(Verdict(outcome.status), outcome.reason)
+        judgement = Judgement(Verdict(outcome.status), outcome.reason, rule=RULES.get(outcome.rule))
         return _Attempt(outcome.log, judgement, outcome.stderr)
     slack = slack_of(target)
     attempts = [
-        _Attempt(log, questions.check(job.program, tuple(log), slack, limits), outcome.stderr)
+        _Attempt(log, questions.check(job.program, tuple(log), slack, job.limits), outcome.stderr)
         for log in [outcome.log, *outcome.other_logs]
     ]
     return max(attempts, key=lambda each: _MILDEST_FIRST.index(each.judgement.verdict))
@@ -187,6 +185,7 @@ def _result(
             tuple(attempt.log),
             slack_of(target),
             settings.known.tolerated | shared,
+            target.borrowed_rules,
         )
         names = [each.name for each in found]
     # A diagnosis rests on the whole log, so it names the rule better than the first wrong line.
@@ -209,5 +208,6 @@ def _result(
         diagnosis=[describe(name) for name in names],
         stderr="" if passed else attempt.stderr,
     )
-    result.known = settings.known.excuse(result, settings.strict)
+    known = settings.known.about(scenario, target)
+    result.known = known.excuse(result, settings.strict)
     return result

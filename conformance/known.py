@@ -6,13 +6,18 @@ from pathlib import Path
 from typing import Literal, Self
 
 import tomli_w
+from pydantic import Field
 
+import spec_model
 from conformance import toml_files
 from conformance.departures import CATALOGUE
 from conformance.inputs import did_you_mean, write_text
+from conformance.scenario import Scenario
 from conformance.targets import registry
 from conformance.targets.base import Target
 from reports.results import Result
+from reports.tally import standing
+from reports.text import file_names
 
 SHIPPED = Path(__file__).resolve().parent / "known_failures"
 
@@ -23,9 +28,9 @@ FAILING = frozenset({"fail", "late", "timeout", "crash"})
 class _File(toml_files.Table):
     format: Literal[1] = 1
     version: str = ""
-    departures: list[str] = []  # noqa: RUF012 (pydantic copies defaults)
-    failures: dict[str, str] = {}  # noqa: RUF012
-    intermittent: dict[str, str] = {}  # noqa: RUF012
+    departures: list[str] = Field([])
+    failures: dict[str, str] = Field({})
+    intermittent: dict[str, str] = Field({})
 
 
 @dataclass(frozen=True)
@@ -47,9 +52,17 @@ class KnownFailures:
         """The departures that the file names."""
         return frozenset(self.departures) | (self.intermittent.keys() & CATALOGUE.keys())
 
-    @property
-    def shipped(self) -> bool:
-        return self.path is not None and self.path.resolve().parent == SHIPPED
+    def covers(self, scenario: Scenario) -> bool:
+        """A shipped file is about the shipped scenarios, whatever a user's own are called."""
+        return scenario.shipped or not (self.path and self.path.resolve().parent == SHIPPED)
+
+    def about(self, scenario: Scenario, target: Target) -> Self:
+        """What applies to a program. Beyond the shipped suite, a shipped file excuses only a
+        browser's own departures: people who bring programs want to see the target's faults."""
+        if self.covers(scenario):
+            return self
+        own = [name for name in self.tolerated if target.name in CATALOGUE[name].browsers]
+        return replace(self, departures=tuple(own), failures={}, intermittent={})
 
     def without_scenarios(self) -> Self:
         """The departures alone, for programs other than the scenarios that the file is about."""
@@ -81,6 +94,23 @@ class KnownFailures:
             for name in self.failures
             if name in unrun
         ]
+
+    def stale_departures(
+        self, results: Collection[Result], scenarios: Mapping[str, Scenario], slack: float | None
+    ) -> list[str]:
+        """A sentence for each departure that explains no failure, and that a pass rules out."""
+        seen = {departure.name for result in results for departure in result.diagnosis}
+        problems = []
+        for name in sorted(set(self.departures) - seen):
+            for result in (each for each in results if each.verdict == "pass"):
+                program, edits = scenarios[result.name].program, CATALOGUE[name].edits
+                if spec_model.check(program, result.log, slack, edits=edits).verdict == "fail":
+                    problems.append(
+                        f"{self.path} lists the departure {name!r}, which explains no failure "
+                        f"and would have failed {result.name}."
+                    )
+                    break
+        return problems
 
     def updated(
         self, results: Collection[Result], names: Collection[str], version: str, strict: bool
@@ -118,9 +148,7 @@ def _note(result: Result) -> str:
 
 def fails_the_run(result: Result) -> bool:
     """Whether a result is a failure that nothing excuses, or a pass that was listed to fail."""
-    if result.verdict == "pass":
-        return result.known == "listed"
-    return result.verdict in FAILING and result.known is None
+    return standing(result) in ("failed", "unexpected")
 
 
 def load(path: Path) -> KnownFailures:
@@ -140,8 +168,7 @@ def load(path: Path) -> KnownFailures:
 
 def file_in(folder: Path, target: Target) -> Path:
     """A target's file in a folder of known-failures files."""
-    name = "".join(each if each.isalnum() or each in "._" else "-" for each in target.name)
-    return folder / f"{name}.toml"
+    return folder / f"{file_names([target.name])[0]}.toml"
 
 
 def for_target(text: str, target: Target, given: Path | None = None) -> KnownFailures:

@@ -34,13 +34,18 @@ def check(program: Program, log: tuple[str, ...], slack: float | None, limits: L
 
 @lru_cache(_REMEMBERED)
 def diagnose(
-    program: Program, log: tuple[str, ...], slack: float | None, likely: frozenset[str]
+    program: Program,
+    log: tuple[str, ...],
+    slack: float | None,
+    likely: frozenset[str],
+    borrowed: frozenset[str],
 ) -> list[departures.Departure]:
-    """The departures that explain a log. The `likely` ones are preferred."""
-    among = [each for name, each in departures.CATALOGUE.items() if name in likely]
-    return departures.diagnose(program, list(log), slack, among=among) or departures.diagnose(
-        program, list(log), slack
-    )
+    """The departures that explain a log: `likely` ones first, and none of `borrowed` rules."""
+    possible = [each for each in departures.CATALOGUE.values() if each.rule not in borrowed]
+    for among in ([each for each in possible if each.name in likely], possible):
+        if among and (found := departures.diagnose(program, list(log), slack, among=among)):
+            return found
+    return []
 
 
 @lru_cache(_REMEMBERED)

@@ -3,23 +3,28 @@
 import platform
 import shlex
 import time
-from collections.abc import Callable, Collection, Generator, Iterable, Iterator, Sequence
-from contextlib import closing, contextmanager
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
+from contextlib import closing, contextmanager, suppress
 from dataclasses import asdict, dataclass, replace
 from functools import partial
 from importlib.metadata import version
 from pathlib import Path
+from typing import NamedTuple
 
+import reports
 import spec_model
 from conformance import pool
-from conformance.departures import CATALOGUE
+from conformance.cli.options import Exit
 from conformance.inputs import bad_file
 from conformance.judge import Settings, credit, judge, slack_of
-from conformance.known import FAILING, KnownFailures
+from conformance.known import fails_the_run
 from conformance.scenario import Scenario
 from conformance.targets import registry
 from conformance.targets.base import Target, TargetError
+from conformance.targets.lines import LinesTarget
+from conformance.targets.loops.target import LoopTarget
 from reports.results import Result, Results, Rule, Run
+from reports.tally import Tally
 
 _HANGS_BEFORE_HASTE = 2
 """After this many timeouts in a row, each further one halves the wait, down to a second."""
@@ -31,12 +36,31 @@ class Plan:
 
     text: str
     """The TARGET as the user wrote it."""
-    target: Target
-    """Never started: each piece of work makes its own."""
     scenarios: Sequence[Scenario]
     settings: Settings
     flags: Sequence[str] = ()
-    """What a rerun command needs beside the target and the scenario."""
+    """What a rerun command needs beside the target and the scenario's name."""
+
+
+@dataclass
+class Progress:
+    """How far a plan has come."""
+
+    plan: Plan
+    run: Run
+    total: int
+    slack: float | None = None
+    error: str = ""
+    """Why the target did not start."""
+
+
+class _Started(NamedTuple):
+    run: Run
+    total: int
+    slack: float | None
+
+
+_Event = tuple[int, _Started | Result | TargetError]
 
 
 @contextmanager
@@ -65,111 +89,91 @@ def new_run(target: Target) -> Run:
 
 
 def save(runs: Iterable[Run], directory: Path) -> list[Path]:
-    """Write results.json and then every report. Returns the files, results.json first."""
-    from reports import write_all
-
-    results = Results(runs=list(runs))
-    path = directory / "results.json"
+    """Write results.json and every report. Returns the files, results.json first."""
     with pool.undisturbed():
         try:
-            directory.mkdir(parents=True, exist_ok=True)
-            path.write_text(results.model_dump_json(), encoding="utf-8")
-            return [path, *write_all(results, directory)]
+            return reports.write_all(Results(runs=list(runs)), directory)
         except OSError as error:
-            raise bad_file(directory, f"cannot be written: {error.strerror}") from None
+            path = Path(error.filename or directory)
+            raise bad_file(path, f"cannot be written: {error.strerror}") from None
+
+
+def exit_code(runs: Sequence[Run]) -> Exit:
+    results = [result for run in runs for result in run.results]
+    if any(run.interrupted for run in runs):
+        return Exit.INTERRUPTED
+    if any(run.problems for run in runs) or any(map(fails_the_run, results)):
+        return Exit.FAILED
+    return Exit.OK if Tally.of(results).judged else Exit.NO_ANSWER
 
 
 def rerun_command(text: str, scenario: Scenario, flags: Sequence[str] = ()) -> str:
-    if scenario.shipped or scenario.path is None:
-        return shlex.join(["loopspec", "test", text, "-k", scenario.name, *flags])
-    folder = scenario.path.parents[scenario.name.count("/")]
-    choice = ["--scenarios", str(folder), "-k", scenario.name]
-    return shlex.join(["loopspec", "test", text, *choice, *flags])
+    return shlex.join(["loopspec", "test", text, "-k", scenario.name, *flags])
 
 
-class Session:
-    """Runs plans. `runs` holds the results so far, however `run` ends."""
-
-    def __init__(self, plans: Sequence[Plan]) -> None:
-        self.plans = plans
-        self.runs = [new_run(plan.target) for plan in plans]
-        self.errors: dict[int, str] = {}
-        """Why a plan's target did not start, by the plan's index."""
-
-    def run(self, jobs: int, on_result: Callable[[int], None]) -> None:
-        """`on_result` gets the index of the plan that has one more result."""
-        try:
-            with closing(pool.gather(self._pieces(jobs), jobs)) as events:
-                for index, event in events:
-                    self._note(index, event)
-                    if isinstance(event, Result):
-                        on_result(index)
-        finally:
-            for index, (plan, run) in enumerate(zip(self.plans, self.runs, strict=True)):
-                run.results.sort(key=lambda result: result.name)
-                run.interrupted = len(run.results) < len(plan.scenarios)
-                if index in self.errors:
-                    run.problems.append(self.errors[index])
-
-    def _pieces(self, jobs: int) -> Iterator[pool.Work[tuple[int, Result | Run | TargetError]]]:
-        for index, plan in enumerate(self.plans):
-            count = min(jobs, len(plan.scenarios)) if plan.target.clock == "virtual" else 1
-            for piece in range(count):
-                scenarios = plan.scenarios[piece::count]
-                yield partial(_work, index, plan.text, scenarios, plan.settings, plan.flags)
-
-    def _note(self, index: int, event: Result | Run | TargetError) -> None:
-        run = self.runs[index]
-        if isinstance(event, Result):
-            run.results.append(event)
-        elif isinstance(event, TargetError):
-            self.errors[index] = str(event)
-        elif not run.results:
-            run.version, run.started = event.version, event.started
-        run.ended = time.time()
+def prepare(plan: Plan) -> Progress:
+    return Progress(plan, new_run(registry.resolve(plan.text)), len(plan.scenarios))
 
 
-def _work(
-    index: int, text: str, scenarios: Sequence[Scenario], settings: Settings, flags: Sequence[str]
-) -> Generator[tuple[int, Result | Run | TargetError], None, None]:
+def run_all(states: Sequence[Progress], jobs: int, on_change: Callable[[int], None]) -> None:
+    """Carry out each plan. However this ends, `states` holds the results so far."""
+    pieces = [
+        partial(_work, index, state.plan, piece, count)
+        for index, state in enumerate(states)
+        for count in [_pieces(state.plan, jobs)]
+        for piece in range(count)
+    ]
+    try:
+        with closing(pool.gather(pieces, jobs)) as events:
+            for index, event in events:
+                _note(states[index], event)
+                on_change(index)
+    finally:
+        for state in states:
+            state.run.results.sort(key=lambda result: result.name)
+            state.run.interrupted = len(state.run.results) < state.total and not state.error
+            state.run.problems += [state.error] if state.error else []
+
+
+def _pieces(plan: Plan, jobs: int) -> int:
+    """Over how many processes a plan may be spread."""
+    if jobs == 1:
+        return 1
+    target = registry.resolve(plan.text)
+    if isinstance(target, LinesTarget | LoopTarget):  # These name their clock when they start.
+        with suppress(TargetError), started(target):
+            pass
+    return max(1, min(jobs, len(plan.scenarios))) if target.clock == "virtual" else 1
+
+
+def _note(state: Progress, event: _Started | Result | TargetError) -> None:
+    if isinstance(event, Result):
+        state.run.results.append(event)
+    elif isinstance(event, TargetError):
+        state.error = str(event)
+    elif not state.run.results:
+        state.run, state.total, state.slack = event
+    state.run.ended = time.time()
+
+
+def _work(index: int, plan: Plan, piece: int, count: int) -> Generator[_Event, None, None]:
+    settings = plan.settings
     credited: set[str] = set()
     hangs = 0
     try:
-        with started(registry.resolve(text)) as target:
-            yield index, new_run(target)
-            for scenario in scenarios:
+        with started(registry.resolve(plan.text)) as target:
+            # Scenarios for a host that the target lacks are left out, unless there are no others.
+            suited = [each for each in plan.scenarios if each.host in target.hosts]
+            scenarios = suited or plan.scenarios
+            yield index, _Started(new_run(target), len(scenarios), slack_of(target))
+            for scenario in scenarios[piece::count]:
                 haste = 2 ** min(16, max(0, hangs - _HANGS_BEFORE_HASTE + 1))
                 timeout = max(settings.timeout / haste, min(1, settings.timeout))
-                own = replace(settings, known=known_for(scenario, settings.known), timeout=timeout)
-                result = judge(target, scenario, own, rerun_command(text, scenario, flags))
+                rerun = rerun_command(plan.text, scenario, plan.flags)
+                result = judge(target, scenario, replace(settings, timeout=timeout), rerun)
                 credit(target, scenario, result, credited)
                 if result.verdict != "unsupported":
                     hangs = hangs + 1 if result.verdict == "timeout" else 0
                 yield index, result
     except TargetError as error:
         yield index, error
-
-
-def known_for(scenario: Scenario, known: KnownFailures) -> KnownFailures:
-    """A shipped file is about the shipped scenarios, whatever a user's own are called."""
-    return known.without_scenarios() if known.shipped and not scenario.shipped else known
-
-
-def stale_departures(plan: Plan, results: Collection[Result]) -> list[str]:
-    """Listed departures that explain no failure of a whole run, and that a pass contradicts."""
-    failures = [result for result in results if result.verdict in FAILING]
-    seen = {departure.name for result in failures for departure in result.diagnosis}
-    programs = {scenario.name: scenario.program for scenario in plan.scenarios}
-
-    def contradicts(result: Result, name: str) -> bool:
-        judgement = spec_model.check(
-            programs[result.name], result.log, slack_of(plan.target), edits=CATALOGUE[name].edits
-        )
-        return judgement.verdict == "fail"
-
-    return [
-        name
-        for name in plan.settings.known.departures
-        if name not in seen
-        and any(result.verdict == "pass" and contradicts(result, name) for result in results)
-    ]

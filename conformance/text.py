@@ -1,22 +1,19 @@
-"""Users' text on its way to a terminal."""
+"""Users' text, and the oracle's answers about it, on their way to a terminal."""
 
 import re
 from collections.abc import Sequence
 
-_CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+from reports.text import clip, visible
 
 
 def printable(text: str, *, keep_lines: bool = False) -> str:
     """`text` with an escape in place of each character that a terminal would act on."""
-    if keep_lines:
-        return "\n".join(printable(line.expandtabs()) for line in text.split("\n"))
-    return _CONTROL.sub(lambda match: ascii(match[0])[1:-1], text)
+    return visible(text) if keep_lines else visible(text).replace("\n", r"\n")
 
 
-def quoted(entry: str) -> str:
+def quoted(entry: str, limit: int = 100) -> str:
     """A log entry, in quotes unless it is one plain word."""
-    if len(entry) > 100:
-        entry = entry[:99] + "…"
+    entry = clip(entry, limit)
     if re.fullmatch(r'[^\s"\\]+', entry):
         return printable(entry)
     return '"' + printable(entry.replace("\\", "\\\\").replace('"', '\\"')) + '"'
@@ -33,5 +30,6 @@ def one_line(log: Sequence[str], around: int | None = None, width: int = 24) -> 
     return " ".join([*before, *map(quoted, log[start : start + width]), *after])
 
 
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+def rows(pairs: Sequence[tuple[str, str]]) -> list[str]:
+    """Indented lines of a label and a value, without those that have no value."""
+    return [f"  {label:<10} {printable(value)}" for label, value in pairs if value]

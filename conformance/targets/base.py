@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Literal
 
 from spec_model.features import CORE
+from spec_model.limits import Limits
 from spec_model.program import HostName, Program
 
 Clock = Literal["real", "virtual"]
@@ -29,6 +30,8 @@ class Job:
     """A factor for every wait. It grows when a missing line is retried."""
     timeout: float = 10
     """Seconds, beyond the horizon, after which the target counts as hung."""
+    limits: Limits = field(default_factory=Limits)
+    """For a target whose JavaScript the model runs."""
 
 
 @dataclass(frozen=True)
@@ -42,6 +45,8 @@ class Outcome:
     stderr: str = ""
     other_logs: list[list[str]] = field(default_factory=list)
     """Logs of the same program run in other ways. Each must pass too."""
+    rule: str = ""
+    """With `fail`: the key of the rule that was broken, if there is one."""
 
 
 class Target(ABC):

@@ -22,6 +22,10 @@ def built_in() -> Iterator[tuple[str, Callable[[], Target]]]:
         yield from import_module(f"conformance.targets.{family}").BUILT_IN.items()
 
 
+def names_a_class(text: str) -> bool:
+    return not text.lower().endswith(".toml") and bool(_CLASS.fullmatch(text))
+
+
 def is_built_in(text: str) -> bool:
     """Whether `text` has the form of a built-in name, rather than that of a file or a class."""
     return not text.lower().endswith(".toml") and not _CLASS.fullmatch(text)
@@ -37,9 +41,12 @@ def resolve(text: str) -> Target:
         from conformance.targets.loops.python import PythonLoopTarget
 
         return PythonLoopTarget(text)
-    for name, make in built_in():
-        if name == text:
-            return make()
+    for family in FAMILIES:
+        module = import_module(f"conformance.targets.{family}")
+        name = getattr(module, "ALIASES", {}).get(text, text)
+        if name in module.BUILT_IN:
+            target: Target = module.BUILT_IN[name]()
+            return target
     if text.endswith(".py"):
         raise TargetError(f"{text}: name the class too, as in {text}:MyLoop")
     raise TargetError(

@@ -1,0 +1,92 @@
+"""`loopspec check`."""
+
+import json
+from dataclasses import asdict
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+import spec_model
+from conformance.cli import options
+from conformance.cli.options import Exit
+from conformance.cli.subject import Subject, read_log, subject
+from conformance.text import one_line, printable, rows
+from reports.text import lines_of
+from spec_model.answers import Judgement, Verdict
+from spec_model.limits import Limits
+from spec_model.program import Program
+
+if TYPE_CHECKING:
+    from conformance.departures import Departure
+
+REAL_CLOCK = "that of a real clock, 10 ms and growing"
+
+
+@click.command("check")
+@subject
+@click.argument("log", type=options.PATH)
+@options.slack(REAL_CLOCK)
+@options.as_json
+@options.limits
+def command(
+    subject: Subject, log: Path, slack: float | None, as_json: bool, limits: Limits
+) -> None:
+    """Say whether FILE may print LOG, and if not, why.
+
+    FILE is a script or a .toml scenario. LOG is a text file with a line for each entry, or a
+    .json array. Either can be - for standard input.
+    """
+    entries, judgement = judge_log(subject.program, log, slack, limits)
+    found = diagnosis(subject.program, entries, judgement, slack)
+    if as_json:
+        keys = ("name", "text", "url", "step", "browsers")
+        described = [{key: getattr(each, key) for key in keys} for each in found]
+        click.echo(json.dumps(asdict(judgement) | {"diagnosis": described}))
+    else:
+        click.echo(verdict_text(entries, judgement, found))
+    raise click.exceptions.Exit(Exit.of(judgement.verdict))
+
+
+def judge_log(
+    program: Program, path: Path, slack: float | None, limits: Limits
+) -> tuple[list[str], Judgement]:
+    """The log in a file, and the verdict on it."""
+    judged = [
+        (log.entries, spec_model.check(program, log.entries, slack, typed=log.typed, limits=limits))
+        for log in read_log(path)
+    ]
+    return next((pair for pair in judged if pair[1].verdict == Verdict.PASS), judged[-1])
+
+
+def diagnosis(
+    program: Program, entries: list[str], judgement: Judgement, slack: float | None
+) -> "list[Departure]":
+    if judgement.verdict not in (Verdict.FAIL, Verdict.LATE):
+        return []
+    from conformance.departures import diagnose
+
+    return diagnose(program, _as_printed(entries, judgement.nearest), slack)
+
+
+def _as_printed(entries: list[str], nearest: list[str]) -> list[str]:
+    """A typed log with the spacing that the program gives each line, and no stray blank ones."""
+    spelled = {" ".join(line.split()): line for line in lines_of(nearest)}
+    lines = [spelled.get(" ".join(line.split()), line) for line in lines_of(entries)]
+    return [line for line in lines if line.strip() or "" in spelled]
+
+
+def verdict_text(entries: list[str], judgement: Judgement, found: "list[Departure]") -> str:
+    pairs = [("schedule", one_line(judgement.schedule) if judgement.schedule else "")]
+    if judgement.verdict in (Verdict.FAIL, Verdict.LATE):
+        pairs.append(("printed", one_line(lines_of(entries), judgement.line)))
+    if judgement.nearest:
+        pairs.append(("nearest", one_line(lines_of(judgement.nearest), judgement.line)))
+    if rule := judgement.rule:
+        pairs += [("rule", "" if rule.text in judgement.reason else rule.text), ("spec", rule.url)]
+    for departure in found:
+        shared = f" Seen in {', '.join(departure.browsers)}." if departure.browsers else ""
+        pairs.append(("diagnosis", f"{departure.name}: {departure.text}{shared}"))
+    colour = {Exit.OK: "green", Exit.FAILED: "red"}.get(Exit.of(judgement.verdict), "yellow")
+    verdict = click.style(judgement.verdict, fg=colour, bold=True)
+    return "\n".join([f"{verdict}: {printable(judgement.reason)}", *rows(pairs)])

@@ -1,0 +1,173 @@
+"""`loopspec explain`."""
+
+import json
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import click
+
+import spec_model
+from conformance.cli import check, options
+from conformance.cli.options import Exit
+from conformance.cli.subject import Subject, subject
+from conformance.inputs import BadInput, bad_file, write_text
+from conformance.text import one_line, printable
+from reports.text import count
+from spec_model.answers import Verdict
+from spec_model.errors import Undecided, Unsupported
+from spec_model.limits import Limits
+
+Document = dict[str, Any]
+
+
+@click.command("explain")
+@subject
+@click.argument("log", type=options.PATH, required=False)
+@click.option(
+    "--html",
+    "page",
+    type=options.PATH,
+    metavar="OUT",
+    help="Write a page that steps forward and back, in place of the text.",
+)
+@click.option(
+    "--order",
+    type=click.IntRange(min=1),
+    default=1,
+    metavar="N",
+    help="Without LOG: explain order N, as `loopspec orders` numbers them.",
+)
+@click.option(
+    "--limit",
+    type=click.IntRange(min=1),
+    default=12,
+    show_default=True,
+    metavar="N",
+    help="How many orders the page or the JSON holds.",
+)
+@options.slack(f"0, or with LOG {check.REAL_CLOCK}")
+@options.as_json
+@options.limits
+def command(
+    subject: Subject,
+    log: Path | None,
+    page: Path | None,
+    order: int,
+    limit: int,
+    slack: float | None,
+    as_json: bool,
+    limits: Limits,
+) -> None:
+    """Run FILE step by step: the spec's steps, the stack, the queues and the flag.
+
+    With LOG, the steps are those that print it or, if nothing can, the nearest permitted order.
+    The exit status is then that of `check`.
+    """
+    if page and page.exists() and any(page.samefile(each) for each in _inputs(subject, log)):
+        raise bad_file(page, "this is an input; give --html another name")
+    program, code = subject.program, Exit.OK
+    notes: list[str] = []
+    verdict: Document = {}
+    try:
+        if log:
+            entries, judgement = check.judge_log(program, log, slack, limits)
+            code = Exit.of(judgement.verdict)
+            verdict = {"verdict": judgement.verdict, "reason": judgement.reason}
+            if code == Exit.NO_ANSWER:
+                _decline(judgement.verdict, judgement.reason, as_json)
+            found = check.diagnosis(program, entries, judgement, slack)
+            notes = [check.verdict_text(entries, judgement, found)]
+            notes += ["The nearest permitted order goes like this."] if code else []
+            wanted = judgement.nearest if code else judgement.nearest or entries
+            document = spec_model.trace(program, wanted, slack, limit=limit, limits=limits)
+        else:
+            limit = max(order, limit if page or as_json else 2)
+            document = spec_model.trace(program, None, slack or 0, limit=limit, limits=limits)
+    except Unsupported as error:
+        _decline(Verdict.UNSUPPORTED, str(error), as_json)
+    except Undecided as error:
+        _decline(Verdict.UNDECIDED, str(error), as_json)
+    if order > len(document["orders"]):
+        raise BadInput(f"--order {order}: there is only {count(len(document['orders']), 'order')}")
+
+    if page:
+        from reports.viewer import render
+
+        write_text(page, render(document, title=subject.path.name))
+    if as_json:
+        click.echo(json.dumps(document | verdict))
+    elif page:
+        click.echo("\n".join([*notes[:1], printable(f"Wrote {page}")]))
+    else:
+        click.echo("\n".join([*notes, *_steps(document, order - 1)]))
+        if not log and (len(document["orders"]) > 1 or not document["complete"]):
+            click.echo("Other orders are permitted too: see `loopspec orders`, and --order N.")
+    raise click.exceptions.Exit(code)
+
+
+def _inputs(subject: Subject, log: Path | None) -> list[Path]:
+    return [path for path in (subject.path, log) if path and path.exists()]
+
+
+def _decline(verdict: Verdict, reason: str, as_json: bool) -> None:
+    document = {"verdict": verdict, "reason": reason}
+    click.echo(json.dumps(document) if as_json else printable(f"{verdict}: {reason}"))
+    raise click.exceptions.Exit(Exit.NO_ANSWER)
+
+
+def _steps(document: Document, index: int) -> Iterator[str]:
+    """A line for each step, and under it the parts of the state that it changed."""
+    order = document["orders"][index]
+    others = {choice["step"]: choice["others"] for choice in order["choices"]}
+    before: dict[str, str] = {}
+    algorithm = ""
+    for number, step in enumerate(order["steps"]):
+        if step["algorithm"] != algorithm and step["kind"] in ("spec", "choice"):
+            algorithm = step["algorithm"]
+            yield click.style(printable(algorithm), bold=True) + f"  {step['url']}".rstrip()
+        yield _step_line(step)
+        if others.get(number):
+            yield f"{'':10}could have been: {one_line(others[number], width=8)}"
+        state = _state(step, document["host"])
+        changed = [
+            f"{key}: {state.get(key, 'empty')}"
+            for key in {**before, **state}
+            if state.get(key) != before.get(key)
+        ]
+        if changed:
+            yield click.style(f"{'':10}| {printable('; '.join(changed))}", dim=True)
+        before = state
+    if order["truncated"]:
+        yield "The later steps are left out: there are too many."
+    yield f"\nLog: {one_line(order['log'], width=200)}"
+
+
+def _step_line(step: Document) -> str:
+    text = printable(step["text"])
+    if step["kind"] == "log":
+        return click.style(f"  {'prints':<8}{text}", fg="green", bold=True)
+    if step["kind"] == "script":
+        label = f"line {step['line']}" if step["line"] else "script"
+        return click.style(f"  {label:<7} {text}", fg="cyan")
+    return f"  {step['number']:<7} {text}"
+
+
+def _state(step: Document, host: str) -> dict[str, str]:
+    def listed(labels: list[str]) -> str:
+        more = f", and {len(labels) - 6:,} more" if len(labels) > 6 else ""
+        return f"[{', '.join(labels[:6])}{more}]"
+
+    waiting = [
+        each["label"] + ("" if each["due"] is None else f" at {each['due']:g} ms")
+        for each in step["parallel"]
+    ]
+    state = {
+        "stack": listed(step["stack"]),
+        "running": step["running"] or "none",
+        **{f"{source} queue": listed(tasks) for source, tasks in step["queues"].items() if tasks},
+        "microtasks": listed(step["microtasks"]),
+        "waiting": listed(waiting),
+        "clock": f"{step['clock']:g} ms",
+    }
+    return state | ({"flag": "true" if step["flag"] else "false"} if host == "html" else {})

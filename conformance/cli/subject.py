@@ -1,0 +1,136 @@
+"""FILE and LOG, as `orders`, `check` and `explain` take them."""
+
+import json
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from functools import wraps
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from conformance.cli import options
+from conformance.inputs import STDIN, BadInput, bad_file, read_text
+from spec_model.errors import BadProgram
+from spec_model.program import HostName, Program
+
+if TYPE_CHECKING:
+    from conformance.scenario import Scenario
+
+
+@dataclass(frozen=True)
+class Subject:
+    """The program in FILE."""
+
+    path: Path
+    program: Program
+    scenario: "Scenario | None" = None
+
+    @contextmanager
+    def blamed(self) -> Iterator[None]:
+        """Turn a fault in the program into a message about its file."""
+        try:
+            yield
+        except BadProgram as error:
+            if self.scenario:
+                raise self.scenario.blame(error) from None
+            raise bad_file(self.path, error.cause, error.line, error.column) from None
+
+
+def _load(path: Path, host: HostName | None, body: Path | None, clicks: Sequence[str]) -> Subject:
+    scenario = None
+    suffix = path.suffix.lower()
+    if suffix == ".toml":
+        from conformance.scenario import load
+
+        scenario = load(path)
+        program = scenario.program
+    elif suffix in (".html", ".htm"):
+        raise bad_file(path, "give the script as a .js file, and the markup with --html-body")
+    else:
+        node = suffix in (".mjs", ".cjs")
+        program = Program(read_text(path), host="node" if node else "html", module=suffix == ".mjs")
+    program = replace(
+        program,
+        host=host or program.host,
+        html=read_text(body) if body else program.html,
+        clicks=tuple(clicks) or program.clicks,
+    )
+    if program.module and program.host != "node":
+        raise bad_file(path, "ES modules run only under --host node; the HTML host runs scripts")
+    if program.host == "node" and (program.html or program.clicks):
+        raise bad_file(path, "the Node host has no page, so it takes no markup and no clicks")
+    return Subject(path, program, scenario)
+
+
+def subject(command: options.Command) -> options.Command:
+    """Add FILE and the options that go with it, and pass the command `subject: Subject`."""
+
+    @wraps(command)
+    def with_subject(
+        file: Path,
+        host: HostName | None,
+        html_body: Path | None,
+        clicks: Sequence[str],
+        **rest: Any,
+    ) -> Any:
+        if [file, html_body, rest.get("log")].count(STDIN) > 1:
+            raise BadInput("only one file can be read from standard input")
+        loaded = _load(file, host, html_body, clicks)
+        with loaded.blamed():
+            return command(subject=loaded, **rest)
+
+    decorators: list[Callable[[options.Command], options.Command]] = [
+        click.option(
+            "--click",
+            "clicks",
+            metavar="SELECTOR",
+            multiple=True,
+            help="A user clicks this element after the script. Repeat it for more clicks.",
+        ),
+        click.option(
+            "--html-body", type=options.PATH, metavar="FILE", help="The markup of the page's body."
+        ),
+        options.host,
+        click.argument("file", type=options.PATH),
+    ]
+    for decorate in decorators:
+        decorate(with_subject)
+    return with_subject
+
+
+@dataclass(frozen=True)
+class Log:
+    entries: list[str]
+    typed: bool
+    """Whether it came as plain text, where odd spacing is forgiven."""
+
+
+def read_log(path: Path) -> list[Log]:
+    """The ways to read LOG. Only standard input, which has no extension, can have two."""
+    text = read_text(path)
+    if path.suffix.lower() == ".json":
+        return [_from_json(path, text)]
+    readings = [Log(text.removesuffix("\n").split("\n") if text else [], typed=True)]
+    if path == STDIN and text.lstrip().startswith("["):
+        try:
+            return [*readings, _from_json(path, text)]
+        except BadInput:
+            pass
+    return readings
+
+
+def _from_json(path: Path, text: str) -> Log:
+    try:
+        entries = json.loads(text, parse_int=str, parse_float=str, parse_constant=str)
+    except json.JSONDecodeError as error:
+        raise bad_file(path, f"not valid JSON: {error.msg}", error.lineno, error.colno) from None
+    except RecursionError:
+        entries = None
+    if not isinstance(entries, list):
+        raise bad_file(path, 'a log is an array of lines, such as ["a", "b"]')
+    for number, entry in enumerate(entries, 1):
+        if isinstance(entry, list | dict):
+            raise bad_file(path, f"entry {number} is not a line of text; a log is a flat array")
+    return Log([each if isinstance(each, str) else json.dumps(each) for each in entries], False)

@@ -1,0 +1,224 @@
+"""`loopspec test`."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import fields
+from pathlib import Path
+
+import click
+
+from conformance import known, runner, scenario, selection, terminal
+from conformance.cli import options
+from conformance.cli.options import Exit
+from conformance.inputs import BadInput
+from conformance.judge import Settings
+from conformance.known import KnownFailures
+from conformance.targets import registry
+from conformance.targets.base import TargetError
+from conformance.text import printable
+from reports.tally import Tally
+from reports.text import count
+from spec_model.limits import Limits
+
+
+@click.command("test")
+@click.argument("targets", metavar="[TARGET]...", nargs=-1)
+@click.option(
+    "--scenarios",
+    "paths",
+    type=options.PATH,
+    multiple=True,
+    metavar="PATH",
+    help="Run this scenario, or this folder of them, in place of the shipped suite.",
+)
+@click.option(
+    "-k", "texts", metavar="TEXT", multiple=True, help="Only scenarios with TEXT in their name."
+)
+@options.host
+@options.known_failures
+@options.no_known_failures
+@click.option(
+    "--write-known-failures",
+    "write_to",
+    type=options.PATH,
+    metavar="FILE",
+    help="Record this run's failures in FILE, or with several targets in a folder, and exit 0.",
+)
+@options.strict
+@click.option(
+    "--repeat",
+    type=click.IntRange(min=1),
+    default=1,
+    metavar="N",
+    help="Run each scenario N times, and show which orders were printed.",
+)
+@options.jobs
+@options.shard
+@options.timeout
+@options.out
+@click.option(
+    "--verbose", "-v", is_flag=True, help="Also show known failures and what was not judged."
+)
+@options.limits
+def command(
+    targets: Sequence[str],
+    paths: Sequence[Path],
+    texts: Sequence[str],
+    host: str | None,
+    known_failures: Path | None,
+    no_known_failures: bool,
+    write_to: Path | None,
+    strict: bool,
+    repeat: int,
+    jobs: int,
+    shard: tuple[int, int],
+    timeout: float,
+    out: Path,
+    verbose: bool,
+    limits: Limits,
+) -> None:
+    """Run the scenarios on each TARGET, and judge what it prints.
+
+    TARGET is a name from `loopspec targets`, file.py:Class, package.module:Class, or a .toml
+    file that describes one. With none, the embedded targets are run.
+    """
+    targets = list(dict.fromkeys(targets or registry.DEFAULT))
+    loaded = selection.gather(paths)
+    chosen = selection.choose(loaded, texts, host)[shard[0] - 1 :: shard[1]]
+    selection.reject_bad_programs(chosen, limits)
+    names = {each.name for each in loaded} | scenario.shipped_names()
+    flags = _rerun_flags(paths, known_failures, no_known_failures, strict, repeat, timeout, limits)
+
+    states, destinations = [], []
+    for text in targets:
+        target = registry.resolve(text)
+        excused = KnownFailures()
+        if known_failures or not no_known_failures:
+            excused = known.for_target(text, target, known_failures)
+        if write_to:
+            folder = write_to.is_dir() or (len(targets) > 1 and write_to.suffix != ".toml")
+            destinations.append(known.file_in(write_to, target) if folder else write_to)
+            excused = known.load(destinations[-1]) if destinations[-1].exists() else excused
+        settings = Settings(excused, strict, repeat, timeout, limits)
+        states.append(runner.prepare(runner.Plan(text, chosen, settings, flags)))
+    if len(set(destinations)) < len(destinations):
+        raise BadInput("each target needs its own file: give --write-known-failures a folder")
+    _tell_apart(states)
+
+    _run(states, jobs, out)
+    if all(state.error for state in states):
+        raise TargetError("\n".join(state.error for state in states))
+    for index, state in enumerate(states):
+        if state.error or state.run.interrupted:
+            continue
+        if destinations:
+            _record(state, destinations[index], names)
+        else:
+            _find_stale(state, names, whole=not (paths or texts or host or shard[1] > 1))
+    runs = [state.run for state in states]
+    files = runner.save(runs, out)
+    for run in runs:
+        terminal.show_run(run, verbose)
+    terminal.show_summary(runs)
+    terminal.show_files(files)
+    for path in destinations:
+        terminal.say(printable(f"Known failures: {path}") if path.exists() else "")
+    if errors := [state.error for state in states if state.error]:
+        raise TargetError("\n".join(errors))
+    _conclude(states)
+
+
+def _rerun_flags(
+    paths: Sequence[Path],
+    known_failures: Path | None,
+    no_known_failures: bool,
+    strict: bool,
+    repeat: int,
+    timeout: float,
+    limits: Limits,
+) -> list[str]:
+    """The options of this run that can change a result."""
+    values = [
+        *(("--scenarios", path, None) for path in paths),
+        ("--known-failures", known_failures, None),
+        ("--repeat", repeat, 1),
+        ("--timeout", timeout, Settings.timeout),
+        *(
+            (f"--max-{each.name.replace('_', '-')}", getattr(limits, each.name), each.default)
+            for each in fields(Limits)
+        ),
+    ]
+    flags = [word for flag, value, usual in values if value != usual for word in (flag, str(value))]
+    return flags + ["--no-known-failures"] * no_known_failures + ["--strict"] * strict
+
+
+def _tell_apart(states: Sequence[runner.Progress]) -> None:
+    """Refuse two targets of one name: reports would merge their results."""
+    texts: dict[str, str] = {}
+    for state in states:
+        if (first := texts.setdefault(state.run.target, state.plan.text)) != state.plan.text:
+            raise BadInput(
+                f"{first} and {state.plan.text} are both called {state.run.target!r}; "
+                "give one of them a `name` in its .toml file"
+            )
+
+
+def _run(states: Sequence[runner.Progress], jobs: int, out: Path) -> None:
+    with terminal.progress() as bars:
+        tasks = [bars.add_task(printable(each.run.target), total=each.total) for each in states]
+
+        def advance(index: int) -> None:
+            state = states[index]
+            bars.update(tasks[index], completed=len(state.run.results), total=state.total)
+
+        try:
+            runner.run_all(states, jobs, advance)
+        except KeyboardInterrupt:
+            if not any(state.run.results for state in states):
+                raise
+        except Exception:
+            if any(state.run.results for state in states):
+                runner.save([state.run for state in states], out)
+            raise
+
+
+def _record(state: runner.Progress, path: Path, names: Collection[str]) -> None:
+    settings, run = state.plan.settings, state.run
+    before = settings.known
+    # A file that is being brought up to date may also be about scenarios outside this run.
+    updated = before.updated(run.results, names, run.version, settings.strict)
+    known.save(updated, path)
+    for result in run.results:
+        result.known = updated.excuse(result, settings.strict)
+
+
+def _find_stale(state: runner.Progress, names: Collection[str], whole: bool) -> None:
+    excused, run = state.plan.settings.known, state.run
+    scenarios = {each.name: each for each in state.plan.scenarios}
+    covered = [each for each in run.results if excused.covers(scenarios[each.name])]
+    run.problems += excused.stale(covered, names)
+    if whole:
+        run.problems += excused.stale_departures(run.results, scenarios, state.slack)
+    outdated = run.problems or Tally.of(run.results).unexpected
+    if outdated and excused.version and excused.version != run.version:
+        run.problems.append(
+            f"{excused.path} was written for version {excused.version}. "
+            "Record this version's failures with --write-known-failures FILE."
+        )
+
+
+def _conclude(states: Sequence[runner.Progress]) -> None:
+    runs = [state.run for state in states]
+    code = runner.exit_code(runs)
+    tally = Tally.of(result for run in runs for result in run.results)
+    parts = [
+        (tally.passed, f"{tally.passed:,} passed"),
+        (tally.failed, f"{tally.failed:,} failed"),
+        (tally.known, count(tally.known, "known failure")),
+        (tally.unexpected, f"{tally.unexpected:,} passed unexpectedly"),
+        (problems := sum(len(run.problems) for run in runs), count(problems, "other problem")),
+        (True, f"{tally.judged:,}/{tally.total:,} judged"),
+    ]
+    word = {Exit.OK: "OK", Exit.NO_ANSWER: "NOTHING JUDGED"}.get(code, code.name)
+    line = f"{word}: {', '.join(text for shown, text in parts if shown)}"
+    terminal.say(line, "bold green" if code == Exit.OK else "bold red")
+    raise click.exceptions.Exit(code)

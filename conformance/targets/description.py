@@ -1,0 +1,118 @@
+"""Target files: a TOML description of how to run an implementation. See docs/targets.md."""
+
+from pathlib import Path
+from typing import Literal, Self
+
+from pydantic import Field, field_validator, model_validator
+
+from conformance import toml_files
+from conformance.inputs import did_you_mean
+from conformance.targets import registry
+from conformance.targets.base import Clock, Target
+from conformance.targets.command import CommandTarget
+from conformance.targets.lines import LinesTarget
+from spec_model.features import CORE, FEATURES
+from spec_model.program import HostName
+
+
+class Description(toml_files.Table):
+    """A loopspec target. Paths are relative to this file, and commands run in its folder."""
+
+    format: Literal[1] = 1
+    name: str = ""
+    description: str = ""
+    version: str = ""
+    command: list[str] | None = Field(None, min_length=1)
+    protocol: Literal["stdout", "script", "loop"] = "stdout"
+    loop: str | None = None
+    base: str | None = None
+    preload: list[str] = Field([])
+    features: list[str] | None = None
+    clock: Clock | None = None
+    hosts: list[HostName] | None = Field(None, min_length=1)
+    known_failures: str = ""
+
+    @field_validator("command", mode="before")
+    @classmethod
+    def _is_not_for_a_shell(cls, command: object) -> object:
+        if isinstance(command, str):
+            raise ValueError('no shell is used, so give a list, such as ["node", "{file}"]')
+        return command
+
+    @field_validator("features")
+    @classmethod
+    def _are_known(cls, features: list[str]) -> list[str]:
+        for name in features:
+            if name not in FEATURES:
+                hint = did_you_mean(name, FEATURES) or "; `loopspec targets --features` lists them"
+                raise ValueError(f"there is no feature {name!r}{hint}")
+        return features
+
+    @model_validator(mode="after")
+    def _is_one_kind(self) -> Self:
+        kinds = [key for key in ("command", "loop", "base") if getattr(self, key) is not None]
+        if self.preload and kinds != ["base"]:
+            raise ValueError('preload goes with a built-in target, such as base = "node"')
+        if len(kinds) != 1:
+            raise ValueError("a target has exactly one of the keys command, loop and base")
+        if "protocol" in self.model_fields_set and not self.command:
+            raise ValueError("protocol goes with command")
+        if (self.loop or self.protocol == "loop") and self.hosts not in (None, ["html"]):
+            raise ValueError('a bare loop has only the "html" host')
+        return self
+
+
+def load(path: Path) -> Target:
+    """The target that a file describes, or `BadInput`."""
+    file = toml_files.read(path, Description)
+    folder = path.resolve().parent
+    target = _make(file, path, folder)
+    target.name = file.name or (folder.name if path.stem in ("target", "loopspec") else path.stem)
+    if file.description:
+        target.description = file.description
+    if file.version:
+        target.version = file.version
+    if file.features is not None:
+        target.features = frozenset(file.features)
+    if file.clock:
+        target.clock = file.clock
+    if file.hosts:
+        target.hosts = frozenset(file.hosts)
+    if file.known_failures:
+        target.known_failures = path.parent / file.known_failures
+    return target
+
+
+def _make(file: Description, path: Path, folder: Path) -> Target:
+    if file.loop is not None:
+        from conformance.targets.loops.python import PythonLoopTarget
+
+        if not registry.names_a_class(file.loop):
+            cause = f"loop is file.py:Class or package.module:Class, not {file.loop!r}"
+            raise toml_files.bad_key(path, ["loop"], cause)
+        return PythonLoopTarget(file.loop, folder)
+    if file.command is None:
+        return _preloaded(file, path, folder)
+    if file.protocol == "loop":
+        from conformance.targets.loops.remote import RemoteLoopTarget
+
+        return RemoteLoopTarget(file.command, folder)
+    if file.protocol == "script":
+        return LinesTarget(file.name, file.command, folder=folder)
+    return CommandTarget(file.name, file.command, folder=folder, features=CORE)
+
+
+def _preloaded(file: Description, path: Path, folder: Path) -> Target:
+    from conformance.targets import browsers, runtimes
+
+    for script in file.preload:
+        if not (folder / script).is_file():
+            raise toml_files.bad_key(path, ["preload"], f"there is no file {folder / script}")
+    name = runtimes.ALIASES.get(file.base or "", file.base or "")
+    for family in (runtimes, browsers):
+        if name in family.BUILT_IN:
+            target: Target = family.with_preload(name, [folder / each for each in file.preload])
+            return target
+    hint = did_you_mean(name, [*runtimes.BUILT_IN, *browsers.BUILT_IN])
+    cause = f"base must be a built-in runtime, library or browser, not {name!r}{hint}"
+    raise toml_files.bad_key(path, ["base"], cause)

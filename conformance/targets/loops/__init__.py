@@ -1,0 +1,1 @@
+"""Targets that are only an event loop: loopspec runs the JavaScript and hands them callbacks."""

@@ -1,0 +1,156 @@
+"""From a job and a way to make a loop, to an outcome."""
+
+import sys
+import threading
+import traceback
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+
+import spec_model
+from conformance.targets.base import Job, Outcome
+from conformance.targets.loops.abilities import Abilities
+from conformance.targets.loops.driver import (
+    HANDOVER,
+    NO_CLEAN_UP_CHECKPOINT,
+    Breach,
+    Driver,
+    LoopError,
+)
+from spec_model.ecma262 import thread
+from spec_model.errors import Undecided, Unsupported
+from spec_model.limits import Budget
+from spec_model.session import Session
+
+_HARNESS = Path(__file__).parent
+_MOST_ORDERS = 300
+"""Beyond this many, a program is taken to need checkpoint(), and the rest are not compared."""
+
+
+class LoopSession(Session):
+    """Stops a program that turns out to need more than the loop has."""
+
+    available: frozenset[str]
+
+    def uses(self, feature: str) -> None:
+        super().uses(feature)
+        if feature not in self.available:
+            raise Unsupported(f"In this order the program needs {feature}, which the loop lacks.")
+
+
+class Harness:
+    driver = Driver
+    session = LoopSession
+    edits = HANDOVER
+
+    def __init__(self, make_loop: Callable[[], object], abilities: Abilities) -> None:
+        self.make_loop = make_loop
+        self.abilities = abilities
+
+    def run(self, job: Job) -> Outcome:
+        """Run the program with calls of checkpoint(), and without them if it is the same program.
+
+        The calls would hide a loop that performs no checkpoint of its own after a task.
+        """
+        if lacking := sorted(job.features - self.abilities.features):
+            reason = f"The target declares {', '.join(lacking)}, which this loop cannot give."
+            return Outcome([], "fail", reason)
+        outcomes = []
+        if "checkpoint" in self.abilities.methods:
+            outcomes.append(self.once(job, checkpoints=True)[0])
+            if outcomes[0].status != "ok":
+                return outcomes[0]
+        outcome, needed_a_checkpoint = self.once(job, checkpoints=False)
+        if outcome.status != "ok":
+            return outcome
+        if not needed_a_checkpoint or self._has_the_same_orders(job):
+            outcomes.append(outcome)
+        if not outcomes:
+            reason = "The program needs microtasks in the middle of a task, and the loop has no "
+            return Outcome([], "unsupported", reason + "checkpoint().")
+        first, *others = outcomes
+        return replace(first, other_logs=[each.log for each in others if each.log != first.log])
+
+    def _has_the_same_orders(self, job: Job) -> bool:
+        slack = 0 if self.abilities.clock == "virtual" else 20
+        found = []
+        for edits in ((), NO_CLEAN_UP_CHECKPOINT):
+            answer = spec_model.orders(
+                job.program, slack, limit=_MOST_ORDERS, limits=job.limits, edits=edits
+            )
+            if not answer.complete:
+                return False
+            found.append(sorted(answer.orders))
+        return found[0] == found[1]
+
+    def once(self, job: Job, checkpoints: bool) -> tuple[Outcome, bool]:
+        budget = Budget(replace(job.limits, seconds=patience_for(job, self.abilities)))
+        session = self.session(job.program, budget, self.edits)
+        session.available = self.abilities.features
+        busy: list[int] = []
+
+        def work() -> bool:
+            busy.append(threading.get_ident())
+            try:
+                try:
+                    loop = self.make_loop()
+                except BaseException as error:
+                    raise LoopError("__init__") from error
+                driver = self.driver(loop, self.abilities, session, checkpoints)
+                driver.run()
+                return driver.needed_a_checkpoint
+            finally:
+                session.close()
+                busy.clear()
+
+        try:
+            needed_a_checkpoint = thread.run(work, budget)
+        except Breach as error:
+            return Outcome(session.log, "fail", str(error), rule=error.rule), False
+        except LoopError as error:
+            return self.crashed(error, session.log), False
+        except Unsupported as error:
+            return Outcome([], "unsupported", str(error).removesuffix(".") + "."), False
+        except Undecided:
+            return _unfinished(job, session.log[: job.lines + 100], busy[:]), False
+        return Outcome(session.log), needed_a_checkpoint
+
+    def crashed(self, error: LoopError, log: list[str]) -> Outcome:
+        assert error.__cause__ is not None
+        summary, trace = describe_exception(error.__cause__)
+        return Outcome(log, "crash", f"The loop's {error}() raised {summary}", trace)
+
+
+def patience_for(job: Job, abilities: Abilities) -> float:
+    """Seconds for one run. Even a loop that claims a virtual clock may sleep through its timers."""
+    waiting = job.horizon / 1000
+    return job.timeout + (waiting if abilities.clock == "real" else min(waiting, job.timeout))
+
+
+def describe_exception(error: BaseException) -> tuple[str, str]:
+    """One line about an exception of the loop's, and its traceback without the harness."""
+    summary = traceback.format_exception_only(error)[-1].strip()
+    return summary, _format(traceback.extract_tb(error.__traceback__)) + summary
+
+
+def _format(frames: traceback.StackSummary) -> str:
+    ours = (_HARNESS, Path(spec_model.__file__).parent, Path(threading.__file__))
+    theirs = [
+        frame
+        for frame in frames
+        if not frame.filename.startswith("<frozen")
+        and not any(Path(frame.filename).is_relative_to(place) for place in ours)
+    ]
+    return "".join(traceback.format_list(theirs[-10:]))
+
+
+def _unfinished(job: Job, log: list[str], busy: list[int]) -> Outcome:
+    """A limit was passed. `busy` holds the loop's thread if run() has still not returned."""
+    if busy:
+        frame = sys._current_frames().get(busy[0])
+        where = _format(traceback.extract_stack(frame)) if frame else ""
+        return Outcome(log, "timeout", "The loop's run() did not return in time.", where)
+    if spec_model.orders(job.program, limit=_MOST_ORDERS, limits=job.limits).complete:
+        return Outcome(log, "timeout", "On this loop the program did not end in time.")
+    reason = "The program may end only on a fair loop, and the standard requires no fairness."
+    return Outcome([], "unsupported", reason)

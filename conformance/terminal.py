@@ -1,0 +1,179 @@
+"""What `test` and `fuzz` show. Users' text is never read as markup, and no line is wrapped."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+from rich import box
+from rich.console import Console
+from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
+from rich.table import Column, Table
+from rich.text import Text
+
+from conformance.text import one_line, printable, rows
+from reports.results import Result, Run
+from reports.tally import Tally, by_rule, by_section, standing, warnings
+from reports.text import count, lines_of
+
+_STDERR_LINES = 12
+_COUNTS = {"passed": "green", "failed": "red", "known": "yellow", "not judged": "dim"}
+
+console = Console(markup=False, emoji=False, highlight=False)
+
+
+def say(text: str = "", style: str = "") -> None:
+    console.print(Text(printable(text, keep_lines=True), style), soft_wrap=True)
+
+
+def progress() -> Progress:
+    """A bar for each task that is added, on stderr, if that is a terminal."""
+    errors = Console(stderr=True)
+    return Progress(
+        TextColumn("{task.description}", markup=False),
+        BarColumn(),
+        MofNCompleteColumn(),
+        TimeElapsedColumn(),
+        console=errors,
+        transient=True,
+        disable=not errors.is_terminal,
+        refresh_per_second=4,
+    )
+
+
+def show_failure(result: Result) -> None:
+    """A result that is not a plain pass: what happened, why it is wrong, and how to repeat it."""
+    if standing(result) == "unexpected":
+        say(f"UNEXPECTED PASS {printable(result.name)}", "bold red")
+        pairs = [("because", "It is listed as a known failure. Remove the entry.")]
+    else:
+        label = f"{'KNOWN ' if result.known else ''}{result.verdict.upper()}"
+        say(f"{label} {printable(result.name)}", "bold yellow" if result.known else "bold red")
+        pairs = _particulars(result)
+    say("\n".join(rows([*pairs, ("rerun", result.rerun)])) + "\n")
+
+
+def _particulars(result: Result) -> list[tuple[str, str]]:
+    printed = one_line(lines_of(result.log), result.line) if result.log or result.line else ""
+    pairs = [
+        ("title", result.title),
+        ("printed", printed),
+        ("nearest", one_line(lines_of(result.nearest), result.line) if result.nearest else ""),
+        ("because", result.reason),
+    ]
+    for departure in result.diagnosis:
+        shared = f" Seen in {', '.join(departure.browsers)}." if departure.browsers else ""
+        pairs.append(("diagnosis", f"{departure.name}: {departure.text}{shared}"))
+    if result.rule:
+        told = result.rule.text in result.reason
+        pairs += [("rule", "" if told else result.rule.text), ("spec", result.rule.url)]
+    stderr = result.stderr.strip().splitlines()[-_STDERR_LINES:]
+    return pairs + [("" if at else "stderr", line[:200]) for at, line in enumerate(stderr)]
+
+
+def show_run(run: Run, verbose: bool = False) -> None:
+    """One target: its failures, its table and its rules. `verbose` adds the excused results."""
+    title = printable(f"{run.target} {run.version}".strip())
+    console.rule(Text(title, "bold"), align="left", style="dim")
+    for result in run.results:
+        if standing(result) in ("failed", "unexpected") or (verbose and result.known):
+            show_failure(result)
+    if run.results:
+        console.print(_table("section", by_section(run).items(), Tally.of(run.results)))
+        _show_orders(run)
+        _show_shared(run)
+        _show_unjudged(run, verbose)
+        show_rules(run)
+    for warning in warnings(run):
+        say(warning, "red")
+    say()
+
+
+def _table(heading: str, tallies: Iterable[tuple[str, Tally]], total: Tally | None = None) -> Table:
+    table = Table(
+        Column(heading, overflow="fold"),
+        *(Column(name, justify="right", no_wrap=True) for name in [*_COUNTS, "judged/total"]),
+        box=box.SIMPLE_HEAD,
+        show_edge=False,
+        pad_edge=False,
+    )
+    for name, tally in [*tallies, *([("all", total)] if total else [])]:
+        numbers = (tally.passes, tally.failed, tally.known, tally.unjudged)
+        cells = [
+            Text(str(number), style if number else "dim")
+            for number, style in zip(numbers, _COUNTS.values(), strict=True)
+        ]
+        judged = f"{tally.judged}/{tally.total}"
+        table.add_row(Text(printable(name)), *cells, judged, style="bold" if tally is total else "")
+    return table
+
+
+def _show_orders(run: Run) -> None:
+    """With --repeat, the programs whose order varied. A single program is shown regardless."""
+    repeated = [result for result in run.results if result.seen]
+    varied = [result for result in repeated if len(result.seen) > 1 or len(repeated) == 1]
+    if repeated:
+        steady = sum(len(result.seen) == 1 for result in repeated)
+        say(f"\nOrders printed ({steady} of {count(len(repeated), 'program')} kept to one)", "bold")
+    for result in varied:
+        say(f"  {printable(result.name)}")
+        for seen in result.seen:
+            say(f"    {seen.count:>3} times  {seen.verdict:<5} {one_line(seen.log)}")
+
+
+def _show_shared(run: Run) -> None:
+    shared = defaultdict(list)
+    for result in run.results:
+        if result.known == "browsers":
+            shared[", ".join(departure.name for departure in result.diagnosis)].append(result.name)
+    if shared:
+        say("\nDepartures that all three browsers share (--strict fails on them)", "bold")
+    for departures, names in sorted(shared.items()):
+        say(f"  {departures}: {one_line(names, width=3)}")
+
+
+def _show_unjudged(run: Run, verbose: bool) -> None:
+    unjudged = [result for result in run.results if standing(result) == "unjudged"]
+    if not unjudged:
+        return
+    say("\nNot judged", "bold")
+    if verbose or len(unjudged) <= 3:
+        for result in unjudged:
+            say(printable(f"  {result.name}: {result.verdict}: {result.reason}"))
+        return
+    lacking = Counter(feature for result in unjudged for feature in result.lacks)
+    if lacking:
+        _say_list("for want of", [f"{name} ({n})" for name, n in lacking.most_common()], "dim")
+    others = Counter((result.verdict, result.reason) for result in unjudged if not result.lacks)
+    for (verdict, reason), number in others.most_common(5):
+        say(printable(f"  {verdict} ({number}): {reason}"), "dim")
+
+
+def show_rules(run: Run) -> None:
+    tallies = by_rule(run)
+    failed = [name for name, tally in tallies.items() if tally.failed or tally.known]
+    say("\nRules", "bold")
+    _say_list("passed", sorted(tallies.keys() - failed), "green")
+    _say_list("failed", sorted(failed), "red")
+    _say_list("not exercised", sorted({rule.name for rule in run.rules} - tallies.keys()), "dim")
+
+
+def _say_list(label: str, names: Sequence[str], style: str) -> None:
+    grid = Table.grid(Column(width=16), Column(overflow="fold"))
+    grid.add_row(Text(f"  {label}", style), Text(", ".join(names) or "none"))
+    console.print(grid)
+
+
+def show_summary(runs: Sequence[Run]) -> None:
+    """A line for each target, if there are several."""
+    if len(runs) > 1:
+        console.rule(Text("Summary", "bold"), align="left", style="dim")
+        named = [(f"{run.target} {run.version}".strip(), Tally.of(run.results)) for run in runs]
+        console.print(_table("target", named))
+        say()
+
+
+def show_files(paths: Sequence[Path]) -> None:
+    """Where `runner.save` wrote."""
+    results, report, *others = paths
+    say(printable(f"Results: {results}"))
+    say(printable(f"Report:  {report} (and {count(len(others), 'file')} for CI beside it)"))
