@@ -5,6 +5,7 @@ import json
 import socket
 
 import pytest
+from silent_chains import ROUTES, chain
 
 from conformance.targets.base import Job
 from spec_model.features import FEATURES
@@ -90,29 +91,10 @@ def test_the_harness_uses_no_built_in_that_a_program_replaced(browser):
     assert run(browser, script) == ["timer"]
 
 
-SILENT_STEPS = {
-    "timers": "setTimeout(next, 5)",
-    "string-handlers": "window.next = next; setTimeout('next()', 5)",
-    "animation-frames": "requestAnimationFrame(next)",
-    "idle-callbacks": "requestIdleCallback(next)",
-    "scheduler": "scheduler.postTask(() => scheduler.yield().then(next), { delay: 5 })",
-    "abort": "AbortSignal.timeout(5).onabort = next",
-    "window-messages": "onmessage = next; postMessage(0)",
-    "message-channel": "const c = new MessageChannel(); c.port1.onmessage = next;"
-    "c.port2.postMessage(0)",
-    "broadcast-channel": "const c = new BroadcastChannel(n); c.onmessage = next;"
-    "new BroadcastChannel(n).postMessage(0)",
-    "rejection-events": "onunhandledrejection = next; Promise.reject()",
-    "fetch": "fetch('/').then((response) => response.text()).then(next)",
-    "xhr": "const x = new XMLHttpRequest(); x.open('GET', '/'); x.onloadend = next; x.send()",
-}
-
-
-@pytest.mark.parametrize("feature", SILENT_STEPS)
-def test_waits_for_a_silent_chain_of(browser, feature):
-    step = SILENT_STEPS[feature]
-    script = f"let n = 0; (function next() {{ if (++n > 6) log('end'); else {{ {step} }} }})()"
-    assert run(browser, script) == (["end"] if feature in browser.features else [])
+@pytest.mark.parametrize("route", ROUTES)
+def test_waits_for_a_silent_chain_of(browser, route):
+    feature, _ = ROUTES[route]
+    assert run(browser, chain(route, 6)) == (["end"] if feature in browser.features else [])
 
 
 def test_a_task_whose_promise_never_settles_does_not_hold_up_the_end(browser):

@@ -8,7 +8,7 @@
   "use strict";
   const { work, job } = run;
   const { apply, getOwnPropertyDescriptor } = Reflect;
-  const { setTimeout, MessageChannel, BroadcastChannel, URL } = window;
+  const { setTimeout, MessageChannel, BroadcastChannel, URL, structuredClone } = window;
   const { postMessage: postToPort, close: closePort } = MessagePort.prototype;
   const { set: listenToPort } = getOwnPropertyDescriptor(MessagePort.prototype, "onmessage");
   const { postMessage: broadcast } = BroadcastChannel.prototype;
@@ -158,16 +158,25 @@
     addEventListener(type, () => work.stir(), true);
   }
 
-  function flushPorts(done) {
+  const portRoute = (ship) => (done) => {
     const { port1, port2 } = new MessageChannel();
-    apply(listenToPort, port1, [() => done(apply(closePort, port1, []))]);
+    const port = ship
+      ? structuredClone(port1, { __proto__: null, transfer: harnessPage.Array.of(port1) })
+      : port1;
+    apply(listenToPort, port, [() => done(apply(closePort, port, []))]);
     apply(postToPort, port2, [null]);
-  }
+  };
+  const flushPorts = portRoute(false);
   after(MessagePort.prototype, "postMessage", () => work.flush(flushPorts));
   after(MessagePort.prototype, "start", () => work.flush(flushPorts));
   after(MessagePort.prototype, "onmessage", () => work.flush(flushPorts), "set");
-  // A port that arrives by transfer has its queue fetched afresh.
-  after(window, "postMessage", (_, args) => args.length > 1 && work.flush(flushPorts));
+
+  // A port that has been transferred may take a longer way, through another process.
+  const flushShippedPorts = portRoute(true);
+  const noteTransfer = (_, args) => isObject(args[2] ?? args[1]) && work.flush(flushShippedPorts);
+  after(MessagePort.prototype, "postMessage", noteTransfer);
+  after(window, "postMessage", noteTransfer);
+  after(window, "structuredClone", noteTransfer);
 
   let broadcasts = 0;
   function flushBroadcasts(done) {
@@ -181,7 +190,7 @@
 
   /** Requests overtake each other, so one round trip is not enough. */
   async function flushNetwork(done) {
-    for (let trip = 0; trip < 3; trip++) await (await harnessPage.fetch(job.url)).text();
+    for (let trip = 0; trip < 2; trip++) await (await harnessPage.fetch(job.url)).text();
     done();
   }
 

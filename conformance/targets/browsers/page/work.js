@@ -17,6 +17,7 @@ const afterQueuedTasks = (() => {
  *  - polled, if its state can be read (an XMLHttpRequest);
  *  - flushed, if it travels a first-in, first-out route (a port's message). The harness sends
  *    something of its own the same way and waits for it, which takes longer on a slower machine.
+ *    It does so twice, since a browser may deliver a batch in any order.
  */
 class Work {
   #counted = new Set();
@@ -84,9 +85,7 @@ class Work {
       } else if (this.#polled.size > 0 || early > 0) {
         await new Promise((resolve) => setTimeout(resolve, POLL_INTERVAL));
       } else {
-        const flushes = [...this.#flushes];
-        this.#flushes.clear();
-        await Promise.all(flushes.map((send) => new Promise(send)));
+        await Promise.all([...this.#flushes].map((send) => new Promise(send)));
         await new Promise(afterQueuedTasks);
         if (activity === this.#activity) {
           quietRounds++;
