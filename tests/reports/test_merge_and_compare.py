@@ -1,0 +1,93 @@
+from itertools import permutations
+
+import pytest
+from made_up_results import file, result, run
+
+from reports.compare import compare
+from reports.merge import merge
+from reports.tally import Tally, labels, standing
+
+
+def test_shards_of_a_target_become_one_run():
+    first = run(result("a"), started=20, ended=30, unlisted={"passed": 2})
+    second = run(result("b"), started=10, ended=25, unlisted={"passed": 3}, interrupted=True)
+    [merged] = merge([file(first), file(second)]).runs
+    assert [each.name for each in merged.results] == ["a", "b"]
+    assert (merged.started, merged.ended, merged.interrupted) == (10, 30, True)
+    assert Tally.of_runs(merged).passes == 7
+
+
+def test_a_file_given_twice_counts_once():
+    results = file(run(result("a"), unlisted={"passed": 2}))
+    assert merge([results, results]) == results
+
+
+def test_versions_of_a_target_stay_apart():
+    runs = [run(version="1"), run(version="2"), run(target="other")]
+    assert labels(merge([file(*runs)]).runs) == ["sim 1", "sim 2", "other"]
+
+
+def test_a_duplicate_never_hides_a_failure():
+    copies = [
+        result("a", log=["right"]),
+        result("a", "fail", log=["wrong"]),
+        result("a", "fail", log=["excused"], known="browsers"),
+        result("a", "unsupported"),
+    ]
+    for order in permutations(copies):
+        [merged] = merge(file(run(copy)) for copy in order).runs[0].results
+        assert (standing(merged), merged.log) == ("failed", ["wrong"])
+        assert {(seen.log[0], seen.verdict) for seen in merged.seen} == {
+            ("right", "pass"),
+            ("wrong", "fail"),
+            ("excused", "fail"),
+        }
+
+
+def test_a_known_failure_does_not_hide_an_unexpected_pass():
+    copies = [result("a", "fail", known="listed"), result("a", known="listed")]
+    [problem] = merge(file(run(copy)) for copy in copies).runs[0].problems
+    assert "a is listed as a known failure" in problem
+
+
+def test_different_programs_with_one_name_both_stay():
+    results = [result("a", script="1"), result("a", script="2"), result("a (2)", script="3")]
+    merged = merge([file(run(*results))]).runs[0].results
+    assert [(each.name, each.script) for each in merged] == [
+        ("a", "1"),
+        ("a (3)", "2"),
+        ("a (2)", "3"),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "known", "kind", "regressions"),
+    [
+        ("pass", "pass", None, None, 0),
+        ("pass", "fail", None, "broke", 1),
+        ("pass", "late", None, "broke", 1),
+        ("pass", "timeout", None, "broke", 1),
+        ("pass", "crash", None, "broke", 1),
+        ("pass", "fail", "listed", "broke", 1),
+        ("fail", "crash", None, None, 0),
+        ("fail", "pass", None, "fixed", 0),
+        ("fail", "unsupported", None, "no longer judged", 0),
+        ("pass", "undecided", None, "no longer judged", 0),
+        ("unsupported", "pass", None, None, 0),
+        ("unsupported", "fail", None, "new failure", 1),
+        (None, "fail", None, "new failure", 1),
+        (None, "fail", "listed", None, 0),
+    ],
+)
+def test_what_counts_as_a_regression(before, after, known, kind, regressions):
+    old = run(result("a", before)) if before else run()
+    comparison = compare(file(old), file(run(result("a", after, known=known))))
+    assert [change.kind for change in comparison.changes] == ([kind] if kind else [])
+    assert comparison.regressions == regressions
+
+
+def test_the_baseline_is_the_same_version_or_else_the_last():
+    old = file(run(result("a", "fail"), version="1"), run(result("a"), result("b"), version="2"))
+    assert not compare(old, file(run(result("a", "fail"), version="1"))).changes
+    upgraded = compare(old, file(run(result("a", "fail"), version="3")))
+    assert upgraded.headline == "1 regressed, 0 fixed, 1 compared, 2 only in the old run"
