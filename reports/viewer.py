@@ -44,7 +44,10 @@ def compact(trace: Trace) -> dict[str, Any]:
         before: list[object] = []
         for step in order["steps"]:
             action = {key: step[key] for key in ("algorithm", "number", "text", "kind")}
-            after = [action | {"url": web_address(step["url"])}, *(step[key] for key in STATE)]
+            state = step | {
+                "queues": {name: tasks for name, tasks in step["queues"].items() if tasks}
+            }
+            after = [action | {"url": web_address(step["url"])}, *(state[key] for key in STATE)]
             change = []
             for field, value in enumerate(after):
                 if not before or value != before[field]:

@@ -30,7 +30,16 @@ function difference(before, after) {
 whenPresent("viewer", () => {
   const MOST_ITEMS = 12;
   const PLAY_MS = 900;
-  const STATE = ["stack", "queues", "microtasks", "running", "parallel", "clock", "printed"];
+  const STATE = [
+    "line",
+    "stack",
+    "queues",
+    "microtasks",
+    "running",
+    "parallel",
+    "clock",
+    "printed",
+  ];
 
   const trace = JSON.parse(byId("trace").textContent);
   const viewer = byId("viewer");
@@ -57,7 +66,7 @@ whenPresent("viewer", () => {
     chosen = (number + trace.orders.length) % trace.orders.length;
     order = trace.orders[chosen];
     steps = expand(trace, order);
-    sources = [...new Set(steps.flatMap((step) => Object.keys(step.queues)))];
+    sources = [...new Set(steps.flatMap((step) => Object.keys(step.queues)))].sort();
     viewer.querySelectorAll("[name=order]")[chosen].checked = true;
     slider.max = steps.length - 1;
     drawChoices();
@@ -169,7 +178,7 @@ whenPresent("viewer", () => {
     for (const button of viewer.querySelectorAll("[data-move]")) {
       button.ariaDisabled = button.dataset.by > 0 ? last : position === 0;
     }
-    showAction(step.action, last);
+    showAction(step, last);
 
     part("program", ".current")?.classList.remove("current");
     const line = step.line && part("program", "pre").children[step.line - 1];
@@ -199,20 +208,27 @@ whenPresent("viewer", () => {
     fill("queues", rows, "dl");
   }
 
-  function showAction({ algorithm, url, number, text, kind }, last) {
+  function showAction({ action: { algorithm, url, number, text, kind }, line }, last) {
     const choice = order.choices.find(({ step }) => step === position);
     const ending = order.truncated ? "The trace is cut off here; the program goes on." : "The end.";
-    const where = number ? `${algorithm}, step ${number}` : algorithm;
-    const label = { spec: "spec", script: "script", log: "console", choice: "choice" }[kind];
+    const place = number ? `${algorithm}, step ${number}` : algorithm;
+    const where = place || (line ? `line ${line}` : "");
+    const label = {
+      spec: trace.host === "node" ? "Node" : "spec",
+      script: "script",
+      log: "console",
+      choice: "choice",
+    }[kind];
     byId("action").dataset.kind = kind;
     byId("action").replaceChildren(
       element("p.where", element("span.tag", label), link(url, where)),
       element(
         "p.what",
-        prose(text),
+        kind === "log" ? text : prose(text),
         choice?.others.length > 0 &&
           element("span.muted", ` Also permitted: ${choice.others.join("; ")}.`),
         last && element("b", ` ${ending}`),
+        position === 0 && element("span.muted", " Press Next, or →, to see the program run."),
       ),
     );
   }
@@ -244,8 +260,8 @@ whenPresent("viewer", () => {
     // Home and End keep their meaning on a page that has more than the viewer.
     const ends = viewer.contains(target) || viewer.parentElement.childElementCount === 1;
     const action = {
-      arrowright: () => move(shiftKey ? "change" : "step", 1),
-      arrowleft: () => move(shiftKey ? "change" : "step", -1),
+      arrowright: () => move(shiftKey ? "step" : "change", 1),
+      arrowleft: () => move(shiftKey ? "step" : "change", -1),
       home: ends && (() => move("end", -1)),
       end: ends && (() => move("end", 1)),
       t: () => move("task", by),
@@ -265,7 +281,13 @@ whenPresent("viewer", () => {
       pause();
       choose(number);
     });
-    byId("orders").append(element("label", radio, element("b", `${number + 1}`), sequence(log)));
+    const lines = sequence(log);
+    // Lines on which all orders agree fade, so that the differences stand out.
+    [...lines.children].forEach((line, at) => {
+      const common = trace.orders.every((other) => other.log[at] === log[at]);
+      line.classList.toggle("common", common && trace.orders.length > 1);
+    });
+    byId("orders").append(element("label", radio, element("b", `${number + 1}`), lines));
   });
   for (const button of viewer.querySelectorAll("[data-move]")) {
     button.addEventListener("click", () => {
