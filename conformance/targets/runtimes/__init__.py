@@ -14,6 +14,8 @@ _BABEL = (
     "@babel/plugin-transform-async-generator-functions",
 )
 
+_on_a_page = partial(Recipe, has_timers=False)
+
 _RECIPES = {
     "node": Recipe("Node.js, from PATH", "runtime"),
     "deno": Recipe("Deno", "runtime", runtime="deno"),
@@ -25,11 +27,13 @@ _RECIPES = {
     "node-mock-timers": Recipe("mock.timers of node:test, run by tick", "mock-timers"),
     "jsdom": Recipe("A jsdom window", "jsdom", ("jsdom",)),
     "happy-dom": Recipe("A happy-dom window", "happy-dom", ("happy-dom",)),
-    "zone.js": Recipe("The promises and patched timers of zone.js", "zone", ("zone.js",)),
-    "core-js": Recipe("The Promise polyfill of core-js, forced on", "core-js", ("core-js",)),
-    "bluebird": Recipe("Bluebird's browser build as the global Promise", "bluebird", ("bluebird",)),
-    "babel": Recipe("Async code as Babel lowers it to generators", "babel", _BABEL),
-    "esbuild": Recipe("Async code as esbuild lowers it to generators", "esbuild", ("esbuild",)),
+    "zone.js": _on_a_page("The promises and patched timers of zone.js", "zone", ("zone.js",)),
+    "core-js": _on_a_page("The Promise polyfill of core-js, forced on", "core-js", ("core-js",)),
+    "bluebird": _on_a_page(
+        "Bluebird's browser build as the global Promise", "bluebird", ("bluebird",)
+    ),
+    "babel": _on_a_page("Async code as Babel lowers it to generators", "babel", _BABEL),
+    "esbuild": _on_a_page("Async code as esbuild lowers it to generators", "esbuild", ("esbuild",)),
 }
 
 ALIASES = {

@@ -23,6 +23,9 @@ _OPTIONS = {
     "bun": ["--no-install"],
 }
 _OFFLINE = {"DENO_NO_UPDATE_CHECK": "1", "DO_NOT_TRACK": "1"}
+_TIMER_RULES = frozenset(
+    {"timer-order", "timer-delay", "timer-clamp", "timer-cancellation", "interval-restart"}
+)
 
 
 @dataclass(frozen=True)
@@ -35,6 +38,8 @@ class Recipe:
     packages: tuple[str, ...] = ()
     """The first gives the target its version."""
     runtime: str = "node"
+    has_timers: bool = True
+    """If not, it runs on those of js/page.cjs, and gets no credit for them."""
 
 
 class RuntimeTarget(LinesTarget):
@@ -43,6 +48,8 @@ class RuntimeTarget(LinesTarget):
     def __init__(self, name: str, recipe: Recipe, preload: Sequence[Path] = ()) -> None:
         super().__init__(name, [], folder=Path.cwd(), description=recipe.description)
         self._recipe = recipe
+        if not recipe.has_timers:
+            self.borrowed_rules = _TIMER_RULES
         self._preload = [file.absolute() for file in preload]
         self._runtime: list[str] = []
 
