@@ -56,6 +56,11 @@ def test_text_arrives_and_returns_intact(browser, text):
     assert run(browser, f"log(String.raw`{text}`)") == [text]
 
 
+def test_every_console_method_prints_as_in_the_model(browser):
+    script = "console.warn(new TypeError('no'), [1, { a: 'b' }]); console.debug('%s!', 2)"
+    assert run(browser, script) == ["TypeError: no [ 1, { a: 'b' } ]", "2!"]
+
+
 def test_timers_convert_their_arguments_once_and_pass_the_rest(browser):
     script = """
       const spy = (name, value) => ({ [Symbol.toPrimitive]: () => (log(name), value) });

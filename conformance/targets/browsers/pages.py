@@ -20,12 +20,15 @@ def source(name: str) -> str:
 
 
 def harness_page() -> str:
+    scripts = (f"<script>{source(name)}</script>" for name in ("work.js", "mouse.js", "harness.js"))
+    return source("harness.html") + "".join(scripts)
+
+
+@cache
+def _first_script() -> str:
+    """The formatter knows errors by their prototype, so it belongs to the program's realm."""
     formatter = (files("spec_model") / "ecma262/js/format.js").read_text(encoding="utf-8")
-    scripts = [
-        f"const makeFormatter =\n{formatter}",
-        *map(source, ["work.js", "mouse.js", "harness.js"]),
-    ]
-    return source("harness.html") + "".join(f"<script>{script}</script>" for script in scripts)
+    return f"frameElement.run.makeFormatter =\n{formatter}\n{source('watch.js')}"
 
 
 def fits_in_markup(script: str) -> bool:
@@ -34,7 +37,7 @@ def fits_in_markup(script: str) -> bool:
 
 def program_page(program: Program, preload_urls: Sequence[str]) -> str:
     """The head's scripts remove themselves, and nothing follows the program, not even a newline."""
-    head = f"<script>{source('watch.js')}</script>"
+    head = f"<script>{_first_script()}</script>"
     head += "".join(f'<script src="{url}"></script>' for url in preload_urls)
     head += "<script>frameElement.run.prepare()</script>"
     script = program.script if fits_in_markup(program.script) else STAND_IN

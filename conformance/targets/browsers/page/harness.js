@@ -1,7 +1,6 @@
 // Runs one program at a time, each in a new frame. The driver calls `harness`, with JSON both ways.
 "use strict";
 
-const formatter = makeFormatter();
 const sleep = (delay) => new Promise((resolve) => setTimeout(resolve, delay));
 
 /** Maps URLs on other hosts to the same paths on the harness server, and back. */
@@ -81,10 +80,9 @@ class Run {
     if (this.job.swap) this.#swapScript(page, this.job.swap);
   }
 
-  print(values) {
+  print(line) {
     this.work.stir();
     if (this.#outcome) return;
-    const line = formatter.format(values);
     this.#printed += line.length + 1;
     if (this.#printed <= this.job.maxOutput) this.#log.push(line);
     else {

@@ -61,8 +61,9 @@
 
   // The console
 
+  const { format } = run.makeFormatter();
   for (const name of ["log", "info", "debug", "warn", "error"]) {
-    wrap(console, name, (_, args) => run.print(args));
+    wrap(console, name, (_, args) => run.print(format(args)));
   }
 
   /** Cancelled or not, a timer is given its time: one that fires anyway is a surplus line. */
