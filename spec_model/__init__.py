@@ -9,7 +9,7 @@ from spec_model.limits import Limits
 from spec_model.program import Program, Response
 
 if TYPE_CHECKING:
-    from spec_model.oracle.questions import check, orders, profile
+    from spec_model.oracle.questions import agreement, check, orders, profile
     from spec_model.oracle.rules import RULES
     from spec_model.oracle.tracing import steps_reached, trace
 
@@ -26,6 +26,7 @@ __all__ = [
     "Undecided",
     "Unsupported",
     "Verdict",
+    "agreement",
     "check",
     "orders",
     "profile",
@@ -35,6 +36,7 @@ __all__ = [
 
 # Loaded on first use, so that reading the transcription or a limit starts no JavaScript engine.
 _MODULES = {
+    "agreement": "questions",
     "check": "questions",
     "orders": "questions",
     "profile": "questions",

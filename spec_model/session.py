@@ -21,7 +21,7 @@ class Session:
     """Use the engine's own promises and job queue, not the transcribed ones."""
     tracing = False
     skewed = False
-    """Give other values for what the text leaves open and scripts get unasked, such as timer ids."""
+    """Vary the values that the text leaves open and scripts get unasked, such as timer ids."""
 
     def __init__(self, program: Program, budget: Budget, edits: tuple[Edit, ...] = ()) -> None:
         self.program = program
@@ -45,7 +45,12 @@ class Session:
         missing: Callable[[str], str | None] | None = None,
     ) -> Realm:
         """Make the realm, in which JavaScript can call `functions` by name."""
-        table = {"print": self.print, "uses": self.uses, "unfixed": self.unfixed, "at": self.at}
+        table: HostFunctions = {
+            "print": self.print,
+            "uses": self.uses,
+            "unfixed": self.unfixed,
+            "at": self.at,
+        }
         self.realm = Realm(
             {**table, **functions}.__getitem__,
             self.budget,

@@ -16,10 +16,11 @@ if TYPE_CHECKING:
 
 # Elements that load something, run something or queue tasks of their own.
 _ACTIVE_ELEMENTS = frozenset(
-    ["audio", "details", "dialog", "embed", "frame", "frameset", "iframe", "link", "math", "noscript", "object", "plaintext", "script", "slot", "source", "style", "svg", "template", "track", "video"]
+    "audio details dialog embed frame frameset iframe link math noscript object plaintext "
+    "script slot source style svg template track video".split()
 )
 # Attributes that do the same, and those that hide an element from the user's pointer.
-_ACTIVE_ATTRIBUTES = frozenset(["autofocus", "contenteditable", "inert", "popover", "src", "srcset"])
+_ACTIVE_ATTRIBUTES = frozenset("autofocus contenteditable inert popover src srcset".split())
 
 
 class Node(EventTarget):

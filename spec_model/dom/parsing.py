@@ -6,11 +6,11 @@ from spec_model.errors import Unsupported
 
 from .nodes import Comment, Document, Element, Node, Text, create_element, refuse_active_attribute
 
-_VOID = frozenset(["area", "br", "col", "hr", "img", "input", "meta", "wbr"])
+_VOID = frozenset("area br col hr img input meta wbr".split())
 # Elements that a parser moves, adds to or reads in another mode.
-_SPECIAL = frozenset(["body", "caption", "head", "html", "select", "table", "td", "textarea", "th", "title", "tr", "xmp"])
-_PHRASING = frozenset(["a", "b", "br", "button", "code", "em", "i", "img", "input", "label", "small", "span", "strong", "u"])
-_NOT_NESTED = frozenset(["a", "button", "dd", "dt", "form", "h1", "h2", "h3", "h4", "h5", "h6", "li", "option", "p"])
+_SPECIAL = frozenset("body caption head html select table td textarea th title tr xmp".split())
+_PHRASING = frozenset("a b br button code em i img input label small span strong u".split())
+_NOT_NESTED = frozenset("a button dd dt form h1 h2 h3 h4 h5 h6 li option p".split())
 
 
 def parse_body(document: Document, markup: str) -> list[str]:

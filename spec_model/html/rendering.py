@@ -46,7 +46,9 @@ def update_the_rendering(window: Window) -> None:
     # 1. All callbacks of a frame get the same time.
     frame_timestamp = window.event_loop.last_render_opportunity_time
     # 2-5. Omitted: there is one visible document, and skipping it is the same as a later frame.
-    # 6-13. Omitted: no reveal, autofocus, resize, scroll, media query, animation, fullscreen or canvas.
+    # 6-13. Omitted: there is no reveal, autofocus, resize, scroll, media query, CSS animation,
+    # fullscreen or canvas.
     # 14. Animation frame callbacks run.
     run_the_animation_frame_callbacks(window, frame_timestamp)
-    # 15-23. Omitted: no style, layout, resize or intersection observers, focus, transitions or paint.
+    # 15-23. Omitted: there is no style, layout, resize or intersection observer, focus, view
+    # transition or paint.

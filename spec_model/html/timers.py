@@ -65,7 +65,7 @@ def timer_initialization_steps(
         if repeat:
             # Ruling: if a microtask ran, no task is running any more, so the text restarts the
             # nesting level. That may be a slip, and it is also permitted to keep the level.
-            if timeout < 4 and event_loop.currently_running_task is None:
+            if event_loop.currently_running_task is None:
                 if event_loop.user_agent.keeps_the_timer_task_current():
                     event_loop.currently_running_task = own_task
             # 9.11. An interval starts its next wait only now, after any timer that it set.

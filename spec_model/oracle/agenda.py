@@ -15,7 +15,7 @@ from typing import TYPE_CHECKING
 
 from spec_model.oracle.clock import Clock, Moment
 from spec_model.oracle.entry import Entry
-from spec_model.oracle.run import Choice, Run
+from spec_model.oracle.run import Run
 from spec_model.oracle.timeouts import Timeouts, timeout_of, unblocked
 from spec_model.user_agent import InParallel, Timeout
 
@@ -35,7 +35,6 @@ _IDLE = "idle-task"
 # Here a task can be overtaken once it is queued, so the end of a wait is a choice of its own.
 _PRIORITIZED = "posted task"
 
-_READINGS = (Choice(-3, ""), Choice(-4, ""))
 _usual_order = attrgetter("ready", "serial")
 
 
@@ -50,12 +49,11 @@ class Agenda:
         self.timeouts = Timeouts()
         self.waits: list[Entry] = []
         """The waits that have no deadline."""
-        self.queued: dict[Task, Entry] = {}
+        self.entries: dict[Task, Entry] = {}
         self.current: Entry | None = None
         self._ending: Entry | None = None
         self._serial = 0
         self._readings = 0
-        self._keeps_timer_task: bool | None = None
 
     def now(self) -> float:
         return self.reading
@@ -104,14 +102,14 @@ class Agenda:
             if task.source == _IDLE:
                 entry.ready += 0.5
         entry.task = task
-        self.queued[task] = entry
+        self.entries[task] = entry
 
     def takes_another_turn(self) -> bool:
         if self.current and not self.current.parent and not self.run.may_use("page-load"):
             self.waits = [entry for entry in self.waits if entry.source != "parser"]
         while True:
             heads = {
-                source: self.queued[task]
+                source: self.entries[task]
                 for source, queue in self.event_loop.task_queues.items()
                 if queue and (task := queue.first_runnable_task())
             }
@@ -126,7 +124,6 @@ class Agenda:
             if entry.task is None:
                 self._end_wait(entry)
             if entry.task:
-                del self.queued[entry.task]
                 return True
 
     def choose_task_queue(self, queues: Sequence[TaskQueue]) -> TaskQueue:
@@ -140,11 +137,7 @@ class Agenda:
         return True
 
     def keeps_the_timer_task_current(self) -> bool:
-        if self._keeps_timer_task is None:
-            self._keeps_timer_task = (
-                self.run.choose(_READINGS[0], lambda: _READINGS) is _READINGS[0]
-            )
-        return self._keeps_timer_task
+        return self.run.either("keeps the timer task current")
 
     def _new_entry(self, source: str) -> Entry:
         self._serial += 1
@@ -258,7 +251,7 @@ class Agenda:
         queue = self.event_loop.task_queues[_PRIORITIZED]
         place = len(queue) - 1
         while place:
-            before = self.queued[queue[place - 1]]
+            before = self.entries[queue[place - 1]]
             delayed = before.parent and before.parent.source == _PRIORITIZED and before.parent.wait
             if delayed or before.serial < timeout_of(timer).started:
                 break

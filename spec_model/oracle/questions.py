@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Iterable
 from dataclasses import replace
+from itertools import chain
 from typing import TypeVar
 
 from spec_model.answers import Judgement, Orders, Profile, Verdict
@@ -73,6 +74,36 @@ def check(
         return Judgement(_verdict(error), _sentence(error))
 
 
+def agreement(
+    source: str | Program,
+    log: Iterable[str],
+    slack: float | None = None,
+    *,
+    limits: Limits = DEFAULT_LIMITS,
+    edits: Iterable[Edit] = (),
+) -> float:
+    """How many of the log's first lines some schedule prints; `math.inf` if one prints just these.
+
+    Cheaper than `check`, and only a lower bound, since the search may give out.
+    """
+    search = new_search(source, None, limits, edits, slack)
+    search.given = GivenLog(log, typed=False)
+    furthest = 0
+
+    def work() -> float:
+        nonlocal furthest
+        for run in chain([search.usual()], search.all_runs(slack)):
+            if run.mismatch is None:
+                return math.inf
+            furthest = max(furthest, run.mismatch.index)
+        return furthest
+
+    try:
+        return ask(search, work)
+    except (Unsupported, Undecided):
+        return furthest
+
+
 def profile(
     source: str | Program, *, host: HostName | None = None, limits: Limits = DEFAULT_LIMITS
 ) -> Profile:
@@ -101,7 +132,10 @@ def new_search(
 
 
 def ask(search: Search, work: Callable[[], T]) -> T:
-    return thread.run(lambda: search.until_settled(work), search.budget)
+    try:
+        return thread.run(lambda: search.until_settled(work), search.budget)
+    except RecursionError:
+        raise Undecided("The model's own calls nest too deeply") from None
 
 
 def distinct_runs(search: Search, slack: float | None, limit: int) -> tuple[list[Run], str]:

@@ -19,7 +19,7 @@ _RULES = [
     ),
     Rule(
         "checkpoint-after-callback",
-        "Microtasks run as soon as a callback leaves the stack empty, even in the middle of a task.",
+        "Microtasks run as soon as a callback leaves the stack empty, even in mid-task.",
         _LOOP + "clean-up-after-running-script",
     ),
     Rule(
@@ -109,7 +109,7 @@ _RULES = [
     ),
     Rule(
         "mutation-observers",
-        "One microtask, queued by the first mutation, notifies observers in the order of their news.",
+        "One microtask, queued by the first mutation, calls observers in the order of their news.",
         "https://dom.spec.whatwg.org/#notify-mutation-observers",
     ),
     Rule(

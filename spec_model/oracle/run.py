@@ -36,6 +36,8 @@ class Choice(NamedTuple):
     label: str
 
 
+_YES, _NO = Choice(-3, ""), Choice(-4, "")
+
 OptionT = TypeVar("OptionT", bound=Option)
 Policy: TypeAlias = Callable[["Run", Any, Callable[[], Sequence[Any]]], Any]
 """Given the usual option and a way to list all, picks one."""
@@ -109,6 +111,7 @@ class Run(Session):
         """The delay that may have added up on a real clock."""
         self.slack_mattered = False
         """Whether more slack might have given more options."""
+        self._answers: dict[object, bool] = {}
         self._tasks = 0
         self._lines_at_choice = 0
 
@@ -147,6 +150,12 @@ class Run(Session):
         self.taken.append(option)
         return option
 
+    def either(self, question: object) -> bool:
+        """A yes-or-no choice, usually yes. The same question gets the same answer in one run."""
+        if question not in self._answers:
+            self._answers[question] = self.choose(_YES, lambda: (_YES, _NO)) is _YES
+        return self._answers[question]
+
     def slack(self) -> float:
         if self.fixed_slack is not None:
             return self.fixed_slack
@@ -160,7 +169,7 @@ class Run(Session):
             self.budget.check_time()
 
     def may_use(self, feature: str) -> bool:
-        """False if work that only `feature` can observe may be left out. If it is, we start over."""
+        """False if work that only `feature` observes may be left out, until it is used."""
         if feature in self.search.used:
             return True
         self.search.left_out.add(feature)

@@ -51,7 +51,7 @@ class Search:
         return self.execute(Run(self, 0))
 
     def guided(self, slack: float | None) -> Run:
-        """One run that follows the given log as well as it can, at a cost in step with its length."""
+        """One run that follows the given log as well as it can, and never goes back."""
 
         def policy(run: Run, usual: Option, options: Callable[[], Sequence[Option]]) -> Option:
             if self._promise(run, usual.name) == _MATCHES:
@@ -61,7 +61,7 @@ class Search:
         return self._pruning(slack, (), policy)
 
     def all_runs(self, slack: float | None) -> Iterator[Run]:
-        """A run for every schedule, the likeliest first. Each stops where it leaves the given log."""
+        """A run for each schedule, the likeliest first. Each stops where it leaves the log."""
         likely: list[_Branch] = []
         unlikely: list[_Branch] = []
 

@@ -82,9 +82,7 @@ class WindowHost:
         }
 
     def _name(self, task: Task) -> str:
-        entry = self.agenda.queued.get(task)
-        if entry is None and self.agenda.current and self.agenda.current.task is task:
-            entry = self.agenda.current
+        entry = self.agenda.entries.get(task)
         if entry is None:
             return self.run.describe(task, task.steps.__name__.replace("_", " "))
         return self.run.describe(entry, entry.label) + (

@@ -1,0 +1,9 @@
+"""Named ways of leaving the standard: the faults of simulators, and what browsers really do.
+
+Each TOML file here is one departure, written as an edit of the transcription's source.
+"""
+
+from conformance.departures.catalogue import CATALOGUE, Departure
+from conformance.departures.diagnosis import catches, diagnose, rules_exercised
+
+__all__ = ["CATALOGUE", "Departure", "catches", "diagnose", "rules_exercised"]

@@ -1,0 +1,60 @@
+"""Reads the departures."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+
+import tomli
+
+from spec_model.edits import ROOT, Edit, edited
+
+BROWSERS = ("chromium", "firefox", "webkit")
+
+
+@dataclass(frozen=True)
+class Departure:
+    name: str
+    text: str
+    url: str
+    """The algorithm that it contradicts."""
+    step: str
+    rule: str
+    """A key of `spec_model.RULES`."""
+    edits: tuple[Edit, ...]
+    browsers: tuple[str, ...] = ()
+    features: frozenset[str] = frozenset()
+    """What a program must use to show it."""
+    broad: bool = False
+    """It explains many logs, so a narrower departure is named first."""
+
+    @property
+    def everywhere(self) -> bool:
+        return set(self.browsers) == set(BROWSERS)
+
+
+def combined_edits(departures: Iterable[Departure]) -> tuple[Edit, ...] | None:
+    """The edits of all of them, or None if two change the same text in different ways."""
+    ordered = sorted(departures, key=lambda departure: departure.name)
+    edits = tuple(dict.fromkeys(edit for departure in ordered for edit in departure.edits))
+    try:
+        for file in {edit.file for edit in edits}:
+            edited(ROOT / file, edits)
+    except ValueError:
+        return None
+    return edits
+
+
+def _load(path: Path) -> Departure:
+    table = tomli.loads(path.read_text(encoding="utf-8"))
+    return Departure(
+        name=path.stem,
+        edits=tuple(Edit(**edit) for edit in table.pop("edit")),
+        browsers=tuple(table.pop("browsers", ())),
+        features=frozenset(table.pop("features", ())),
+        **table,
+    )
+
+
+CATALOGUE: dict[str, Departure] = {
+    path.stem: _load(path) for path in sorted(Path(__file__).parent.glob("*.toml"))
+}

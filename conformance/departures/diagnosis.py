@@ -1,0 +1,109 @@
+"""Which departures explain a log, and which a program would expose."""
+
+import math
+from collections.abc import Container, Iterable, Sequence
+
+import spec_model
+from conformance.departures.catalogue import BROWSERS, CATALOGUE, Departure, combined_edits
+from spec_model import Limits, Program, Verdict
+
+# A departure can make a program endless, and a diagnosis is not worth a long wait.
+_FOR_A_DIAGNOSIS = Limits(schedules=300, tasks=20_000, microtasks=200_000, seconds=3)
+_FOR_A_LOOK = Limits(schedules=4, tasks=20_000, microtasks=200_000, seconds=3)
+_MOST_AT_ONCE = 4
+
+
+def diagnose(
+    program: Program,
+    log: Sequence[str],
+    slack: float | None,
+    *,
+    among: Iterable[Departure] | None = None,
+) -> list[Departure]:
+    """Departures under which the log passes, none of them needless. Empty if none are found."""
+    candidates = _candidates(program, CATALOGUE.values() if among is None else among)
+    known: dict[frozenset[Departure], float] = {}
+
+    def agreement(departures: Sequence[Departure]) -> float:
+        if (key := frozenset(departures)) not in known:
+            edits = combined_edits(departures)
+            known[key] = (
+                -1
+                if edits is None
+                else spec_model.agreement(program, log, slack, limits=_FOR_A_DIAGNOSIS, edits=edits)
+            )
+        return known[key]
+
+    def needed(departures: list[Departure]) -> list[Departure]:
+        for departure in departures[::-1]:
+            if agreement(rest := [d for d in departures if d is not departure]) == math.inf:
+                departures = rest
+        return departures
+
+    def build_up(pool: list[Departure]) -> list[Departure]:
+        """Keep adding the departure that explains the most lines."""
+        chosen: list[Departure] = []
+        while len(chosen) < _MOST_AT_ONCE:
+            best = chosen
+            for departure in pool:
+                if agreement(more := [*chosen, departure]) == math.inf:
+                    return needed(more)
+                if agreement(more) > agreement(best):
+                    best = more
+            if best is chosen:
+                break
+            chosen = best
+        return []
+
+    # What browsers do comes first, so that a log which they would print is always known as such.
+    if found := build_up([d for d in candidates if d.browsers]):
+        return found
+    groups = [[d for d in candidates if browser in d.browsers] for browser in BROWSERS]
+    for group in groups:
+        if len(group) > 1 and agreement(group) == math.inf:
+            return needed(group)
+    if found := build_up(candidates):
+        return found
+    return needed(candidates) if among is not None and agreement(candidates) == math.inf else []
+
+
+def catches(program: Program, departure: Departure, limits: Limits = _FOR_A_DIAGNOSIS) -> bool:
+    """Whether an implementation with this departure can print a log that the oracle rejects."""
+    logs = spec_model.orders(program, limits=limits, edits=departure.edits).orders
+    return _any_rejected(program, logs, {})
+
+
+def rules_exercised(program: Program, *, skip: Container[str] = frozenset()) -> set[str]:
+    """The rules that this program tests: breaking one of them soon gives a rejected log."""
+    rules: set[str] = set()
+    verdicts: dict[tuple[str, ...], bool] = {}
+    for departure in _candidates(program, CATALOGUE.values()):
+        if departure.rule not in skip and departure.rule not in rules:
+            logs = spec_model.orders(program, limits=_FOR_A_LOOK, edits=departure.edits).orders
+            if _any_rejected(program, logs, verdicts):
+                rules.add(departure.rule)
+    return rules
+
+
+def _any_rejected(
+    program: Program, logs: list[list[str]], verdicts: dict[tuple[str, ...], bool]
+) -> bool:
+    for log in map(tuple, logs):
+        if log not in verdicts:
+            verdict = spec_model.check(program, log, 0).verdict
+            verdicts[log] = verdict in (Verdict.FAIL, Verdict.LATE)
+        if verdicts[log]:
+            return True
+    return False
+
+
+def _candidates(program: Program, departures: Iterable[Departure]) -> list[Departure]:
+    features = spec_model.profile(program).features
+    fitting = [
+        departure
+        for departure in departures
+        if departure.features <= features
+        # Node's loop shares only the promise and async algorithms with a window's.
+        and (program.host == "html" or all(e.file.startswith("ecma262/") for e in departure.edits))
+    ]
+    return sorted(fitting, key=lambda d: (-len(d.browsers), d.broad, -len(d.features), d.name))
