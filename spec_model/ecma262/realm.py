@@ -12,7 +12,7 @@ from typing import Any, NoReturn, cast
 
 import _quickjs
 
-from spec_model.ecma262 import global_names, modules, regexp, thread
+from spec_model.ecma262 import global_names, modules, regexp, syntax, thread
 from spec_model.ecma262.lowering import lower
 from spec_model.ecma262.script import Script
 from spec_model.ecma262.values import JSObject, Steps, T, Thrown
@@ -251,6 +251,7 @@ class Realm:
             script = lower(json.loads(packed), self._budget, native=self._native)
         except BadProgram as error:
             return json.dumps({"error": error.cause, "plan": None, "code": None})
+        syntax.check_lowered(script.code)
         plan = global_names.plan(script, self._globals, self._missing, self._seen, self._native)
         return json.dumps({"error": None, "plan": plan, "code": script.code})
 

@@ -42,7 +42,15 @@ _ODD_SPACE = re.compile(
 _UNSENDABLE = re.compile("[\0\ud800-\udfff]")
 _AWAIT = re.compile(rb"(?<![\w$#\\\x80-\xff])(for" + GAP + rb")?await(?![\w$\\\x80-\xff])")
 _LIKE_IN = re.compile(rb"(?<![\w$\\])i(?=n(?:stanceof)?[\d_$\x80-\xff])")
-_RESTRICTED = re.compile(rb"(?:return|yield)(?:[ \t]|/\*(?:[^*\n]|\*(?!/))*\*/)*(?://|\n|/\*)")
+_BEFORE_BREAK = re.compile(
+    rb"(return|break|continue|yield|async|static|[gs]et|\+\+|--)(?=[ \t]*[\n/])(?=("
+    + GAP
+    + rb")(.))"
+)
+_LOOP_VARIABLE = re.compile(
+    rb"for_(?:await_)?\(_((var|let|const)\b_([\w$\x80-\xff]++)_(in|of))\b".replace(b"_", GAP)
+)
+_BRACE_BEFORE_BRACKET = re.compile(rb"\}(?=[ \t]*[\n/])" + CONTINUATION.pattern)
 
 _local = threading.local()
 
@@ -148,27 +156,63 @@ def _plain_spaces(text: bytes, goal: Goal) -> bytes:
     return _ODD_SPACE.sub(between_tokens, text)
 
 
-def _missed_semicolons(text: bytes, root: Node) -> list[int]:
-    """Where a line ends a statement, but tree-sitter may read on."""
-    places = []
-    for match in _RESTRICTED.finditer(text):
-        token = root.descendant_for_byte_range(match.start(), match.start() + 5)
-        if token and token.type in ("return", "yield"):
-            following = CONTINUATION.match(text, token.end_byte)
-            if following and b"\n" in following[0] and _is_keyword(token):
-                places.append(token.end_byte)
-    if b"=>" in text:
+def _repairs(text: bytes, root: Node) -> list[tuple[int, int, bytes]]:
+    """Replacements that leave the meaning alone, where tree-sitter takes a line break for the end
+    of a statement and it is not, or the other way round."""
+    repairs = []
+    for match in _BEFORE_BREAK.finditer(text):
+        (start, end), following = match.span(1), match[3]
+        token = root.descendant_for_byte_range(start, end)
+        if b"\n" not in match[2] or token is None or token.byte_range != (start, end):
+            continue
+        if _ends_statement(token, following):
+            repairs.append((end, end, b";"))
+        elif _is_modifier(token, following):
+            repairs.append((start, match.end(2), _breaks(match[2]) + match[1] + b" "))
+    for match in _LOOP_VARIABLE.finditer(text):
+        token = root.descendant_for_byte_range(match.start(), match.start() + 3)
+        if b"\n" in match[1] and token and token.type == "for":
+            repairs.append((*match.span(1), _breaks(match[1]) + b" ".join(match.groups()[1:])))
+    if _BRACE_BEFORE_BRACKET.search(text):
         for arrow in find(root, "(arrow_function body: (statement_block))"):
-            following = CONTINUATION.match(text, end_of(arrow))
-            if following and b"\n" in following[0]:
-                places.append(following.start())
-    return sorted(places)
+            following_arrow = CONTINUATION.match(text, end := end_of(arrow))
+            if following_arrow and b"\n" in following_arrow[0]:
+                repairs.append((end, end, b";"))
+    return sorted(repairs)
+
+
+def _breaks(text: bytes) -> bytes:
+    return b"\n" * text.count(b"\n")
+
+
+def _ends_statement(token: Node, following: bytes) -> bool:
+    parent = token.parent
+    if parent is None:
+        return False
+    if token.type in ("++", "--"):
+        return parent.end_byte == token.end_byte and following in b"([`"
+    if token.type == "async":
+        return parent.type in FUNCTIONS and following != b"("
+    keywords = "return", "break", "continue", "yield"
+    return token.type in keywords and following in b"([`+-/" and _is_keyword(token)
+
+
+def _is_modifier(token: Node, following: bytes) -> bool:
+    """A `static`, `get` or `set` that was taken for a field."""
+    if token.type != "property_identifier" or following in b";}=(":
+        return False
+    parent = token.parent
+    if parent is None or parent.type != "field_definition":
+        return False
+    if token.text == b"static":
+        return parent.start_byte == token.start_byte
+    return token.text in (b"get", b"set") and following != b"*"
 
 
 def _is_keyword(token: Node) -> bool:
     function = next((node for node in ancestors(token) if node.type in FUNCTIONS), None)
     generator = function and any(child.type == "*" for child in function.children)
-    return token.type == "return" or bool(generator)
+    return token.type != "yield" or bool(generator)
 
 
 def _check_nesting(root: Node, budget: Budget) -> None:
@@ -190,11 +234,14 @@ def parse(text: bytes, goal: Goal, budget: Budget) -> tuple[bytes, Node]:
         root = _masked_tree(text, goal)
         _check_nesting(root, budget)
         budget.check_time()
-        places = _missed_semicolons(text, root)
-        if not places:
+        repairs = _repairs(text, root)
+        if not repairs:
             return text, root
-        cuts = zip([0, *places], [*places, len(text)], strict=True)
-        text = b";".join(text[start:end] for start, end in cuts)
+        pieces, position = [], 0
+        for start, end, replacement in repairs:
+            pieces += text[position:start], replacement
+            position = end
+        text = b"".join([*pieces, text[position:]])
 
 
 def _new_context() -> _quickjs.Context:
@@ -231,6 +278,12 @@ def _compile_error(text: bytes, goal: Goal, balanced: bool) -> BadProgram | None
     return None
 
 
+def check_lowered(code: str) -> None:
+    """Raise if the rewrite made valid code into something that the engine cannot compile."""
+    if error := _compile_error(code.encode(), "script", balanced=True):
+        raise Unsupported(f"The model cannot rewrite this code ({error.cause})")
+
+
 def located(cause: str, node: Node, text: bytes) -> BadProgram:
     before = text[: node.start_byte].decode()
     return BadProgram(cause, before.count("\n") + 1, len(before.rpartition("\n")[2]) + 1)
@@ -256,7 +309,7 @@ def validate(text: bytes, root: Node, goal: Goal) -> None:
 
 
 def _engine_may_be_wrong(text: bytes, root: Node, error: BadProgram) -> bool:
-    """QuickJS refuses these valid forms: `async => 1`, and `continue` to the outer of two labels."""
+    """QuickJS refuses `async => 1` and `continue` to the outer of two labels, which are valid."""
     if root.has_error:
         return False
     if "label not found" in error.cause:

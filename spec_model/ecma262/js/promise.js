@@ -213,16 +213,25 @@
   }
 
   /** https://tc39.es/ecma262/2025/#sec-promise-executor */
-  function Promise(executor) {
-    uses("promises");
-    // 1.
-    if (new.target === undefined) throw new TypeError("Promise cannot be invoked without 'new'");
-    // 2.
-    if (!IsCallable(executor)) throw new TypeError("Promise resolver is not a function");
-    // 3-11.
-    return initialize(this, executor);
+  class Promise extends null {
+    // 1. A class cannot be called, and one that extends null makes no object by itself.
+    constructor(executor) {
+      uses("promises");
+      // 2.
+      if (!IsCallable(executor)) throw new TypeError("Promise resolver is not a function");
+      // 3.
+      const own = new.target.prototype;
+      // 4-11.
+      return initialize({ __proto__: isObject(own) ? own : prototype }, executor);
+    }
+
+    /** https://tc39.es/ecma262/2025/#sec-get-promise-%symbol.species% */
+    static get [Symbol.species]() {
+      return this;
+    }
   }
-  const prototype = Promise.prototype;
+  const { prototype } = Promise;
+  realm.primordials.setPrototypeOf(prototype, Object.prototype);
 
   function initialize(promise, executor) {
     // 4-7.
@@ -418,11 +427,6 @@
   defineAll(prototype, methods);
   defineAll(Promise, statics);
   defineTag(prototype, "Promise");
-  defineProperty(Promise, "prototype", { __proto__: null, writable: false });
-  const species = function () {
-    return this;
-  };
-  realm.accessor(Symbol.species, species, undefined, Promise);
 
   function stateOf(promise) {
     const { state, result, isHandled } = slotsOf(promise);
