@@ -14,17 +14,14 @@ from typing import NamedTuple
 import reports
 import spec_model
 from conformance import pool
-from conformance.cli.options import Exit
 from conformance.inputs import bad_file
 from conformance.judge import Settings, credit, judge, slack_of
-from conformance.known import fails_the_run
 from conformance.scenario import Scenario
 from conformance.targets import registry
 from conformance.targets.base import Target, TargetError
 from conformance.targets.lines import LinesTarget
 from conformance.targets.loops.target import LoopTarget
 from reports.results import Result, Results, Rule, Run
-from reports.tally import Tally
 
 _HANGS_BEFORE_HASTE = 2
 """After this many timeouts in a row, each further one halves the wait, down to a second."""
@@ -98,15 +95,6 @@ def save(runs: Iterable[Run], directory: Path) -> list[Path]:
             raise bad_file(path, f"cannot be written: {error.strerror}") from None
 
 
-def exit_code(runs: Sequence[Run]) -> Exit:
-    results = [result for run in runs for result in run.results]
-    if any(run.interrupted for run in runs):
-        return Exit.INTERRUPTED
-    if any(run.problems for run in runs) or any(map(fails_the_run, results)):
-        return Exit.FAILED
-    return Exit.OK if Tally.of(results).judged else Exit.NO_ANSWER
-
-
 def rerun_command(text: str, scenario: Scenario, flags: Sequence[str] = ()) -> str:
     return shlex.join(["loopspec", "test", text, "-k", scenario.name, *flags])
 
@@ -120,7 +108,7 @@ def run_all(states: Sequence[Progress], jobs: int, on_change: Callable[[int], No
     pieces = [
         partial(_work, index, state.plan, piece, count)
         for index, state in enumerate(states)
-        for count in [_pieces(state.plan, jobs)]
+        for count in [max(1, min(processes_for(state.plan.text, jobs), state.total))]
         for piece in range(count)
     ]
     try:
@@ -135,15 +123,15 @@ def run_all(states: Sequence[Progress], jobs: int, on_change: Callable[[int], No
             state.run.problems += [state.error] if state.error else []
 
 
-def _pieces(plan: Plan, jobs: int) -> int:
-    """Over how many processes a plan may be spread."""
+def processes_for(text: str, jobs: int) -> int:
+    """Over how many processes a target's programs may be spread."""
     if jobs == 1:
         return 1
-    target = registry.resolve(plan.text)
+    target = registry.resolve(text)
     if isinstance(target, LinesTarget | LoopTarget):  # These name their clock when they start.
         with suppress(TargetError), started(target):
             pass
-    return max(1, min(jobs, len(plan.scenarios))) if target.clock == "virtual" else 1
+    return jobs if target.clock == "virtual" else 1
 
 
 def _note(state: Progress, event: _Started | Result | TargetError) -> None:

@@ -3,13 +3,17 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from pathlib import Path
+from textwrap import wrap
+from typing import NoReturn
 
+import click
 from rich import box
 from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
 from rich.table import Column, Table
 from rich.text import Text
 
+from conformance.cli.options import Exit
 from conformance.text import one_line, printable, rows
 from reports.results import Result, Run
 from reports.tally import Tally, by_rule, by_section, standing, warnings
@@ -81,7 +85,7 @@ def show_run(run: Run, verbose: bool = False) -> None:
         console.print(_table("section", by_section(run).items(), Tally.of(run.results)))
         _show_orders(run)
         _show_shared(run)
-        _show_unjudged(run, verbose)
+        show_unjudged(run, verbose)
         show_rules(run)
     for warning in warnings(run):
         say(warning, "red")
@@ -131,7 +135,7 @@ def _show_shared(run: Run) -> None:
         say(f"  {departures}: {one_line(names, width=3)}")
 
 
-def _show_unjudged(run: Run, verbose: bool) -> None:
+def show_unjudged(run: Run, verbose: bool = False) -> None:
     unjudged = [result for result in run.results if standing(result) == "unjudged"]
     if not unjudged:
         return
@@ -158,9 +162,9 @@ def show_rules(run: Run) -> None:
 
 
 def _say_list(label: str, names: Sequence[str], style: str) -> None:
-    grid = Table.grid(Column(width=16), Column(overflow="fold"))
-    grid.add_row(Text(f"  {label}", style), Text(", ".join(names) or "none"))
-    console.print(grid)
+    lines = wrap(", ".join(names) or "none", max(30, console.width - 17), break_on_hyphens=False)
+    for number, line in enumerate(lines):
+        console.print(Text.assemble((f"  {'' if number else label:<14}", style), line))
 
 
 def show_summary(runs: Sequence[Run]) -> None:
@@ -177,3 +181,26 @@ def show_files(paths: Sequence[Path]) -> None:
     results, report, *others = paths
     say(printable(f"Results: {results}"))
     say(printable(f"Report:  {report} (and {count(len(others), 'file')} for CI beside it)"))
+
+
+def conclude(runs: Sequence[Run]) -> NoReturn:
+    """Print the last line, and exit with the status that goes with it."""
+    tally = Tally.of_runs(*runs)
+    problems = sum(len(run.problems) for run in runs)
+    if any(run.interrupted for run in runs):
+        code, word = Exit.INTERRUPTED, "INTERRUPTED"
+    elif problems or tally.failed or tally.unexpected:
+        code, word = Exit.FAILED, "FAILED"
+    else:
+        code, word = (Exit.OK, "OK") if tally.judged else (Exit.NO_ANSWER, "NOTHING JUDGED")
+    parts = [
+        (tally.passed, f"{tally.passed:,} passed"),
+        (tally.failed, f"{tally.failed:,} failed"),
+        (tally.known, count(tally.known, "known failure")),
+        (tally.unexpected, f"{tally.unexpected:,} passed unexpectedly"),
+        (problems, count(problems, "other problem")),
+        (True, f"{tally.judged:,}/{tally.total:,} judged"),
+    ]
+    line = f"{word}: {', '.join(text for shown, text in parts if shown)}"
+    say(line, "bold green" if code == Exit.OK else "bold red")
+    raise click.exceptions.Exit(code)

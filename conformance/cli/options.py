@@ -14,6 +14,8 @@ from spec_model.limits import Limits
 
 Command = Callable[..., Any]
 
+_TIMEOUT = 10
+
 PATH = click.Path(path_type=Path, readable=False)
 
 
@@ -106,7 +108,7 @@ shard = click.option(
 timeout = click.option(
     "--timeout",
     type=click.FloatRange(min=0, max=86_400, min_open=True),
-    default=10,
+    default=_TIMEOUT,
     show_default=True,
     metavar="SECONDS",
     help="How long after a program's last timer the target counts as hung.",
@@ -143,3 +145,23 @@ def limits(command: Command) -> Command:
             help=f"{_LIMITS.get(each.name, '')}  [default: {each.default:,}]",
         )(with_limits)
     return with_limits
+
+
+def rerun_flags(
+    known_failures: Path | None,
+    no_known_failures: bool,
+    strict: bool,
+    timeout: float,
+    limits: Limits,
+) -> list[str]:
+    """Those of the shared options that were given, and that can change a result."""
+    values = [
+        ("--known-failures", known_failures, None),
+        ("--timeout", timeout, _TIMEOUT),
+        *(
+            (f"--max-{each.name.replace('_', '-')}", getattr(limits, each.name), each.default)
+            for each in fields(Limits)
+        ),
+    ]
+    flags = [word for flag, value, usual in values if value != usual for word in (flag, str(value))]
+    return flags + ["--no-known-failures"] * no_known_failures + ["--strict"] * strict

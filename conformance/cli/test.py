@@ -1,14 +1,12 @@
 """`loopspec test`."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import fields
 from pathlib import Path
 
 import click
 
 from conformance import known, runner, scenario, selection, terminal
 from conformance.cli import options
-from conformance.cli.options import Exit
 from conformance.inputs import BadInput
 from conformance.judge import Settings
 from conformance.known import KnownFailures
@@ -16,7 +14,6 @@ from conformance.targets import registry
 from conformance.targets.base import TargetError
 from conformance.text import printable
 from reports.tally import Tally
-from reports.text import count
 from spec_model.limits import Limits
 
 
@@ -86,7 +83,9 @@ def command(
     chosen = selection.choose(loaded, texts, host)[shard[0] - 1 :: shard[1]]
     selection.reject_bad_programs(chosen, limits)
     names = {each.name for each in loaded} | scenario.shipped_names()
-    flags = _rerun_flags(paths, known_failures, no_known_failures, strict, repeat, timeout, limits)
+    flags = [word for path in paths for word in ("--scenarios", str(path))]
+    flags += ["--repeat", str(repeat)] if repeat > 1 else []
+    flags += options.rerun_flags(known_failures, no_known_failures, strict, timeout, limits)
 
     states, destinations = [], []
     for text in targets:
@@ -120,35 +119,11 @@ def command(
         terminal.show_run(run, verbose)
     terminal.show_summary(runs)
     terminal.show_files(files)
-    for path in destinations:
-        terminal.say(printable(f"Known failures: {path}") if path.exists() else "")
+    for path in filter(Path.exists, destinations):
+        terminal.say(printable(f"Known failures: {path}"))
     if errors := [state.error for state in states if state.error]:
         raise TargetError("\n".join(errors))
-    _conclude(states)
-
-
-def _rerun_flags(
-    paths: Sequence[Path],
-    known_failures: Path | None,
-    no_known_failures: bool,
-    strict: bool,
-    repeat: int,
-    timeout: float,
-    limits: Limits,
-) -> list[str]:
-    """The options of this run that can change a result."""
-    values = [
-        *(("--scenarios", path, None) for path in paths),
-        ("--known-failures", known_failures, None),
-        ("--repeat", repeat, 1),
-        ("--timeout", timeout, Settings.timeout),
-        *(
-            (f"--max-{each.name.replace('_', '-')}", getattr(limits, each.name), each.default)
-            for each in fields(Limits)
-        ),
-    ]
-    flags = [word for flag, value, usual in values if value != usual for word in (flag, str(value))]
-    return flags + ["--no-known-failures"] * no_known_failures + ["--strict"] * strict
+    terminal.conclude(runs)
 
 
 def _tell_apart(states: Sequence[runner.Progress]) -> None:
@@ -183,9 +158,7 @@ def _run(states: Sequence[runner.Progress], jobs: int, out: Path) -> None:
 
 def _record(state: runner.Progress, path: Path, names: Collection[str]) -> None:
     settings, run = state.plan.settings, state.run
-    before = settings.known
-    # A file that is being brought up to date may also be about scenarios outside this run.
-    updated = before.updated(run.results, names, run.version, settings.strict)
+    updated = settings.known.updated(run.results, names, run.version, settings.strict)
     known.save(updated, path)
     for result in run.results:
         result.known = updated.excuse(result, settings.strict)
@@ -204,21 +177,3 @@ def _find_stale(state: runner.Progress, names: Collection[str], whole: bool) -> 
             f"{excused.path} was written for version {excused.version}. "
             "Record this version's failures with --write-known-failures FILE."
         )
-
-
-def _conclude(states: Sequence[runner.Progress]) -> None:
-    runs = [state.run for state in states]
-    code = runner.exit_code(runs)
-    tally = Tally.of(result for run in runs for result in run.results)
-    parts = [
-        (tally.passed, f"{tally.passed:,} passed"),
-        (tally.failed, f"{tally.failed:,} failed"),
-        (tally.known, count(tally.known, "known failure")),
-        (tally.unexpected, f"{tally.unexpected:,} passed unexpectedly"),
-        (problems := sum(len(run.problems) for run in runs), count(problems, "other problem")),
-        (True, f"{tally.judged:,}/{tally.total:,} judged"),
-    ]
-    word = {Exit.OK: "OK", Exit.NO_ANSWER: "NOTHING JUDGED"}.get(code, code.name)
-    line = f"{word}: {', '.join(text for shown, text in parts if shown)}"
-    terminal.say(line, "bold green" if code == Exit.OK else "bold red")
-    raise click.exceptions.Exit(code)

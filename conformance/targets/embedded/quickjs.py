@@ -29,10 +29,8 @@ class _NativeSession(LoopSession):
 
 class _NativeDriver(Driver):
     def cleaned_up(self) -> None:
-        running, self.event_loop.currently_running_task = (
-            self.event_loop.currently_running_task,
-            None,
-        )
+        running = self.event_loop.currently_running_task
+        self.event_loop.currently_running_task = None
         while self.window.realm.run_pending_job():
             self.session.count_microtask()
             running = None
@@ -44,7 +42,12 @@ class NativeHarness(Harness):
     session = _NativeSession
     edits = (
         *HANDOVER,
-        Edit("html/js/timers.js", 'host("queue_microtask", ', "realm.enqueueNative("),
+        # With no error events to fire, reporting an exception is the same as dropping it.
+        Edit(
+            "html/js/timers.js",
+            'host("queue_microtask", ',
+            "((run) => realm.enqueueNative(() => { try { run(); } catch {} }))(",
+        ),
     )
 
     def run(self, job: Job) -> Outcome:

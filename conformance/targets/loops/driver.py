@@ -294,6 +294,11 @@ class Driver:
         self._after_callback()
 
     def _run(self, task: Task) -> None:
+        if RUNNABLE not in self.abilities.methods and not task.is_runnable():
+            raise Unsupported(
+                "A message has to wait for its port to be started, and the loop's queue_task() "
+                "has no runnable parameter."
+            )
         self._task = self.event_loop.currently_running_task = task
         task.steps()
         if task.steps.__name__ not in _ONE_CALLBACK:

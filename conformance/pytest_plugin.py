@@ -1,0 +1,169 @@
+"""The suite as pytest tests, for an implementation's own repository:
+
+    from conformance.pytest_plugin import conformance_tests
+
+    TestConformance = conformance_tests("my_loop.py:Loop", known_failures="known-failures.toml")
+
+It registers no hook, so it costs nothing in a project that does not import it.
+"""
+
+import inspect
+import os
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import hypothesis
+import pytest
+
+from conformance import known, runner, selection
+from conformance.generate import programs as program_strategy
+from conformance.judge import Settings, features_of, judge
+from conformance.scenario import Scenario, shipped_names
+from conformance.targets import registry
+from conformance.targets.base import Target, TargetError
+from reports.results import Result
+from reports.tally import standing
+from reports.wording import details, headline
+from spec_model.program import HostName, Program
+
+
+class ConformanceFailure(AssertionError):
+    """The target got a program wrong. Nothing else, such as a failed start, can be an xfail."""
+
+
+class _Shared:
+    """One started target for each pytest process, made when the first test needs it."""
+
+    def __init__(self, text: str) -> None:
+        self.text = text
+        self._target: Target | None = None
+        self._error = ""
+
+    def get(self, config: pytest.Config) -> Target:
+        if not self._target and not self._error:
+            target = registry.resolve(self.text)
+            config.add_cleanup(target.stop)
+            try:
+                target.start()
+                self._target = target
+            except TargetError as error:
+                self._error = str(error)
+        if not self._target:
+            pytest.fail(self._error, pytrace=False)
+        return self._target
+
+
+def conformance_tests(
+    target: str | type,
+    *,
+    known_failures: str | Path | None = None,
+    scenarios: str | Path | Sequence[str | Path] = (),
+    programs: int = 100,
+    host: HostName = "html",
+    strict: bool = False,
+    timeout: float = 10,
+) -> type:
+    """A class of tests: one for each scenario, and one that tries generated programs.
+
+    `target` is a loop class, or what `loopspec test` takes. Paths are relative to the file that
+    calls this. `scenarios` replaces the shipped suite. With `programs=0` none are generated.
+    """
+    caller = sys._getframe(1).f_globals
+    folder = Path(caller.get("__file__", "")).resolve().parent
+    text = _text_of(target, folder)
+    given = None if known_failures is None else folder / known_failures
+    excused = known.for_target(text, registry.resolve(text), given)
+    paths = [
+        folder / each for each in ([scenarios] if isinstance(scenarios, str | Path) else scenarios)
+    ]
+    loaded = selection.gather(paths)
+    settings = Settings(excused, strict, timeout=timeout)
+    shared = _Shared(text)
+    flags = [word for path in paths for word in ("--scenarios", _short(path))]
+    flags += ["--known-failures", _short(given)] if given else []
+    flags += ["--strict"] * strict
+
+    class TestConformance:
+        @pytest.mark.parametrize(
+            "scenario", [_case(each, excused) for each in selection.choose(loaded, (), host)]
+        )
+        def test_scenario(self, scenario: Scenario, pytestconfig: pytest.Config) -> None:
+            __tracebackhide__ = True
+            rerun = runner.rerun_command(text, scenario, flags)
+            result = judge(shared.get(pytestconfig), scenario, settings, rerun)
+            listed = excused.covers(scenario) and scenario.name in excused.failures
+            if listed and result.verdict == "unsupported":
+                pytest.fail(f"A known failure is stale. {headline(result)}", pytrace=False)
+            _conclude(result, listed)
+
+        if excused.path:
+
+            def test_known_failures_name_scenarios(self) -> None:
+                if problems := excused.stale([], {each.name for each in loaded} | shipped_names()):
+                    pytest.fail("\n".join(problems), pytrace=False)
+
+        if programs:
+
+            def test_generated_programs(self, pytestconfig: pytest.Config) -> None:
+                __tracebackhide__ = True
+                _try_generated(shared.get(pytestconfig), settings, programs, host)
+
+    TestConformance.__module__ = caller["__name__"]
+    return TestConformance
+
+
+def _text_of(target: str | type, folder: Path) -> str:
+    """The TARGET as seen from the working directory."""
+    if isinstance(target, str):
+        place = target.rpartition(":")[0] if registry.names_a_class(target) else target
+        is_file = place.lower().endswith((".py", ".toml"))
+        return _short(folder / place) + target.removeprefix(place) if is_file else target
+    if "<locals>" in target.__qualname__:
+        raise TypeError(f"{target.__name__} runs in a worker: define it at the top of a module")
+    return f"{_short(Path(inspect.getfile(target)))}:{target.__qualname__}"
+
+
+def _short(path: Path) -> str:
+    return os.path.relpath(path) if path.is_relative_to(Path.cwd()) else str(path)
+
+
+def _case(scenario: Scenario, excused: known.KnownFailures) -> Any:
+    marks = []
+    if excused.covers(scenario) and scenario.name in excused.failures:
+        reason = excused.failures[scenario.name]
+        marks = [pytest.mark.xfail(reason=reason, raises=ConformanceFailure, strict=True)]
+    return pytest.param(scenario, id=scenario.name, marks=marks)
+
+
+def _conclude(result: Result, marked: bool) -> None:
+    __tracebackhide__ = True
+    if standing(result) == "unjudged":
+        pytest.skip(headline(result))
+    if standing(result) == "known" and not marked:
+        pytest.xfail(headline(result))
+    if result.verdict != "pass":
+        raise ConformanceFailure(details(result))
+
+
+def _try_generated(target: Target, settings: Settings, count: int, host: HostName) -> None:
+    __tracebackhide__ = True
+
+    @hypothesis.settings(
+        max_examples=count,
+        deadline=None,
+        phases=set(hypothesis.Phase) - {hypothesis.Phase.explain},
+        suppress_health_check=[hypothesis.HealthCheck.too_slow],
+    )
+    @hypothesis.given(program_strategy(features=features_of(target), clock=target.clock, host=host))
+    def generated_program(program: Program) -> None:
+        __tracebackhide__ = True
+        result = judge(target, program, settings)
+        hypothesis.assume(standing(result) != "unjudged")
+        if standing(result) == "failed":
+            names = ", ".join(f'"{each.name}"' for each in result.diagnosis)
+            hint = f"\n\nTo search past it, add to the known failures: departures = [{names}]"
+            raise ConformanceFailure(details(result) + (hint if names else ""))
+
+    generated_program()
