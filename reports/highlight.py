@@ -21,6 +21,8 @@ _CLASSES = (
     (Token.Name.Builtin, "f"),
     (Token.Name.Function, "f"),
     (Token.Name.Attribute, "f"),
+    (Token.Generic.Inserted, "in"),
+    (Token.Generic.Deleted, "out"),
 )
 
 

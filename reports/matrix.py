@@ -36,7 +36,8 @@ class Column:
     warnings: list[str]
 
 
-def render(results: Results, comparison: Comparison | None = None) -> str:
+def render(results: Results, comparison: Comparison | None = None, home: str = "") -> str:
+    """`home` is the address of the book, if the report is part of one."""
     columns = [
         Column(label, run, Tally.of_runs(run), by_section(run), by_rule(run), warnings(run))
         for label, run in zip(labels(results.runs), results.runs, strict=True)
@@ -44,6 +45,7 @@ def render(results: Results, comparison: Comparison | None = None) -> str:
     ended = max((run.ended for run in results.runs), default=0)
     return pages.render(
         "report.html",
+        home=home,
         columns=columns,
         tally=Tally.of_runs(*results.runs),
         sections=sorted({name for column in columns for name in column.sections}),

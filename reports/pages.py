@@ -6,6 +6,7 @@ import json
 import re
 from functools import cache
 from importlib.resources import files
+from urllib.parse import unquote
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from jinja2.utils import htmlsafe_json_dumps
@@ -27,6 +28,24 @@ def static(*names: str) -> str:
 def prose(text: str) -> Markup:
     """Text in which only `code` has a meaning."""
     return Markup(re.sub(r"`([^`]+)`", r"<code>\1</code>", escape(visible(text))))
+
+
+def heading(name: str) -> str:
+    words = re.sub(r"[-_]", " ", name).replace("/", ": ")
+    return words[:1].upper() + words[1:]
+
+
+def _fragment(name: str) -> str:
+    """An element's id, which needs no escaping in a URL."""
+    return re.sub(r"[^\w.:]+", "-", name)
+
+
+def _anchor(url: str) -> str:
+    """A link to a standard in few words: its fragment, or else the end of its path."""
+    if not web_address(url):
+        return url
+    end = re.split(r"[#/]", url.rstrip("#/"))[-1]
+    return unquote(re.sub(r"^(sec|concept|dom|dfn)-", "", end)).replace("-", " ")
 
 
 def _data(value: object) -> Markup:
@@ -65,7 +84,10 @@ def _environment() -> Environment:
     )
     environment.globals.update(static=static)
     environment.filters.update(
+        anchor=_anchor,
         counted=count,
+        fragment=_fragment,
+        heading=heading,
         data=_data,
         digest=_digest,
         highlight=highlight,

@@ -1,11 +1,11 @@
 """`loopspec report`: every report, from saved results alone."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 
 import click
 
-from conformance.cli.options import PATH, Exit
+from conformance.cli.options import PATH, Command, Exit
 from conformance.inputs import BadInput, bad_file
 from conformance.text import printable
 from reports import bundle, storage
@@ -30,6 +30,18 @@ def read_results(paths: Iterable[Path]) -> Results:
         raise BadInput(str(error)) from None
 
 
+def out_option(name: str) -> Callable[[Command], Command]:
+    """By default a folder inside that of `test`, so that the last run's files stay as they are."""
+    return click.option(
+        "--out",
+        type=click.Path(path_type=Path, file_okay=False),
+        default=f"loopspec-out/{name}",
+        show_default=True,
+        metavar="DIR",
+        help=f"Where the {name} goes.",
+    )
+
+
 def unwritable(error: OSError, out: Path) -> BadInput:
     return bad_file(Path(error.filename or out), f"cannot be written: {error.strerror}")
 
@@ -42,14 +54,7 @@ def unwritable(error: OSError, out: Path) -> BadInput:
     metavar="OLD",
     help="Show what broke and what was fixed since this result file. Exit 1 on a regression.",
 )
-@click.option(
-    "--out",
-    type=click.Path(path_type=Path, file_okay=False),
-    default="loopspec-out/report",
-    show_default=True,
-    metavar="DIR",
-    help="Where the reports go.",
-)
+@out_option("report")
 @click.pass_context
 def command(ctx: click.Context, paths: tuple[Path, ...], against: Path | None, out: Path) -> None:
     """Merge result files and write their reports.

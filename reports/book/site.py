@@ -1,0 +1,117 @@
+"""The book's pages. Every link is relative, so it reads from disk as well as from a server."""
+
+from collections import defaultdict
+from pathlib import Path, PurePosixPath
+
+from reports import matrix, pages
+from reports.book import sightings
+from reports.book.documents import Algorithm, Book, Case
+from reports.folder import write_every
+from reports.tally import section
+from reports.text import file_names
+
+READING_ORDER = (
+    "tutorials",
+    "processing-model",
+    "task-queues",
+    "microtask-checkpoint",
+    "running-script",
+    "timers",
+    "promises",
+    "async-functions",
+    "async-generators",
+    "events",
+)
+"""The sections that come first. The others follow by name, and then Node's."""
+
+_TITLES = {"webidl": "Web IDL", "xhr": "XMLHttpRequest"}
+
+
+def write(book: Book, directory: Path, extras: dict[str, str] | None = None) -> Path:
+    """Write the site, with `extras` (text by relative path) in it. Returns the front page."""
+    files = render(book) | (extras or {})
+    write_every({directory / name: text for name, text in files.items()})
+    return directory / "index.html"
+
+
+def render(book: Book) -> dict[str, str]:
+    """Each file's text, by its path in the site."""
+    cases = sorted(book.cases, key=_place)
+    sections = defaultdict(list)
+    reached_by = defaultdict(list)
+    for case in cases:
+        sections[section(case.name)].append(case)
+        for step in case.steps:
+            reached_by[step].append(case)
+    for reaching in reached_by.values():
+        # A scenario that reaches few other steps shows this one most clearly.
+        reaching.sort(key=lambda case: len(case.steps))
+    chapters = defaultdict(list)
+    for algorithm in book.algorithms:
+        chapters[_chapter(algorithm)].append(algorithm)
+    case_pages = _pages("cases", [case.name for case in cases])
+    chapter_pages = _pages("transcription", list(chapters))
+    seen = sightings.by_case(book)
+
+    def page(path: str, template: str, **values: object) -> tuple[str, str]:
+        return path, pages.render(
+            f"book/{template}.html",
+            root="../" * path.count("/"),
+            book=book,
+            cases=cases,
+            sections=sections,
+            chapters=chapters,
+            reached_by=reached_by,
+            case_pages=case_pages,
+            chapter_pages=chapter_pages,
+            seen=seen,
+            **values,
+        )
+
+    files = [
+        ("book.css", pages.static("base.css", "viewer.css", "book.css")),
+        ("book.js", pages.static("dom.js", "viewer.js", "book.js")),
+        page("index.html", "index"),
+        page("claims.html", "claims"),
+        page("departures.html", "departures", departing=_departing(cases)),
+        page("transcription.html", "transcription"),
+    ]
+    for before, case, after in zip([None, *cases], cases, [*cases[1:], None], strict=False):
+        links = {"before": before, "after": after, "section": section(case.name)}
+        files.append(page(case_pages[case.name], "case", case=case, **links))
+    for name, algorithms in chapters.items():
+        steps = {step.id for algorithm in algorithms for step in algorithm.steps}
+        members = [case for case in cases if case.steps & steps]
+        numbers = {case.name: number for number, case in enumerate(members)}
+        files.append(
+            page(chapter_pages[name], "chapter", chapter=name, members=members, numbers=numbers)
+        )
+    if book.results.runs:
+        files.append(("report.html", matrix.render(book.results, home="index.html")))
+    return dict(files)
+
+
+def _place(case: Case) -> tuple[int, bool, str, str]:
+    name = section(case.name)
+    rank = READING_ORDER.index(name) if name in READING_ORDER else len(READING_ORDER)
+    return rank, case.host == "node", name, case.name
+
+
+def _departing(cases: list[Case]) -> dict[str, list[Case]]:
+    """For each departure the cases that show it, the shortest program first."""
+    departing = defaultdict(list)
+    for case in sorted(cases, key=lambda case: len(case.script)):
+        for name in case.departures:
+            departing[name].append(case)
+    return departing
+
+
+def _chapter(algorithm: Algorithm) -> str:
+    file = PurePosixPath(algorithm.file)
+    title = _TITLES.get(file.stem) or pages.heading(file.stem)
+    return f"Node: {title}" if file.parts[0] == "node" else title
+
+
+def _pages(folder: str, names: list[str]) -> dict[str, str]:
+    stems = file_names(names)
+    return {name: f"{folder}/{stem}.html" for name, stem in zip(names, stems, strict=True)}

@@ -1,0 +1,70 @@
+"""The script behind action.yml, run as GitHub runs it: with its inputs in the environment."""
+
+import os
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from made_up_results import file, result, run
+
+from reports import storage
+
+ROOT = Path(__file__).parents[2]
+FOLDER = "my $(scenarios)"
+
+
+@pytest.fixture
+def action(tmp_path):
+    (tmp_path / FOLDER).mkdir()
+    # asyncio has no microtask queue, so it runs the task first.
+    (tmp_path / FOLDER / "first.toml").write_text(
+        """script = '''
+        setTimeout(() => console.log("timer"));
+        queueMicrotask(() => queueMicrotask(() => queueMicrotask(() => console.log("microtask"))));
+        '''"""
+    )
+    (tmp_path / "reports").mkdir()
+    (tmp_path / "reports" / "__init__.py").write_text("raise SystemExit('the wrong package')")
+
+    def action(**inputs):
+        inputs = {"command": "test", "arguments": f"--scenarios '{FOLDER}'"} | inputs
+        environment = {f"INPUT_{name.upper()}": value for name, value in inputs.items()}
+        environment |= {"GITHUB_OUTPUT": "outputs", "GITHUB_STEP_SUMMARY": "summary"}
+        command = [sys.executable, ROOT / ".github" / "action.py"]
+        return subprocess.run(
+            command, cwd=tmp_path, env=os.environ | environment, capture_output=True, text=True
+        )
+
+    return action
+
+
+def test_a_failure_fails_the_step_and_leaves_its_reports(action, tmp_path):
+    assert action(targets="example\nasyncio", out="o u t").returncode == 1
+    assert (tmp_path / "outputs").read_text() == f"directory={tmp_path.resolve() / 'o u t'}\n"
+    runs = storage.load(tmp_path / "o u t" / "results.json").runs
+    assert [each.results[0].verdict for each in runs] == ["pass", "fail"]
+
+
+@pytest.mark.parametrize(("before", "status"), [("fail", 0), ("pass", 1)])
+def test_against_an_old_run_only_a_regression_fails(action, tmp_path, before, status):
+    old = file(run(result("first", before), target="asyncio"))
+    (tmp_path / "old.json").write_text(storage.dumps(old))
+    assert action(targets="asyncio", against="old.json").returncode == status
+    summary = (tmp_path / "summary").read_text(encoding="utf-8")
+    assert summary.count("## Event loop conformance") == summary.count("Against the old run") == 1
+
+
+@pytest.mark.parametrize(
+    "inputs", [{"targets": ""}, {"command": "book"}, {"against": "loopspec-out/results.json"}]
+)
+def test_a_bad_input_is_named(action, inputs):
+    done = action(**{"targets": "example"} | inputs)
+    assert (done.returncode, done.stderr.partition(":")[0]) == (1, *inputs)
+
+
+def test_no_input_is_pasted_into_a_shell_command():
+    scripts = re.findall(r"run: \|\n((?: {8}.*\n)+)", (ROOT / "action.yml").read_text())
+    assert len(scripts) == 2
+    assert "${{" not in "".join(scripts)

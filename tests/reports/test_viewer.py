@@ -1,0 +1,138 @@
+import json
+
+import pytest
+from made_up_results import HOSTILE
+from page_reading import fits_a_phone, is_unharmed, texts
+from selenium.webdriver import Keys
+
+import spec_model
+from reports import viewer
+
+RACE = """\
+setTimeout(() => console.log("timer"), 5);
+requestAnimationFrame(() => console.log("frame"));
+queueMicrotask(function soon() {
+  console.log("microtask");
+});
+console.log("script");
+"""
+
+
+@pytest.fixture(scope="module")
+def race():
+    return spec_model.trace(RACE)
+
+
+@pytest.fixture
+def show(tab, tmp_path):
+    def show(trace, title=""):
+        path = tmp_path / "trace.html"
+        path.write_text(viewer.render(trace, title), encoding="utf-8")
+        tab.open(path)
+
+    return show
+
+
+def position(tab):
+    return int(texts(tab, "#position")[0].split()[1])
+
+
+def test_stepping_by_printed_line_shows_the_state_of_the_loop(tab, show, race):
+    show(race)
+    tab.keys("l")
+    assert texts(tab, "#console .added") == ["script"]
+    assert texts(tab, ".current") == ['console.log("script");']
+    assert len(texts(tab, "#microtasks .item:not(.aside)")) == 1
+    assert "due at 5 ms" in texts(tab, "#parallel ol")[0]
+    assert texts(tab, "#flag") == ["performing a checkpoint: false"]
+
+    tab.click('[data-move=line][data-by="1"]')
+    assert texts(tab, "#console li") == ["script", "microtask"]
+    assert texts(tab, "#stack li") == ["soon"]
+    assert texts(tab, "#microtasks li") == ["empty"]
+    assert texts(tab, "#flag") == ["performing a checkpoint: true"]
+
+    tab.keys("l")
+    assert texts(tab, "#clock") == ["clock: 5 ms"]
+    tab.keys("L")
+    assert texts(tab, "#console li") == ["script", "microtask"]
+    assert fits_a_phone(tab)
+
+
+def test_keys_move_forward_and_back(tab, show, race):
+    show(race)
+    tab.keys(Keys.SHIFT, Keys.ARROW_RIGHT, Keys.ARROW_RIGHT, Keys.ARROW_LEFT)
+    assert position(tab) == 2
+    tab.keys(Keys.ARROW_RIGHT)
+    [script] = texts(tab, "#queues.changed .added")
+    tab.keys(Keys.ARROW_RIGHT)
+    assert texts(tab, "#queues .removed") == [script]
+    assert texts(tab, "#action a") == ["event loop processing model, step 2.3"]
+    tab.keys(Keys.END, Keys.ARROW_RIGHT)
+    assert position(tab) == len(race["orders"][0]["steps"])
+    tab.keys(Keys.HOME, Keys.ARROW_LEFT)
+    assert position(tab) == 1
+
+
+def test_jumping_by_task_passes_over_microtasks(tab, show, race):
+    show(race)
+    tab.keys("tt")
+    assert "timer" in texts(tab, "#running .added")[0]
+    assert texts(tab, "#console li") == ["script", "microtask"]
+
+
+def test_another_order_comes_with_the_choice_that_leads_to_it(tab, show, race):
+    show(race)
+    tab.click("#orders label:nth-child(2)")
+    assert "frame" in texts(tab, ".decisive b")[0]
+    tab.click(".decisive button")
+    assert texts(tab, "#action .tag") == ["choice"]
+    tab.keys(Keys.END)
+    assert texts(tab, "#console li") == ["script", "microtask", "frame", "timer"]
+
+
+def test_the_compact_form_is_small_and_loses_nothing(tab, show, race):
+    assert len(json.dumps(viewer.compact(race))) * 4 < len(json.dumps(race))
+    show(race)
+    expanded = tab.run(
+        """const trace = JSON.parse(byId("trace").textContent);
+        return trace.orders.map((order) =>
+          expand(trace, order).map(({ action, ...state }) => ({ ...action, ...state })))"""
+    )
+    for steps, order in zip(expanded, race["orders"], strict=True):
+        for shown, step in zip(steps, order["steps"], strict=True):
+            assert shown == step | {"queues": {k: v for k, v in step["queues"].items() if v}}
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "marked"),
+    [
+        ("ab", "abc", "a b +c"),
+        ("abc", "bc", "-a b c"),
+        ("abc", "ac", "a -b c"),
+        ("ac", "abc", "a +b c"),
+        ("aa", "a", "a -a"),
+        ("a", "b", "-a +b"),
+    ],
+)
+def test_what_changed_in_a_list(tab, show, race, before, after, marked):
+    show(race)
+    pairs = tab.run("return difference([...arguments[0]], [...arguments[1]])", before, after)
+    signs = {"": "", "added": "+", "removed": "-"}
+    assert " ".join(signs[mark] + label for label, mark in pairs) == marked
+
+
+def test_hostile_text_stays_text(tab, show):
+    text = json.dumps(HOSTILE.replace("\ud800", ""))
+    source = (
+        f"$loop.queueTask({text}, () => console.log({text}));\n$loop.queueTask('__proto__', Date);"
+    )
+    trace = spec_model.trace(source)
+    trace["orders"][0]["steps"][0] |= {"url": "javascript:window.broken=1", "text": HOSTILE}
+    show(trace, HOSTILE)
+    assert is_unharmed(tab)
+    tab.keys("l")
+    assert texts(tab, "#console li")[0].startswith("</script><img src=x")
+    assert "__proto__" in texts(tab, "#queues dt")
+    assert is_unharmed(tab)
+    assert fits_a_phone(tab)
