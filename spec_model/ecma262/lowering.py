@@ -81,19 +81,18 @@ def _lower(source: str, budget: Budget, goal: Goal, native: bool) -> Script:
 
 def _finish(rewrite: Rewrite, native_async: bool) -> str:
     """Add the prologue, and the function that a module's code is the body of."""
-    begin = f"{RUNTIME}.begin();"
+    # A declaration leaves the completion value alone, which eval returns. See `token` in realm.js.
+    begin = f"{{let {HIDDEN}={{}},{{}}=({RUNTIME}.begin({HIDDEN}),%s0)}}"
     start = rewrite.start_of_body(rewrite.root)[0]
-    prologue = "".join(rewrite.prologue)
+    prologue = "".join(step + "," for step in rewrite.prologue)
     if rewrite.goal == "script":
-        # As a declaration, it leaves the script's completion value alone, which eval returns.
-        steps = f"{begin}{prologue}".replace(";", ",")
-        rewrite.splices.close(start, f";var{{}}=({steps}0);")
+        rewrite.splices.close(start, ";" + begin % prologue)
         return rewrite.splices.result().decode()
     rewrite.need("module-goals")
-    rewrite.splices.close(start, f";{prologue}")
+    rewrite.splices.close(start, f";{prologue}0;")
     body = rewrite.splices.result().decode()
     if rewrite.goal == "commonjs":
-        return f"{begin}{RUNTIME}.commonjs(function(){{{body}\n}})"
+        return f"{begin % ''}{RUNTIME}.commonjs(function(){{{body}\n}})"
     awaits = native_async or (isinstance(rewrite, AsyncRewrite) and rewrite.has_top_level_await)
     head = "async function" if native_async else "function*" if awaits else "function"
-    return f'{begin}{RUNTIME}.module({head}(){{"use strict";{body}\n}},{int(awaits)})'
+    return f'{begin % ""}{RUNTIME}.module({head}(){{"use strict";{body}\n}},{int(awaits)})'

@@ -9,7 +9,7 @@ from spec_model.edits import ROOT, Edit, edited
 
 _COMMENT_OR_INDENT = re.compile(r"^[ ]*(?://.*|/\*[\s\S]*?\*/)?", re.MULTILINE)
 _INTRINSIC = re.compile(
-    r"(?<![\w.$])(Array|BigInt|Boolean|(?:Aggregate|Range|Reference|Syntax|Type)?Error|JSON|Map"
+    r"(?<![\w.$])(Array|BigInt|Boolean|(?:Aggregate|Range|Reference|Syntax|Type|URI)?Error|JSON|Map"
     r"|Math|Number|Object|Proxy|Reflect|RegExp|Set|String|Symbol|WeakMap|WeakSet|globalThis)\b"
 )
 

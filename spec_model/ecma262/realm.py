@@ -153,9 +153,9 @@ class Realm:
         try:
             ran = bool(self._context.execute_pending_job())
         except _quickjs.JSException:
-            ran = True
+            self._stop(self._out_of_memory())
         finally:
-            self._running = False
+            self._running = self._threw = False
         if self._stopped:
             raise self._stopped
         return ran

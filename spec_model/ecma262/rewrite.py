@@ -33,7 +33,7 @@ class Rewrite:
         self.modules: list[str] = []
         """The engine's modules that the result calls."""
         self.prologue: list[str] = []
-        """Statements that run before the script's first."""
+        """Expressions that run before the script's first statement."""
         self.variables: set[str] = set()
         self.endless: set[Node] = set()
         """Functions that can only end by overflowing the stack."""
@@ -120,13 +120,13 @@ class Rewrite:
         """The realm sees each exception before the script can swallow it."""
         blocks = [field(node, "body")]
         handler = node.child_by_field_name("handler")
-        if handler and node.child_by_field_name("finalizer"):
-            blocks.append(field(handler, "body"))
+        if node.child_by_field_name("finalizer"):
+            blocks = [node, *blocks, *([field(handler, "body")] if handler else [])]
         for block in blocks:
-            self.splices.insert(block.start_byte, "{try")
+            self.splices.insert(block.start_byte, "{try{")
             error = HIDDEN + "e"
             self.splices.close(
-                end_of(block), f"catch({error}){{throw {RUNTIME}.caught({error})}}}}"
+                end_of(block), f"}}catch({error}){{throw {RUNTIME}.caught({error})}}}}"
             )
 
     def visit_throw_statement(self, node: Node) -> None:

@@ -253,7 +253,7 @@ class AsyncRewrite(Rewrite):
             cases = next(ancestors(scope))
             self.splices.close(cases.start_byte + 1, f"case({replace},{RUNTIME}):")
         elif scope.type == "program":
-            self.prologue.append(replace + ";")
+            self.prologue.append(replace)
         else:
             self.splices.close(self.start_of_body(scope)[0], f";{replace};")
 

@@ -27,50 +27,24 @@
     if (typeof message !== "string" || Foreign.is(error)) return;
     new Foreign(error, message);
     const get = () => {
-      if (!readByBinding()) realm.unfixed("the message of an error that the engine made");
+      realm.unfixed("the message of an error that the engine made");
       return message;
     };
     realm.accessor("message", get, (value) => realm.define("message", value, error), error);
   }
 
-  // The call sites below the caller's, innermost first.
-  let capturing = false;
-  let captured;
-  function frames() {
-    const limit = Error.stackTraceLimit;
-    Error.stackTraceLimit = 200;
-    capturing = true;
-    captured = [];
-    new Error();
-    capturing = false;
-    Error.stackTraceLimit = limit;
-    return captured;
-  }
-
-  // When an exception leaves a script, the Python binding reads it, with no script on the stack.
-  function readByBinding() {
-    if (!realm.evaluating) return false;
-    const sites = frames();
-    return sites.length < 8 && sites[sites.length - 1]?.getFunctionName() !== "<eval>";
-  }
-
-  function made(error, callSites) {
-    if (capturing) return void (captured = callSites);
-    if (!isError(error)) return;
-    // The engine makes only these, and never a subclass.
-    const prototype = getPrototypeOf(error);
-    if (prototype !== Error.prototype && getPrototypeOf(prototype) === Error.prototype) {
-      if (isBuiltIn(prototype)) hideMessage(error);
-    }
-  }
-
+  // The engine makes only these, and never a subclass.
   const isBuiltIn = (prototype) =>
     prototype === TypeError.prototype ||
     prototype === RangeError.prototype ||
     prototype === ReferenceError.prototype ||
     prototype === SyntaxError.prototype ||
     prototype === AggregateError.prototype ||
-    prototype === realm.primordials.URIError.prototype;
+    prototype === URIError.prototype;
+
+  function made(error) {
+    if (isError(error) && isBuiltIn(getPrototypeOf(error))) hideMessage(error);
+  }
 
   // An error of the model's. `name` is for a DOMException.
   function create(type, message, name) {
@@ -88,7 +62,7 @@
   }
 
   function stackOf(error) {
-    if (readByBinding()) return void realm.throwing(error);
+    if (realm.inBinding()) return void realm.throwing(error);
     realm.unfixed("an error's stack");
     return `${error.name}: ${error.message}\n    at <anonymous>`;
   }
@@ -102,16 +76,17 @@
   }
 
   // The binding gives only the text of an exception that ends a script. Throw the value again.
-  function rethrow(text) {
-    realm.evaluating = false;
-    if (realm.compiling) {
+  function rethrow(text, neverBegan) {
+    if (neverBegan) {
+      // Its names clash with an earlier script's.
       if (/redeclaration|cannot define/.test(text)) throw new SyntaxError(text);
       realm.unsupported(`syntax that cannot be rewritten (${text})`);
     }
+    if (realm.converted) realm.unfixed("whether an uncaught exception is turned into text");
     if (text === "null") throw null;
     if (!realm.thrown) realm.unsupported(`an uncaught exception of unknown origin (${text})`);
     throw realm.thrown.value;
   }
 
-  return { made, own, stackOf, noteOverflow, rethrow, frames, create };
+  return { made, own, stackOf, noteOverflow, rethrow, create };
 });

@@ -47,6 +47,11 @@
     return isObject(x) && Slots.on(x);
   }
 
+  /** https://tc39.es/ecma262/2025/#sec-hostmakejobcallback */
+  function HostMakeJobCallback(callback) {
+    return realm.makeJobCallback ? realm.makeJobCallback(callback) : callback;
+  }
+
   /** https://tc39.es/ecma262/2025/#sec-hostenqueuepromisejob */
   function HostEnqueuePromiseJob(job, kind) {
     host("enqueue_promise_job", job, kind);
@@ -96,7 +101,7 @@
     // 12.
     if (!IsCallable(thenAction)) return FulfillPromise(promise, resolution);
     // 13-14. Even for a promise that is already fulfilled.
-    const job = NewPromiseResolveThenableJob(promise, resolution, thenAction);
+    const job = NewPromiseResolveThenableJob(promise, resolution, HostMakeJobCallback(thenAction));
     // 15.
     HostEnqueuePromiseJob(job, "thenable");
   }
@@ -265,8 +270,8 @@
   function PerformPromiseThen(promise, onFulfilled, onRejected, capability) {
     const slots = slotsOf(promise);
     // 3-6.
-    if (!IsCallable(onFulfilled)) onFulfilled = undefined;
-    if (!IsCallable(onRejected)) onRejected = undefined;
+    onFulfilled = IsCallable(onFulfilled) ? HostMakeJobCallback(onFulfilled) : undefined;
+    onRejected = IsCallable(onRejected) ? HostMakeJobCallback(onRejected) : undefined;
     // 7.
     const fulfill = { capability, type: "fulfill", handler: onFulfilled };
     // 8.

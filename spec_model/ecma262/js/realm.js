@@ -12,12 +12,21 @@ const $runtime = { __proto__: null };
 (function (portion, tracing, native) {
   "use strict";
   const global = globalThis;
-  const { python, eval: evaluate, queueMicrotask, Error, RangeError, InternalError } = global;
+  const {
+    python,
+    eval: evaluate,
+    queueMicrotask,
+    Error,
+    RangeError,
+    InternalError,
+    WeakRef,
+  } = global;
   const { apply, construct, defineProperty, getPrototypeOf, getOwnPropertyDescriptor } = Reflect;
   const { stringify, parse } = JSON;
   const { isError } = Error;
   const { bind, call, toString } = Function.prototype;
   const uncurry = apply(bind, bind, [call]);
+  const deref = uncurry(WeakRef.prototype.deref);
   const wellFormed = uncurry(String.prototype.toWellFormed);
 
   // prettier-ignore
@@ -52,7 +61,15 @@ const $runtime = { __proto__: null };
     return typeof value === "bigint" || typeof value === "symbol" ? undefined : value;
   }
 
+  // When an exception ends a script, the binding turns it into text, which can run any code. A call
+  // into Python from there would abort the process. The script's frame holds a token, which the
+  // engine frees with the frame, so that state can be told.
+  let evaluating = false;
+  let token;
+  const inBinding = () => evaluating && !(token && deref(token));
+
   function send() {
+    if (evaluating && inBinding()) throw (realm.converted = "converted");
     let result;
     try {
       result = apply(python, undefined, arguments);
@@ -97,20 +114,27 @@ const $runtime = { __proto__: null };
     try {
       return crossing(apply(closure, undefined, args));
     } catch (value) {
-      caught(value);
-      python("_note_throw");
-      return { value };
+      try {
+        caught(value);
+        python("_note_throw");
+        return { value };
+      } catch {
+        throw "stopped";
+      }
     }
   }
 
   const entries = {
     prepare(plan) {
       prepare(parse(plan));
-      realm.compiling = realm.evaluating = true;
-      realm.thrown = undefined;
+      evaluating = true;
+      token = realm.thrown = undefined;
     },
-    finish: () => void (realm.evaluating = false),
-    fail: (text) => require("ecma262/js/errors.js").rethrow(parse(text)),
+    finish: () => void (evaluating = false),
+    fail(text) {
+      evaluating = false;
+      require("ecma262/js/errors.js").rethrow(parse(text), !token);
+    },
     exports: (module, name) => require(module)[name],
     describe: (box) => `${box.value}\n${box.value?.stack}`,
   };
@@ -151,11 +175,16 @@ const $runtime = { __proto__: null };
   }
 
   // The engine calls this as it makes any error.
-  Error.prepareStackTrace = (error, frames) => require("ecma262/js/errors.js").made(error, frames);
+  Error.prepareStackTrace = (error, callSites) => {
+    if (realm.onCallSites) realm.onCallSites(callSites);
+    else if (getPrototypeOf(error) !== Error.prototype && !inBinding()) {
+      require("ecma262/js/errors.js").made(error);
+    }
+  };
   delete Error.prepareStackTrace;
   defineProperty(Error.prototype, "stack", {
     get() {
-      return require("ecma262/js/errors.js").stackOf(this);
+      return inBinding() ? void throwing(this) : require("ecma262/js/errors.js").stackOf(this);
     },
     set(value) {
       define("stack", value, this);
@@ -192,7 +221,7 @@ const $runtime = { __proto__: null };
   const used = { __proto__: null };
   const reported = { __proto__: null };
   function unfixed(cause) {
-    if (realm.quiet || cause in reported) return;
+    if (realm.quiet || cause in reported || inBinding()) return;
     reported[cause] = true;
     send("unfixed", cause);
   }
@@ -215,6 +244,7 @@ const $runtime = { __proto__: null };
     steps,
     require,
     prepare,
+    inBinding,
     caught,
     throwing,
     unfixed,
@@ -222,7 +252,7 @@ const $runtime = { __proto__: null };
     defined,
     pack: stringify,
     unpack: parse,
-    enqueueNative: native ? queueMicrotask : undefined,
+    enqueueNative: (job) => queueMicrotask(() => invoke(job)),
     unsupported: (what) => send("_unsupported", stringify(what)),
     error: (type, message, name) => require("ecma262/js/errors.js").create(type, message, name),
     uses(feature) {
@@ -236,7 +266,7 @@ const $runtime = { __proto__: null };
     },
   };
 
-  $runtime.begin = () => void (realm.compiling = false);
+  $runtime.begin = (held) => (token ??= new WeakRef(held));
   $runtime.turn = refuel;
   $runtime.enter = tracing ? () => (refuel(), trace()) : refuel;
   $runtime.endless = () => void (realm.endless = true);

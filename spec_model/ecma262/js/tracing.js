@@ -2,7 +2,18 @@
 (function (realm) {
   "use strict";
   const { stringify } = realm.primordials;
-  const { frames } = realm.require("ecma262/js/errors.js");
+
+  // Innermost first.
+  function frames() {
+    const limit = Error.stackTraceLimit;
+    let sites = [];
+    realm.onCallSites = (callSites) => (sites = callSites);
+    Error.stackTraceLimit = 200;
+    new Error();
+    Error.stackTraceLimit = limit;
+    realm.onCallSites = undefined;
+    return sites;
+  }
 
   function at() {
     const sites = frames();
