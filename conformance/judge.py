@@ -184,7 +184,7 @@ def _result(
             questions.hashable(scenario.program),
             tuple(attempt.log),
             slack_of(target),
-            settings.known.tolerated | shared,
+            settings.known.suspected(scenario.name) or settings.known.tolerated | shared,
             target.borrowed_rules,
         )
         names = [each.name for each in found]

@@ -16,7 +16,6 @@ from conformance.scenario import Scenario
 from conformance.targets import registry
 from conformance.targets.base import Target
 from reports.results import Result
-from reports.tally import standing
 from reports.text import file_names
 
 SHIPPED = Path(__file__).resolve().parent / "known_failures"
@@ -50,7 +49,11 @@ class KnownFailures:
     @property
     def tolerated(self) -> frozenset[str]:
         """The departures that the file names."""
-        return frozenset(self.departures) | (self.intermittent.keys() & CATALOGUE.keys())
+        return frozenset(self.departures).union(self.intermittent.keys() & CATALOGUE.keys())
+
+    def suspected(self, name: str) -> frozenset[str]:
+        """The departures that the note on a listed failure names."""
+        return frozenset(self.failures.get(name, "").split(", ")).intersection(CATALOGUE)
 
     def covers(self, scenario: Scenario) -> bool:
         """A shipped file is about the shipped scenarios, whatever a user's own are called."""
@@ -144,11 +147,6 @@ def _note(result: Result) -> str:
     if result.diagnosis:
         return ", ".join(departure.name for departure in result.diagnosis)
     return f"{result.verdict}: {result.rule.name}" if result.rule else result.verdict
-
-
-def fails_the_run(result: Result) -> bool:
-    """Whether a result is a failure that nothing excuses, or a pass that was listed to fail."""
-    return standing(result) in ("failed", "unexpected")
 
 
 def load(path: Path) -> KnownFailures:

@@ -57,6 +57,9 @@ def rules_exercised(program: Program, wanted: frozenset[str]) -> list[str]:
     """Those of the `wanted` rules that a target can break in this program."""
     tried = _rules_tried(program)
     if new := wanted - tried.keys():
-        found = departures.rules_exercised(program, skip=frozenset(spec_model.RULES) - new)
+        features = profile(program, Limits()).features
+        able = {each.rule for each in departures.CATALOGUE.values() if each.features <= features}
+        skip = spec_model.RULES.keys() - new
+        found = departures.rules_exercised(program, skip=skip) if new & able else set()
         tried.update({rule: rule in found for rule in new})
     return sorted(rule for rule in wanted if tried[rule])

@@ -14,8 +14,9 @@ from typing import NamedTuple
 import reports
 import spec_model
 from conformance import pool
+from conformance.coverage import credit_rules
 from conformance.inputs import bad_file
-from conformance.judge import Settings, credit, judge, slack_of
+from conformance.judge import Settings, judge, slack_of
 from conformance.scenario import Scenario
 from conformance.targets import registry
 from conformance.targets.base import Target, TargetError
@@ -47,6 +48,7 @@ class Progress:
     run: Run
     total: int
     slack: float | None = None
+    borrowed_rules: frozenset[str] = frozenset()
     error: str = ""
     """Why the target did not start."""
 
@@ -55,6 +57,7 @@ class _Started(NamedTuple):
     run: Run
     total: int
     slack: float | None
+    borrowed_rules: frozenset[str]
 
 
 _Event = tuple[int, _Started | Result | TargetError]
@@ -111,15 +114,20 @@ def run_all(states: Sequence[Progress], jobs: int, on_change: Callable[[int], No
         for count in [max(1, min(processes_for(state.plan.text, jobs), state.total))]
         for piece in range(count)
     ]
+    finished = False
     try:
         with closing(pool.gather(pieces, jobs)) as events:
             for index, event in events:
                 _note(states[index], event)
                 on_change(index)
-    finally:
         for state in states:
             state.run.results.sort(key=lambda result: result.name)
-            state.run.interrupted = len(state.run.results) < state.total and not state.error
+            scenarios = {scenario.name: scenario for scenario in state.plan.scenarios}
+            credit_rules(state.run, scenarios, state.borrowed_rules)
+        finished = True
+    finally:
+        for state in states:
+            state.run.interrupted = not finished
             state.run.problems += [state.error] if state.error else []
 
 
@@ -140,26 +148,25 @@ def _note(state: Progress, event: _Started | Result | TargetError) -> None:
     elif isinstance(event, TargetError):
         state.error = str(event)
     elif not state.run.results:
-        state.run, state.total, state.slack = event
+        state.run, state.total, state.slack, state.borrowed_rules = event
     state.run.ended = time.time()
 
 
 def _work(index: int, plan: Plan, piece: int, count: int) -> Generator[_Event, None, None]:
     settings = plan.settings
-    credited: set[str] = set()
     hangs = 0
     try:
         with started(registry.resolve(plan.text)) as target:
             # Scenarios for a host that the target lacks are left out, unless there are no others.
             suited = [each for each in plan.scenarios if each.host in target.hosts]
             scenarios = suited or plan.scenarios
-            yield index, _Started(new_run(target), len(scenarios), slack_of(target))
+            run, slack = new_run(target), slack_of(target)
+            yield index, _Started(run, len(scenarios), slack, target.borrowed_rules)
             for scenario in scenarios[piece::count]:
                 haste = 2 ** min(16, max(0, hangs - _HANGS_BEFORE_HASTE + 1))
                 timeout = max(settings.timeout / haste, min(1, settings.timeout))
                 rerun = rerun_command(plan.text, scenario, plan.flags)
                 result = judge(target, scenario, replace(settings, timeout=timeout), rerun)
-                credit(target, scenario, result, credited)
                 if result.verdict != "unsupported":
                     hangs = hangs + 1 if result.verdict == "timeout" else 0
                 yield index, result

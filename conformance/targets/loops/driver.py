@@ -81,6 +81,8 @@ class Driver:
         """The delay of the timer that is being set, before step 6."""
         self.needed_a_checkpoint = False
         """Whether a task went on past a clean-up at which microtasks were left waiting."""
+        self.was_helped = False
+        """Whether the loop's checkpoint() was called while microtasks were waiting."""
         self._thread = threading.get_ident()
         self._fault: BaseException | None = None
         self._calling = ""
@@ -143,6 +145,7 @@ class Driver:
         """The stack is empty, and the standard performs a checkpoint."""
         self._went_on()
         if self.checkpoints and self._microtask_depth < _DEEPEST_MICROTASK:
+            self.was_helped |= bool(self._microtasks_waiting)
             self._call("checkpoint")
             if self._fault:
                 raise self._fault

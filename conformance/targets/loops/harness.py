@@ -57,13 +57,14 @@ class Harness:
             return Outcome([], "fail", reason)
         outcomes = []
         if "checkpoint" in self.abilities.methods:
-            outcomes.append(self.once(job, checkpoints=True)[0])
-            if outcomes[0].status != "ok":
-                return outcomes[0]
-        outcome, needed_a_checkpoint = self.once(job, checkpoints=False)
+            outcome, mattered = self.once(job, checkpoints=True)
+            if outcome.status != "ok" or not mattered:
+                return outcome
+            outcomes.append(outcome)
+        outcome, mattered = self.once(job, checkpoints=False)
         if outcome.status != "ok":
             return outcome
-        if not needed_a_checkpoint or self._has_the_same_orders(job):
+        if not mattered or self._has_the_same_orders(job):
             outcomes.append(outcome)
         if not outcomes:
             reason = "The program needs microtasks in the middle of a task, and the loop has no "
@@ -84,6 +85,7 @@ class Harness:
         return found[0] == found[1]
 
     def once(self, job: Job, checkpoints: bool) -> tuple[Outcome, bool]:
+        """One run, and whether making the calls, or leaving them out, may have changed it."""
         budget = Budget(replace(job.limits, seconds=patience_for(job, self.abilities)))
         session = self.session(job.program, budget, self.edits)
         session.available = self.abilities.features
@@ -98,13 +100,13 @@ class Harness:
                     raise LoopError("__init__") from error
                 driver = self.driver(loop, self.abilities, session, checkpoints)
                 driver.run()
-                return driver.needed_a_checkpoint
+                return driver.was_helped if checkpoints else driver.needed_a_checkpoint
             finally:
                 session.close()
                 busy.clear()
 
         try:
-            needed_a_checkpoint = thread.run(work, budget)
+            mattered = thread.run(work, budget)
         except Breach as error:
             return Outcome(session.log, "fail", str(error), rule=error.rule), False
         except LoopError as error:
@@ -113,7 +115,7 @@ class Harness:
             return Outcome([], "unsupported", str(error).removesuffix(".") + "."), False
         except Undecided:
             return _unfinished(job, session.log[: job.lines + 100], busy[:]), False
-        return Outcome(session.log), needed_a_checkpoint
+        return Outcome(session.log), mattered
 
     def crashed(self, error: LoopError, log: list[str]) -> Outcome:
         assert error.__cause__ is not None
