@@ -29,7 +29,9 @@ from spec_model.program import HostName
 Context: TypeAlias = frozenset[str]
 
 Step: TypeAlias = "str | list[Step]"
-"""A pattern for a statement's name; or a list of one, and then the steps that begin its body."""
+"""One statement of a recipe: a pattern for its name, and `sort.pattern` for each hole that is not
+left to chance. In a list, that is followed by the steps that begin the statement's body. Patterns
+are regular expressions. A recipe is the list for `script`, a word that it may leave out."""
 
 HOLE = re.compile(r"@\{(\w+)\}|@(\w+)")
 BODY = "body"
@@ -109,13 +111,18 @@ def _form(sort: str, name: str, theme: str, entry: str | dict[str, Any]) -> Form
     return Form(sort, name, theme, **{"size": int(bool(counts)), **keys})
 
 
+def _script_step(steps: list[Step]) -> list[Step]:
+    named = isinstance(steps[0], str) and steps[0].startswith("script ")
+    return steps if named else ["script", *steps]
+
+
 def _load() -> tuple[dict[str, list[Form]], dict[str, Theme]]:
     forms: dict[str, list[Form]] = {}
     themes = {}
     files = Path(__file__).with_name("forms").glob("*.toml")
     for file in sorted(files, key=lambda file: (file.stem != "base", file.stem)):
         tables = tomllib.loads(file.read_text(encoding="utf-8"))
-        recipes = list(tables.pop("recipes", {}).values())
+        recipes = [_script_step(steps) for steps in tables.pop("recipes", {}).values()]
         themes[file.stem] = Theme(
             file.stem, tables.pop("weight", 4), tables.pop("with", []), recipes
         )

@@ -4,11 +4,11 @@ Each program uses a few themes, and only some of their forms (swarm testing), so
 forms which are left meet often.
 """
 
+import re
 from collections.abc import Callable, Sequence
-from fnmatch import fnmatchcase
-from functools import cache
+from functools import cache, partial
 from random import Random
-from typing import Protocol, TypeVar
+from typing import NamedTuple, Protocol, TypeVar
 
 from conformance.generate.grammar import BODY, FORMS, THEMES, Context, Form, Step, Theme, allowed
 from conformance.generate.tree import Filling, Node
@@ -18,7 +18,7 @@ T = TypeVar("T")
 MAX_SIZE = 16
 """Operations in a program, unless the caller says otherwise."""
 
-GO_ON = (75, 40, 30, 20)
+GO_ON = (70, 35, 30, 20)
 """The chance in percent that a body gets another statement, by its depth."""
 
 
@@ -45,56 +45,68 @@ class Seeded:
         return make() if self.random() * 100 < percent else None
 
 
-@cache
-def _matching(pattern: str, context: Context) -> list[Form]:
-    forms = allowed("statement", context)
-    return [form for form in forms if fnmatchcase(form.name, pattern) for _ in range(form.weight)]
+class _Aim(NamedTuple):
+    """What a recipe wants of one node. It is used up as the node is filled."""
+
+    pins: list[list[str]]
+    body: list[Step]
 
 
-def _pattern(step: Step) -> str:
-    return step if isinstance(step, str) else _pattern(step[0])
+def _words(step: Step) -> list[str]:
+    return step.split() if isinstance(step, str) else _words(step[0])
 
 
-@cache
-def _recipes(theme: str, context: Context) -> list[list[Step]]:
-    """Those of a theme's recipes whose outer statements the target has."""
-    return [
-        recipe
-        for recipe in THEMES[theme].recipes
-        if all(_matching(_pattern(step), context | {"commonjs"}) for step in recipe)
-    ]
+def _aim(step: Step) -> _Aim:
+    pins = [word.split(".", 1) for word in _words(step)[1:]]
+    return _Aim(pins, [] if isinstance(step, str) else step[1:])
 
 
 @cache
-def _themes(context: Context) -> list[Theme]:
-    """The themes that the target has something of, each as often as its weight."""
-    return [
-        theme
-        for theme in THEMES.values()
-        if _recipes(theme.name, context) and _is_usable(theme, context)
-        for _ in range(theme.weight)
-    ]
+def _matching(sort: str, pattern: str, context: Context) -> list[Form]:
+    forms = (form for form in allowed(sort, context) if re.fullmatch(pattern, form.name))
+    return [form for form in forms for _ in range(form.weight)]
 
 
-def _is_usable(theme: Theme, context: Context) -> bool:
-    return any(form.theme == theme.name for sort in FORMS for form in allowed(sort, context))
+@cache
+def _openings(context: Context) -> list[tuple[Theme, Step]]:
+    """Each recipe whose outer statements the target has, and for each theme a blank one."""
+    openings: list[tuple[Theme, Step]] = []
+    for theme in THEMES.values():
+        usable = [
+            recipe
+            for recipe in theme.recipes
+            if any(form.theme == theme.name for sort in FORMS for form in allowed(sort, context))
+            and all(
+                _matching("statement", _words(step)[0], context | {"commonjs"})
+                for step in recipe[1:]
+            )
+        ]
+        openings += [(theme, recipe) for recipe in (usable and [*usable, ["script"]])]
+    return openings or [(THEMES["base"], ["script"])]
+
+
+@cache
+def _weighted_openings(context: Context) -> list[tuple[Theme, Step]]:
+    return [opening for opening in _openings(context) for _ in range(opening[0].weight)]
 
 
 class _Grower:
-    def __init__(self, choices: Choices, context: Context, max_size: int) -> None:
+    def __init__(self, choices: Choices, context: Context, max_size: int, turn: int | None) -> None:
         self.choices = choices
         self.room = max_size
         # One choice decides the whole swarm, which leaves a shrinker little to try there.
         self.swarm = Seeded(str(choices.pick(range(2**20))))
-        usable = _themes(context) or [THEMES["base"]]
-        leading = [self.swarm.pick(usable) for _ in range(self.swarm.pick((1, 1, 2, 2, 3)))]
-        self.themes = {"base", *(name for t in leading for name in (t.name, *t.companions))}
-        if "node" in context:
-            self.themes.add("node")
-        self.recipes = [recipe for theme in leading for recipe in _recipes(theme.name, context)]
+        self.openings = [
+            self.swarm.pick(_weighted_openings(context))
+            for _ in range(self.swarm.pick((1, 1, 2, 2, 3)))
+        ]
+        if turn is not None:
+            self.openings[0] = _openings(context)[turn % len(_openings(context))]
+        self.themes = {"base", "node"}
+        for theme, _ in self.openings:
+            self.themes.update([theme.name, *theme.companions])
         self.weights: dict[Form, int] = {}
         self.menus: dict[tuple[str, Context, bool], list[Form]] = {}
-        self.planted: Sequence[Step] = ()
 
     def weight(self, form: Form) -> int:
         if form not in self.weights:
@@ -114,23 +126,34 @@ class _Grower:
             ]
         return self.menus[key]
 
-    def node(self, menu: Sequence[Form], context: Context, depth: int) -> Node:
+    def node(self, menu: Sequence[Form], context: Context, depth: int, aim: _Aim) -> Node:
         form = self.choices.pick(menu) if menu[0] is not menu[-1] else menu[0]
         self.room -= form.size
-        return Node(
-            form, tuple(self.filling(h, form.inside(context, h), depth) for h in form.holes)
-        )
+        holes = (self.filling(sort, form.inside(context, sort), depth, aim) for sort in form.holes)
+        return Node(form, tuple(holes))
 
-    def filling(self, sort: str, context: Context, depth: int) -> Filling:
-        if sort != BODY:
-            return (self.node(self.menu(sort, context), context, depth),)
-        steps, self.planted = self.planted, ()
-        if depth == 0 and self.recipes:
-            steps = self.choices.maybe(70, lambda: self.choices.pick(self.recipes)) or ()
-        statements = self.follow(steps, context, depth)
+    def filling(self, sort: str, context: Context, depth: int, aim: _Aim) -> Filling:
+        if sort == BODY:
+            steps = aim.body.copy()
+            aim.body.clear()
+            return self.body(steps, context, depth)
+        menu = self.menu(sort, context)
+        if pin := next((pin for pin in aim.pins if pin[0] == sort), None):
+            aim.pins.remove(pin)
+            menu = [f for f in _matching(sort, pin[1], context) if f.size <= self.room] or menu
+        return (self.node(menu, context, depth, aim),)
+
+    def body(self, steps: list[Step], context: Context, depth: int) -> Filling:
+        # The recipe's later steps keep their room, whatever grows inside the earlier ones.
+        self.room -= (reserved := min(self.room, len(steps)))
+        statements = []
+        for step in steps[:reserved]:
+            self.room += 1
+            if menu := _matching("statement", _words(step)[0], context):
+                statements.append(self.node(menu, context, depth + 1, _aim(step)))
 
         def statement() -> Node:
-            return self.node(self.menu("statement", context), context, depth + 1)
+            return self.node(self.menu("statement", context), context, depth + 1, _Aim([], []))
 
         while self.room > 0:
             chance = GO_ON[min(depth, len(GO_ON) - 1)] if statements or depth else 100
@@ -139,17 +162,18 @@ class _Grower:
             statements.append(another)
         return tuple(statements)
 
-    def follow(self, steps: Sequence[Step], context: Context, depth: int) -> list[Node]:
-        statements = []
-        for step in steps:
-            menu = _matching(_pattern(step), context)
-            if menu and self.room > 0:
-                self.planted = () if isinstance(step, str) else step[1:]
-                statements.append(self.node(menu, context, depth + 1))
-                self.planted = ()
-        return statements
 
+def grow(
+    choices: Choices, context: Context, max_size: int = MAX_SIZE, turn: int | None = None
+) -> Node:
+    """A script of at least one and at most `max_size` operations.
 
-def grow(choices: Choices, context: Context, max_size: int = MAX_SIZE) -> Node:
-    """A script of at least one and at most `max_size` operations."""
-    return _Grower(choices, context, max_size).filling("script", context, 0)[0]
+    With a `turn`, the recipes take turns to open it, so that a short run leaves none out.
+    """
+    grower = _Grower(choices, context, max_size, turn)
+    first, *others = (recipe for _, recipe in grower.openings)
+    # Not following a recipe is the simpler choice, so that a shrinker can leave it behind.
+    aim = choices.maybe(95, lambda: _aim(first)) or _Aim([], [])
+    for recipe in others:
+        aim.body.extend((choices.maybe(30, partial(_aim, recipe)) or _Aim([], [])).body)
+    return grower.filling("script", context, 0, aim)[0]

@@ -1,0 +1,1 @@
+"""Looking for a target's faults with generated programs."""

@@ -1,0 +1,78 @@
+"""A whole run: the searches of several processes, gathered into one result."""
+
+import time
+from collections import Counter
+from collections.abc import Callable, Generator
+from contextlib import closing
+from functools import partial
+from typing import NamedTuple
+
+from conformance import pool, runner
+from conformance.fuzz.findings import Cause, Finding, causes, is_news
+from conformance.fuzz.search import Judged, Plan, Search
+from conformance.targets import registry
+from reports.results import Result, Run
+from reports.tally import Standing, standing
+
+LISTED = 5_000
+"""Programs whose results are kept. Later ones are only counted, so that memory stays flat."""
+
+
+class _Started(NamedTuple):
+    run: Run
+    total: int
+
+
+def _work(
+    text: str, plan: Plan, piece: int, pieces: int
+) -> Generator[_Started | Judged | Finding, None, None]:
+    with runner.started(registry.resolve(text)) as target:
+        search = Search(target, plan)
+        yield _Started(runner.new_run(target), len(search.numbers))
+        yield from search.run(piece, pieces)
+
+
+class Campaign:
+    """Holds what has been found so far, however `carry_out` ends."""
+
+    def __init__(self, text: str, plan: Plan) -> None:
+        self.text = text
+        self.plan = plan
+        self.run = runner.new_run(registry.resolve(text))
+        self.total: int | None = None
+        self.standings: Counter[Standing] = Counter()
+        self.unlisted: Counter[Standing] = Counter()
+        self.listed: dict[int, Result] = {}
+        self.by_cause: Counter[Cause] = Counter()
+        self._findings: dict[tuple[int, int], Finding] = {}
+
+    def carry_out(self, jobs: int, on_change: Callable[[], None]) -> None:
+        pieces = runner.processes_for(self.text, jobs)
+        works = [partial(_work, self.text, self.plan, piece, pieces) for piece in range(pieces)]
+        with closing(pool.gather(works, pieces)) as events:
+            for event in events:
+                if isinstance(event, Judged):
+                    self._note(*event)
+                elif isinstance(event, Finding):
+                    self._findings[event.origin] = event
+                elif self.total is None:
+                    self.run, self.total = event
+                self.run.ended = time.time()
+                on_change()
+
+    def _note(self, number: int, result: Result) -> None:
+        new = [cause for cause in causes(result) if cause not in self.by_cause]
+        self.by_cause.update(causes(result))
+        self.standings[standing(result)] += 1
+        if number // self.plan.shard[1] < LISTED or new:
+            self.listed[number] = result
+        else:
+            self.unlisted[standing(result)] += 1
+
+    def findings(self) -> list[Finding]:
+        """Each process shrinks its own first failures. These are the first of the whole run."""
+        kept: list[Finding] = []
+        for _, finding in sorted(self._findings.items()):
+            if not finding.result.known and is_news(finding.cause, finding.tree, kept):
+                kept.append(finding)
+        return kept

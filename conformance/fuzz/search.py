@@ -1,0 +1,139 @@
+"""One process's share of a run: judge programs, and shrink the first failure of each cause."""
+
+import math
+import time
+from collections.abc import Generator
+from dataclasses import dataclass, field, replace
+from itertools import count
+from typing import NamedTuple
+
+from conformance.fuzz.findings import Finding, causes, is_news
+from conformance.fuzz.supply import Supply
+from conformance.fuzz.suspects import Suspects, is_rejected
+from conformance.generate.grammar import Context, context_for
+from conformance.generate.shrink import shrink
+from conformance.generate.tree import Node, render
+from conformance.inputs import BadInput
+from conformance.judge import Settings, credit, features_of, judge
+from conformance.known import FAILING
+from conformance.targets.base import Target
+from reports.results import Result
+from reports.tally import rules_judged
+from spec_model.program import HostName
+
+_SECONDS_TO_SHRINK = 45
+_SECONDS_OF_GRACE = 8
+"""Past the deadline, for the shrinking that is under way."""
+_SHORTEST_WAIT = 1
+_WAIT_PER_SLOWEST_ANSWER = 10
+
+
+@dataclass(frozen=True)
+class Plan:
+    supply: Supply
+    settings: Settings = field(default_factory=Settings)
+    host: HostName | None = None
+    shard: tuple[int, int] = (1, 1)
+    deadline: float = math.inf
+    """When to stop, in seconds since the epoch."""
+
+    def context(self, target: Target) -> Context:
+        """What may be generated for a started target."""
+        host = self.host or min(target.hosts)
+        if host not in target.hosts:
+            raise BadInput(f"{target.name} lacks the {host} host; it has {min(target.hosts)}")
+        return context_for(features_of(target), target.clock, host)
+
+    def numbers(self, context: Context) -> range:
+        return range(self.supply.count(context))[self.shard[0] - 1 :: self.shard[1]]
+
+
+class Judged(NamedTuple):
+    number: int
+    result: Result
+
+
+def _is_credited(position: int) -> bool:
+    """Asking which rules a program exercises costs many verdicts, and soon finds nothing new."""
+    return position < 100 or (position < 2000 and position % 10 == 0)
+
+
+def _is_unexplained(result: Result) -> bool:
+    return result.verdict in FAILING and not result.diagnosis
+
+
+class Search:
+    def __init__(self, target: Target, plan: Plan) -> None:
+        self.target = target
+        self.plan = plan
+        self.context = plan.context(target)
+        self.numbers = plan.numbers(self.context)
+        self.settings = replace(plan.settings, diagnose=False)
+        self.suspects = Suspects(target, plan.settings)
+        self.unexplained: list[Finding] = []
+        """Shrunk failures that no departure explains, under the cause that each began with."""
+        self.slowest = 0.0
+
+    def run(self, piece: int = 0, pieces: int = 1) -> Generator[Judged | Finding, None, None]:
+        """Each program's result; and each smaller form of a finding, so that Ctrl-C loses none."""
+        settled_rules: set[str] = set()
+        for position in range(piece, len(self.numbers), pieces):
+            if time.time() > self.plan.deadline:
+                return
+            number = self.numbers[position]
+            tree = self.plan.supply.tree(self.context, number)
+            result = yield from self._investigate(number, tree)
+            result = result.model_copy(update={"name": self.plan.supply.name(number)})
+            settled_rules.update(rules_judged(result))
+            if _is_credited(position):
+                credit(self.target, render(tree), result, settled_rules)
+            yield Judged(number, result)
+
+    def _judge(self, tree: Node) -> Result:
+        program = render(tree)
+        result = judge(self.target, program, self.settings)
+        if result.verdict == "pass":
+            self.slowest = max(self.slowest, result.seconds)
+        elif result.verdict == "timeout":
+            # The run has failed by now. Further hangs are not worth the full wait.
+            wait = max(_SHORTEST_WAIT, _WAIT_PER_SLOWEST_ANSWER * self.slowest)
+            self.settings = replace(self.settings, timeout=min(self.settings.timeout, wait))
+        return self.suspects.explain(program, result)
+
+    def _investigate(self, number: int, tree: Node) -> Generator[Finding, None, Result]:
+        """Judge a program, and shrink out of it each fault that is new."""
+        result = self._judge(tree)
+        for attempt in count():
+            if not _is_unexplained(result):
+                break
+            [cause] = causes(result)
+            if not is_news(cause, tree, self.unexplained):
+                break
+            small = yield from self._shrink(Finding(cause, (number, attempt), tree, result))
+            before = self.suspects.names.copy()
+            diagnosed = self.suspects.widen(render(small.tree), small.result)
+            new = [each for each in causes(diagnosed) if each.name not in before]
+            yield replace(small, cause=(new or causes(diagnosed))[0], result=diagnosed)
+            if self.suspects.names == before:
+                self.unexplained.append(replace(small, cause=cause))
+                break
+            result = self.suspects.explain(render(tree), result)
+        return result
+
+    def _shrink(self, finding: Finding) -> Generator[Finding, None, Finding]:
+        deadline = min(time.time() + _SECONDS_TO_SHRINK, self.plan.deadline + _SECONDS_OF_GRACE)
+        first = result = finding.result
+
+        def fails_alike(tree: Node) -> bool:
+            nonlocal result
+            if time.time() > deadline:
+                return False
+            result = self._judge(tree)
+            alike = is_rejected(result) if is_rejected(first) else causes(result) == causes(first)
+            return alike and _is_unexplained(result)
+
+        yield finding
+        for tree in shrink(finding.tree, self.context, fails_alike):
+            finding = Finding(causes(result)[0], finding.origin, tree, result)
+            yield finding
+        return finding

@@ -1,0 +1,55 @@
+"""The programs of a run. Each has a number, so any process can make any of them."""
+
+from dataclasses import dataclass
+
+from conformance.generate import exhaustive
+from conformance.generate.grammar import Context
+from conformance.generate.grow import Seeded, grow
+from conformance.generate.tree import Node
+from conformance.inputs import BadInput
+
+MOST_EXHAUSTIVE = 2_000_000
+"""Programs in an exhaustive run: some hours of work."""
+_LARGEST_SIZE = 12
+
+
+@dataclass(frozen=True)
+class Random:
+    seed: int
+    programs: int
+
+    def count(self, context: Context) -> int:
+        return self.programs
+
+    def tree(self, context: Context, number: int) -> Node:
+        return grow(Seeded(f"{self.seed}/{number}"), context, turn=self.seed + number)
+
+    def name(self, number: int) -> str:
+        return f"generated/{self.seed}-{number + 1}"
+
+
+@dataclass(frozen=True)
+class Exhaustive:
+    size: int
+
+    def count(self, context: Context) -> int:
+        total = 0
+        for size in range(1, self.size + 1):
+            more = exhaustive.count_exactly(context, size)
+            if total + more > MOST_EXHAUSTIVE or size > _LARGEST_SIZE:
+                raise BadInput(
+                    f"--exhaustive {self.size} is too large. For this target the limit is "
+                    f"{size - 1}, which is {total:,} programs; size {size} adds {more:,}. "
+                    "Use --programs for larger programs, drawn at random."
+                )
+            total += more
+        return total
+
+    def tree(self, context: Context, number: int) -> Node:
+        return exhaustive.nth(context, number)
+
+    def name(self, number: int) -> str:
+        return f"exhaustive/{number + 1}"
+
+
+Supply = Random | Exhaustive

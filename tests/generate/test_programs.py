@@ -1,0 +1,151 @@
+"""Generated programs keep their promises: valid, finite, within the features, and varied."""
+
+import json
+import os
+import re
+import shutil
+import subprocess
+import sys
+
+import pytest
+from hypothesis import find, given, settings
+from hypothesis import strategies as st
+from needs import require
+
+import spec_model
+from conformance.generate import programs, sample
+from conformance.generate.grammar import FORMS, NODE_FEATURES, THEMES, context_for
+from conformance.generate.grow import Seeded, grow
+from conformance.generate.tree import fits, size, walk
+from spec_model.features import CORE, FEATURES
+
+SEEDED = settings(derandomize=True, database=None, deadline=None, max_examples=60)
+EVERY_SETTING = [("virtual", "html"), ("real", "html"), ("real", "node")]
+
+
+def trees(number, features=FEATURES, clock="virtual", host="html", **keys):
+    context = context_for(features, clock, host)
+    return [grow(Seeded(str(seed)), context, **keys) for seed in range(number)]
+
+
+@SEEDED
+@given(st.data(), st.sets(st.sampled_from(sorted(FEATURES)), max_size=12))
+def test_a_drawn_program_ends_and_needs_only_the_given_features(data, absent):
+    features = FEATURES.keys() - absent
+    profile = spec_model.profile(data.draw(programs(features, "real")))
+    assert profile.verdict is None, profile.reason
+    assert profile.features <= features
+
+
+@pytest.mark.parametrize("features", [CORE, {"timers"}, {"promises"}, {"queueMicrotask"}])
+def test_a_small_target_gets_no_more_than_it_has(features):
+    for program in sample(40, features=features):
+        assert spec_model.profile(program).features <= features, program.script
+
+
+@pytest.mark.parametrize(("clock", "host"), EVERY_SETTING)
+def test_a_wrong_log_is_decided(clock, host):
+    """It would be `undecided` if the program printed unfixed text, or had too many schedules."""
+    for program in sample(40, 1, FEATURES, clock, host):
+        log = [*spec_model.profile(program).usual, "one line too many"]
+        judgement = spec_model.check(program, log, 0 if clock == "virtual" else None)
+        assert judgement.verdict == "fail", program.script
+
+
+def test_node_programs_stay_within_the_node_model():
+    drawn = sample(60, 2, FEATURES, "real", "node")
+    assert {(program.host, program.module) for program in drawn} == {
+        ("node", False),
+        ("node", True),
+    }
+    for program in drawn:
+        assert spec_model.profile(program).features <= NODE_FEATURES | {"node"}, program.script
+
+
+def test_node_parses_every_program():
+    require(shutil.which("node") is not None, "Node.js")
+    scripts = [program.script for program in sample(1000, 3, FEATURES, "real")]
+    parse = "for (const text of JSON.parse(fs.readFileSync(0))) new vm.Script(text)"
+    subprocess.run(["node", "-e", parse], input=json.dumps(scripts), text=True, check=True)
+
+
+def test_every_form_is_used():
+    grown = [tree for clock, host in EVERY_SETTING for tree in trees(1500, FEATURES, clock, host)]
+    used = {node.form for tree in grown for node in walk(tree)}
+    assert {form for forms in FORMS.values() for form in forms} - used == set()
+
+
+def test_every_feature_has_a_form():
+    needed = {need for forms in FORMS.values() for form in forms for need in form.needs}
+    assert FEATURES.keys() - needed == {"window"}  # Another name for the global orders nothing.
+
+
+def test_recipes_name_forms():
+    def wishes(step):
+        if isinstance(step, list):
+            return [wish for inner in step for wish in wishes(inner)]
+        name, *pins = step.split()
+        return [["statement", name]] * (name != "script") + [pin.split(".", 1) for pin in pins]
+
+    for sort, pattern in wishes([theme.recipes for theme in THEMES.values()]):
+        for choice in pattern.split("|"):
+            assert any(re.fullmatch(choice, form.name) for form in FORMS[sort]), (sort, choice)
+
+
+def test_no_two_forms_share_a_name():
+    names = [repr(form) for forms in FORMS.values() for form in forms]
+    assert len(names) == len(set(names))
+
+
+@pytest.mark.parametrize("max_size", [1, 3, 40])
+def test_max_size_holds(max_size):
+    context = context_for(FEATURES, "virtual", "html")
+    grown = trees(300, max_size=max_size)
+    assert all(fits(tree, context) for tree in grown)
+    assert min(map(size, grown)) >= 1
+    assert max(map(size, grown)) == max_size
+
+
+def test_most_programs_for_a_real_clock_are_quick():
+    horizons = [spec_model.profile(p).horizon for p in sample(200, 4, CORE, "real")]
+    assert sum(horizon < 25 for horizon in horizons) >= 170
+    assert 50 <= max(horizons) < 1000
+
+
+def test_a_sample_is_distinct_and_follows_its_seed():
+    scripts = [program.script for program in sample(300, 5, FEATURES)]
+    assert len(set(scripts)) == 300
+    assert scripts != [program.script for program in sample(300, 6, FEATURES)]
+    again = (
+        "import json; from conformance.generate import sample;"
+        "from spec_model.features import FEATURES;"
+        "print(json.dumps([program.script for program in sample(300, 5, FEATURES)]))"
+    )
+    elsewhere = {**os.environ, "PYTHONHASHSEED": "12345"}
+    assert (
+        json.loads(subprocess.check_output([sys.executable, "-c", again], env=elsewhere)) == scripts
+    )
+
+
+def test_hypothesis_shrinks_to_the_statement_that_matters():
+    program = find(programs(), lambda p: "queueMicrotask" in p.script, settings=SEEDED)
+    assert program.script == 'queueMicrotask(() => console.log("microtask 1"));\n'
+
+
+@pytest.mark.parametrize(
+    ("keys", "message"),
+    [
+        ({"features": ["timer"]}, "Unknown features"),
+        ({"clock": "fake"}, "clock"),
+        ({"host": "deno"}, "host"),
+        ({"max_size": 0}, "max_size"),
+    ],
+)
+def test_bad_arguments_are_refused_at_once(keys, message):
+    with pytest.raises(ValueError, match=message):
+        programs(**keys)
+
+
+def test_a_sample_larger_than_the_grammar_is_refused():
+    with pytest.raises(ValueError, match="Found only 1 distinct"):
+        sample(2, features=(), max_size=1)
