@@ -5,6 +5,8 @@ from spec_model.answers import Rule
 _HTML = "https://html.spec.whatwg.org/multipage/"
 _LOOP = _HTML + "webappapis.html#"
 _TIMERS = _HTML + "timers-and-user-prompts.html#"
+_NODE = "https://nodejs.org/docs/v24.19.0/api/"
+_NODE_GUIDE = "https://nodejs.org/en/learn/asynchronous-work/event-loop-timers-and-nexttick#"
 
 _RULES = [
     Rule(
@@ -136,6 +138,56 @@ _RULES = [
         "network-events",
         "A response reaches a script in networking tasks, with its events in a fixed order.",
         "https://fetch.spec.whatwg.org/#queue-a-fetch-task",
+    ),
+    Rule(
+        "node-drain",
+        "After each callback, Node runs all ticks and all microtasks before its loop moves on.",
+        _NODE_GUIDE + "understanding-processnexttick",
+    ),
+    Rule(
+        "node-ticks",
+        "Node empties the nextTick queue, then the microtask queue, and repeats if need be.",
+        _NODE + "process.html#when-to-use-queuemicrotask-vs-processnexttick",
+    ),
+    Rule(
+        "node-module-entry",
+        "An ES module runs inside a microtask, so its microtasks run before its ticks.",
+        _NODE + "process.html#when-to-use-queuemicrotask-vs-processnexttick",
+    ),
+    Rule(
+        "node-phases",
+        "Node's loop goes round: the timers that are due, completed I/O, and then immediates.",
+        _NODE_GUIDE + "phases-overview",
+    ),
+    Rule(
+        "node-timers",
+        "In Node a delay is at least 1 ms, and timers of one duration fire oldest first.",
+        _NODE + "timers.html#settimeoutcallback-delay-args",
+    ),
+    Rule(
+        "node-immediates",
+        "Immediates run in the order of setting, and one that an immediate sets waits a turn.",
+        _NODE + "timers.html#setimmediatecallback-args",
+    ),
+    Rule(
+        "node-reads",
+        "A file read calls back in a later poll phase, one for each trip to the thread pool.",
+        _NODE_GUIDE + "poll",
+    ),
+    Rule(
+        "node-exceptions",
+        "In Node an uncaught exception goes to its listeners at once, or else ends the process.",
+        _NODE + "process.html#event-uncaughtexception",
+    ),
+    Rule(
+        "node-rejections",
+        "Node reports rejections once no tick or microtask is left, before its loop moves on.",
+        _NODE + "process.html#event-unhandledrejection",
+    ),
+    Rule(
+        "node-exit",
+        "Node runs until nothing with a ref is pending, and then emits beforeExit and exit.",
+        _NODE + "process.html#event-beforeexit",
     ),
 ]
 

@@ -1,0 +1,159 @@
+"""The state of a Node process."""
+
+from __future__ import annotations
+
+from collections import OrderedDict, deque
+from collections.abc import Callable
+from copy import copy
+from dataclasses import dataclass
+from itertools import count
+from typing import TYPE_CHECKING
+
+from spec_model.ecma262.realm import Realm
+from spec_model.ecma262.values import JSObject, Thrown
+from spec_model.session import Session
+
+from .timeline import ORIGIN, Moment
+
+if TYPE_CHECKING:
+    from .agenda import Agenda
+
+MODULE = "entry module"
+
+
+class Uncaught(Exception):
+    """A JavaScript exception on its way out through Node's own functions."""
+
+    def __init__(self, thrown: Thrown) -> None:
+        self.thrown = thrown
+
+
+class ProcessEnded(Exception):
+    """Nothing more runs."""
+
+
+@dataclass(eq=False, slots=True)
+class Job:
+    """An entry of the tick queue or of the microtask queue."""
+
+    kind: str
+    steps: Callable[[], object]
+
+
+@dataclass(eq=False)
+class Callback:
+    """What the loop calls: the entry script, a timer, an immediate, a read or a process event."""
+
+    label: str
+    function: JSObject | None = None
+    refed: bool = True
+    destroyed: bool = False
+    name: int = 0
+    """Derived from its causes, and so the same in every schedule."""
+    serial: int = 0
+    lines_before: int = 0
+    """How long the log was when it was scheduled."""
+
+
+@dataclass(eq=False)
+class Timeout(Callback):
+    msecs: int = 1
+    repeat: bool = False
+    cleared: bool = False
+    due: Moment = ORIGIN
+    owner: TimersList | None = None
+
+
+@dataclass(eq=False)
+class Immediate(Callback):
+    pass
+
+
+@dataclass(eq=False)
+class Read(Callback):
+    trips: int = 1
+    """The round trips to the thread pool that are left. Each takes a turn of the loop."""
+
+
+@dataclass(eq=False)
+class TimersList:
+    """The timers of one duration, oldest first."""
+
+    msecs: int
+    expiry: Moment
+    id: int
+    timers: OrderedDict[Timeout, None]
+
+    def peek(self) -> Timeout | None:
+        return next(iter(self.timers), None)
+
+
+class Environment:
+    realm: Realm
+    agenda: Agenda
+
+    def __init__(self, session: Session) -> None:
+        self.session = session
+        self.tick_queue: deque[Job] = deque()
+        self.microtask_queue: deque[Job] = deque()
+        self.has_rejection_to_warn = False
+        self.pending_unhandled_rejections: dict[int, JSObject] = {}
+        self.reported_rejections: dict[int, JSObject] = {}
+        self.async_handled_rejections: deque[JSObject] = deque()
+
+        self.timer_list_map: dict[int, TimersList] = {}
+        self.timer_list_ids = count()
+        self.refed_timers = 0
+        self.immediate_queue: OrderedDict[Immediate, None] = OrderedDict()
+        self.outstanding_immediates: OrderedDict[Immediate, None] = OrderedDict()
+        self.has_outstanding = False
+        self.refed_immediates = 0
+        self.reads: list[Read] = []
+
+        self.emitter: JSObject | None = None
+        """Emits an event on `process`. None if the script has not touched it."""
+        self.exiting = False
+        self.module_is_pending = False
+
+        self.callback = Callback(MODULE if session.program.module else "entry script")
+        """The last one that the loop called."""
+        self.job: Job | None = None
+        self.event: str | None = None
+        self.depth = 0
+        self.in_microtasks = False
+        self.uncaught_count = 0
+
+    def has_ticks_or_microtasks(self) -> bool:
+        return bool(self.tick_queue or self.microtask_queue or self.has_rejection_to_warn)
+
+    def call(self, function: JSObject | None, *args: object) -> object:
+        """Call JavaScript. None stands for a function of Node's that does nothing."""
+        if function is None:
+            return None
+        self.depth += 1
+        result = self.realm.call(function, *args)
+        self.depth -= 1
+        if isinstance(result, Thrown):
+            raise Uncaught(result)
+        return result
+
+    def run(self, callback: Callback, *args: object) -> None:
+        # A copy, since a timer that is inserted again gets a new name and place.
+        self.callback = copy(callback) if isinstance(callback, Timeout) else callback
+        self.agenda.note_callback()
+        self.call(callback.function, *args)
+
+    def run_job(self, job: Job) -> None:
+        self.job = job
+        try:
+            job.steps()
+        finally:
+            self.job = None
+
+    def emit(self, event: str, *args: object) -> bool:
+        """Whether `process` had a listener for the event."""
+        self.event = event
+        try:
+            return bool(self.call(self.emitter, event, *args))
+        finally:
+            self.event = None

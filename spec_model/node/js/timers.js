@@ -1,0 +1,127 @@
+// Bindings for timers, immediates and queueMicrotask. The algorithms are in Python.
+(function (realm) {
+  "use strict";
+  const { host, define, uses } = realm;
+  const { apply } = realm.primordials;
+  const { validateFunction } = realm.require("node/js/partial.js");
+
+  const byId = { __proto__: null };
+  let timeoutHandle, immediateHandle;
+
+  class Timeout {
+    #handle;
+    constructor(callback, after, args, repeat) {
+      uses("timers");
+      validateFunction(callback);
+      this.#handle = host("set_timer", () => void apply(callback, this, args), after * 1, repeat);
+    }
+    static {
+      timeoutHandle = (value) => (isObject(value) && #handle in value ? value.#handle : undefined);
+    }
+    ref() {
+      host("set_ref", this.#handle, true);
+      return this;
+    }
+    unref() {
+      host("set_ref", this.#handle, false);
+      return this;
+    }
+    hasRef() {
+      return host("has_ref", this.#handle);
+    }
+    refresh() {
+      host("refresh", this.#handle);
+      return this;
+    }
+    close() {
+      host("clear", this.#handle);
+      return this;
+    }
+    [Symbol.dispose]() {
+      host("clear", this.#handle);
+    }
+    [Symbol.toPrimitive]() {
+      realm.unfixed("a timer's id");
+      byId[this.#handle + 2] = this;
+      return this.#handle + 2;
+    }
+  }
+
+  class Immediate {
+    #handle;
+    constructor(callback, args) {
+      validateFunction(callback);
+      this.#handle = host("set_immediate", () => void apply(callback, this, args));
+    }
+    static {
+      immediateHandle = (value) =>
+        isObject(value) && #handle in value ? value.#handle : undefined;
+    }
+    ref() {
+      host("set_ref", this.#handle, true);
+      return this;
+    }
+    unref() {
+      host("set_ref", this.#handle, false);
+      return this;
+    }
+    hasRef() {
+      return host("has_ref", this.#handle);
+    }
+    [Symbol.dispose]() {
+      host("clear", this.#handle);
+    }
+  }
+
+  function isObject(value) {
+    return typeof value === "object" && value !== null;
+  }
+
+  function guardInternals({ name, prototype }, keys) {
+    for (let i = 0; i < keys.length; i++) {
+      const lack = () => realm.unsupported(`${name}'s ${keys[i]}`);
+      realm.accessor(keys[i], lack, lack, prototype);
+    }
+  }
+  // prettier-ignore
+  guardInternals(Timeout, [
+    "_idleTimeout", "_idlePrev", "_idleNext", "_idleStart", "_onTimeout", "_timerArgs", "_repeat",
+    "_destroyed",
+  ]);
+  guardInternals(Immediate, ["_idleNext", "_idlePrev", "_onImmediate", "_argv", "_destroyed"]);
+
+  function clearTimer(timer) {
+    uses("timers");
+    const isId = typeof timer === "number" || typeof timer === "string";
+    const handle = timeoutHandle(isId ? byId[timer] : timer);
+    if (handle !== undefined) host("clear", handle);
+  }
+
+  const timers = {
+    setTimeout: (callback, after, ...args) => new Timeout(callback, after, args, false),
+    setInterval: (callback, after, ...args) => new Timeout(callback, after, args, true),
+    setImmediate: (callback, ...args) => new Immediate(callback, args),
+    clearTimeout: (timer) => clearTimer(timer),
+    clearInterval: (timer) => clearTimer(timer),
+    clearImmediate(immediate) {
+      const handle = immediateHandle(immediate);
+      if (handle !== undefined) host("clear", handle);
+      // Node 20 then miscounts its immediates, and loses some.
+      else if (immediate) realm.unsupported("clearImmediate on something that is no immediate");
+    },
+  };
+  function queueMicrotask(callback) {
+    uses("queueMicrotask");
+    validateFunction(callback);
+    host("queue_microtask", () => void callback());
+  }
+
+  // require("timers") may load this file after the script has replaced a global.
+  const globals = { __proto__: null, ...timers, queueMicrotask };
+  for (const name in globals) {
+    if (!realm.primordials.getOwnPropertyDescriptor(realm.global, name)?.writable) {
+      define(name, globals[name]);
+    }
+  }
+  return timers;
+});
