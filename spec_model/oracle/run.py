@@ -88,6 +88,7 @@ class Run(Session):
     prunes = False
     """Stop at the first choice after a wrong line."""
     keeps_origins = False
+    is_usual = True
 
     def __init__(
         self,
@@ -146,6 +147,8 @@ class Run(Session):
                 option = found
         elif self.policy:
             option = self.policy(self, usual, options)
+        if option is not usual:
+            self.is_usual = False
         self.path.append(option.name)
         self.taken.append(option)
         return option

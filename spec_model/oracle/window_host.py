@@ -31,11 +31,7 @@ class WindowHost:
         self.page.load()
         self.page.run()
         for entry in self.agenda.waits:
-            if (
-                entry.wait
-                and entry.wait.kind == "user"
-                and not (self.run.prefix or self.run.policy)
-            ):
+            if entry.wait and entry.wait.kind == "user" and self.run.is_usual:
                 raise BadProgram(f"the {entry.label} finds no such element in the page")
 
     def origin(self) -> Origin:

@@ -1,0 +1,107 @@
+"""The search, held against a plain enumeration of the same transcription."""
+
+import math
+import os
+from itertools import count, permutations
+
+import pytest
+from hypothesis import HealthCheck, given, reject, settings
+from hypothesis import strategies as st
+from plain_search import TooMany, plain_orders
+
+import spec_model
+
+PRELUDE = "let last, flag = false; const say = (text) => console.log(flag ? text + '!' : text);\n"
+SCHEDULERS = [
+    *(f"last = setTimeout(() => {{ BODY }}, {delay});" for delay in (0, 0, 1, 2, 3)),
+    "$loop.queueTask('a', () => { BODY });",
+    "$loop.queueTask('a', () => { BODY }, 'doc');",
+    "$loop.queueTask('timer', () => { BODY });",
+    "$loop.queueTask('networking', () => { BODY });",
+    "queueMicrotask(() => { BODY });",
+    "requestAnimationFrame(() => { BODY });",
+    "fetch('/').then(() => { BODY });",
+    "AbortSignal.timeout(2).onabort = () => { BODY };",
+    "scheduler.postTask(() => { BODY }, { priority: 'background', delay: 1 });",
+    "scheduler.postTask(() => { BODY }, { delay: 1 });",
+    "scheduler.postTask(() => { BODY });",
+    "addEventListener('unhandledrejection', () => { BODY }, { once: true });",
+]
+ACTIONS = [
+    "clearTimeout(last);",
+    "flag = !flag;",
+    "$loop.setFullyActive('doc', false);",
+    "$loop.setFullyActive('doc', true);",
+    "Promise.reject();",
+]
+
+
+@st.composite
+def scripts(draw):
+    names, left = count(1), draw(st.integers(2, 4))
+
+    def block():
+        nonlocal left
+        statements = []
+        while left and (not statements or draw(st.booleans())):
+            left -= 1
+            scheduler = draw(st.sampled_from(SCHEDULERS))
+            says = f"say('{next(names)}');" if draw(st.integers(0, 5)) < 5 else ""
+            inner = block() if draw(st.booleans()) else ""
+            statements.append(scheduler.replace("BODY", f"{says} {action()} {inner}"))
+        return " ".join([*statements, action()])
+
+    def action():
+        return draw(st.sampled_from(ACTIONS)) if draw(st.integers(0, 3)) == 3 else ""
+
+    return PRELUDE + block() + block()
+
+
+def hold_against_plain(script, **options):
+    literal = plain_orders(script, padding=True, **options)
+    punctual = plain_orders(script, padding=False, **options)
+    for slack, expected in ((0, punctual), (math.inf, literal)):
+        found = spec_model.orders(script, slack)
+        assert found.complete
+        assert set(map(tuple, found.orders)) == expected
+    longest = max(sorted(literal), key=len)
+    for log in sorted({*literal, *permutations(longest), longest[:-1], (*longest, "1")}):
+        verdict = "pass" if log in punctual else "late" if log in literal else "fail"
+        assert spec_model.check(script, log, 0).verdict == verdict, log
+
+
+@given(scripts())
+@settings(
+    max_examples=int(os.environ.get("LOOPSPEC_EXAMPLES", 60)),
+    derandomize=True,
+    database=None,
+    deadline=None,
+    suppress_health_check=list(HealthCheck),
+)
+def test_check_passes_exactly_the_members_of_orders(script):
+    try:
+        hold_against_plain(script, most_runs=500)
+    except TooMany:
+        reject()
+
+
+@pytest.mark.parametrize(
+    "script",
+    [
+        "setTimeout(() => { say('t'); addEventListener('load', () => say('load')); });",
+        "setTimeout(() => say(document.readyState), 1);",
+        "document.addEventListener('DOMContentLoaded', () => say('dcl'));"
+        "$loop.queueTask('DOM manipulation', () => say('queued'));",
+        "setTimeout(() => say('nobody listens'));",
+    ],
+)
+def test_leaving_out_the_page_load_loses_no_order(script):
+    hold_against_plain(PRELUDE + script, page_load=True)
+
+
+def test_a_timer_set_in_a_frame_counts_from_the_unknown_time_of_that_frame():
+    hold_against_plain(
+        PRELUDE + "setTimeout(() => say('a'), 2); setTimeout(() => say('b'), 4);"
+        "fetch('/').then(() => { setTimeout(() => say('d'), 2); setTimeout(() => say('c'), 1); });",
+        most_runs=20_000,
+    )
