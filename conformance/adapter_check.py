@@ -25,7 +25,7 @@ class _Probe(toml_files.Table):
     script: str
     hint: str = ""
     html: str = ""
-    clicks: list[str] = Field([])
+    clicks: list[str] = Field(default=[])
     twice: bool = False
     """Run it twice, to see whether anything is left over from the first time."""
     order: bool = False

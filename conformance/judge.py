@@ -199,6 +199,7 @@ def _result(
         title=scenario.title,
         script=scenario.script,
         html=scenario.html,
+        clicks=scenario.clicks,
         spec=scenario.spec,
         line=judgement.line,
         expected=judgement.expected,

@@ -27,9 +27,9 @@ FAILING = frozenset({"fail", "late", "timeout", "crash"})
 class _File(toml_files.Table):
     format: Literal[1] = 1
     version: str = ""
-    departures: list[str] = Field([])
-    failures: dict[str, str] = Field({})
-    intermittent: dict[str, str] = Field({})
+    departures: list[str] = Field(default=[])
+    failures: dict[str, str] = Field(default={})
+    intermittent: dict[str, str] = Field(default={})
 
 
 @dataclass(frozen=True)

@@ -20,7 +20,7 @@ SHIPPED = Path(__file__).resolve().parent / "scenarios"
 class ResponseTable(Table):
     """What the network answers to one request."""
 
-    status: int = Field(200, ge=200, le=599)
+    status: int = Field(default=200, ge=200, le=599)
     body: str = ""
     network_error: bool = False
 
@@ -38,24 +38,30 @@ class ScenarioFile(Table):
     """A loopspec scenario."""
 
     format: Literal[1] = 1
-    title: str = Field("", description="The behaviour, in one line.")
-    why: str = Field("", description="Why the standard gives these orders.")
-    claim: str = Field("", description="What tutorials say about it, in one sentence.")
-    spec: list[str] = Field([], description="Links to the algorithms that decide it.")
-    host: HostName = Field("html", description="Whose event loop runs the script.")
-    module: bool = Field(False, description="Under the Node host: the script is an ES module.")
-    html: str = Field("", description="The markup of the body, before the script.")
-    clicks: list[str] = Field([], description="Selectors that a user clicks, in this order.")
+    title: str = Field(default="", description="The behaviour, in one line.")
+    why: str = Field(default="", description="Why the standard gives these orders.")
+    claim: str = Field(default="", description="What tutorials say about it, in one sentence.")
+    spec: list[str] = Field(default=[], description="Links to the algorithms that decide it.")
+    host: HostName = Field(default="html", description="Whose event loop runs the script.")
+    module: bool = Field(
+        default=False, description="Under the Node host: the script is an ES module."
+    )
+    html: str = Field(default="", description="The markup of the body, before the script.")
+    clicks: list[str] = Field(
+        default=[], description="Selectors that a user clicks, in this order."
+    )
     script: str = Field(description="The JavaScript.")
-    permitted: list[list[str]] = Field([], description="Every order without timer padding.")
-    late: list[list[str]] = Field([], description="Orders that only padding permits.")
-    forbidden: list[list[str]] = Field([], description="Orders that fail at any slack.")
-    responses: dict[str, Answer] = Field({}, description="The network's answers, by URL path.")
+    permitted: list[list[str]] = Field(default=[], description="Every order without timer padding.")
+    late: list[list[str]] = Field(default=[], description="Orders that only padding permits.")
+    forbidden: list[list[str]] = Field(default=[], description="Orders that fail at any slack.")
+    responses: dict[str, Answer] = Field(
+        default={}, description="The network's answers, by URL path."
+    )
 
-    @field_validator("responses")
+    @field_validator("responses", mode="before")
     @classmethod
-    def _keys_are_paths(cls, responses: dict[str, ResponseTable]) -> dict[str, ResponseTable]:
-        for key in responses:
+    def _keys_are_paths(cls, responses: object) -> object:
+        for key in responses if isinstance(responses, dict) else ():
             if key in cls.model_fields:
                 raise ValueError(f"{key!r} is inside this table; move it above [responses]")
             if not key.startswith("/"):

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from conformance import questions
 from conformance.inputs import BadInput, did_you_mean
-from conformance.scenario import Scenario, load_all
+from conformance.scenario import SHIPPED, Scenario, load_all
 from spec_model.errors import BadProgram
 from spec_model.limits import Limits
 
@@ -13,7 +13,7 @@ from spec_model.limits import Limits
 def gather(paths: Sequence[Path]) -> list[Scenario]:
     """The scenarios in some files and folders, or else the shipped ones."""
     named: dict[str, Scenario] = {}
-    for scenario in [each for path in paths or [None] for each in load_all(path)]:
+    for scenario in [each for path in paths or [SHIPPED] for each in load_all(path)]:
         other = named.setdefault(scenario.name, scenario)
         if other.path and scenario.path and not other.path.samefile(scenario.path):
             raise BadInput(

@@ -22,14 +22,14 @@ class Description(toml_files.Table):
     name: str = ""
     description: str = ""
     version: str = ""
-    command: list[str] | None = Field(None, min_length=1)
+    command: list[str] | None = Field(default=None, min_length=1)
     protocol: Literal["stdout", "script", "loop"] = "stdout"
     loop: str | None = None
     base: str | None = None
-    preload: list[str] = Field([])
+    preload: list[str] = Field(default=[])
     features: list[str] | None = None
     clock: Clock | None = None
-    hosts: list[HostName] | None = Field(None, min_length=1)
+    hosts: list[HostName] | None = Field(default=None, min_length=1)
     known_failures: str = ""
 
     @field_validator("command", mode="before")

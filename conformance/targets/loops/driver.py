@@ -352,7 +352,8 @@ class Driver:
 
     def _end_wait(self, steps: InParallel) -> None:
         """Resume steps in parallel. The loop's running task stands for the one that they queue."""
-        self._captured = captured = []
+        captured: list[Task] = []
+        self._captured = captured
         self.in_parallel(steps)
         self._captured = None
         for task in captured[1:]:

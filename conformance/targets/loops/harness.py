@@ -18,6 +18,7 @@ from conformance.targets.loops.driver import (
     LoopError,
 )
 from spec_model.ecma262 import thread
+from spec_model.edits import Edit
 from spec_model.errors import Undecided, Unsupported
 from spec_model.limits import Budget
 from spec_model.session import Session
@@ -41,7 +42,7 @@ class LoopSession(Session):
 class Harness:
     driver = Driver
     session = LoopSession
-    edits = HANDOVER
+    edits: tuple[Edit, ...] = HANDOVER
 
     def __init__(self, make_loop: Callable[[], object], abilities: Abilities) -> None:
         self.make_loop = make_loop

@@ -1,0 +1,100 @@
+"""Retries, repeats and refusals, on a target that prints what it is told to."""
+
+import pytest
+
+from conformance.judge import Settings, judge
+from conformance.known import KnownFailures
+from conformance.targets.base import Outcome, Target
+from spec_model import Program
+
+TIMERS = Program("setTimeout(() => console.log('b'), 500); setTimeout(() => console.log('a'), 5)")
+EARLY_INTERVAL = Program(
+    """let n = 0;
+    const id = setInterval(() => {
+      console.log("i");
+      if (n++) clearInterval(id); else setTimeout(() => console.log("t"), 10);
+    }, 10);"""
+)
+
+
+class Scripted(Target):
+    name = "scripted"
+
+    def __init__(self, *logs, clock="real"):
+        self.logs, self.clock, self.jobs = list(logs), clock, []
+
+    def start(self):
+        pass
+
+    def run(self, job):
+        self.jobs.append(job)
+        return Outcome(list(self.logs[min(len(self.jobs), len(self.logs)) - 1]))
+
+    def stop(self):
+        pass
+
+
+@pytest.mark.parametrize(
+    ("logs", "clock", "verdict", "attempts"),
+    [
+        (["ba", "ab"], "real", "pass", 2),
+        (["ba"], "real", "late", 4),
+        (["ba", "ab"], "virtual", "late", 1),
+        (["", "a", "ab"], "real", "pass", 3),
+        (["a"], "real", "fail", 4),
+        (["a", "ab"], "virtual", "fail", 1),
+        (["aa", "ab"], "real", "fail", 1),
+        (["ba", "aa", "ab"], "real", "fail", 2),
+    ],
+)
+def test_only_what_a_busy_machine_can_cause_is_retried(logs, clock, verdict, attempts):
+    target = Scripted(*logs, clock=clock)
+    assert (judge(target, TIMERS).verdict, len(target.jobs)) == (verdict, attempts)
+
+
+def test_a_missing_line_is_waited_for_longer_each_time():
+    target = Scripted("a")
+    judge(target, TIMERS)
+    waits = [job.patience for job in target.jobs]
+    assert (waits, target.jobs[0].horizon) == (sorted(set(waits)), 500)
+
+
+def test_repeats_count_each_order_and_report_the_worst():
+    result = judge(Scripted("ab", "aa", "ab"), TIMERS, Settings(repeat=3))
+    assert (result.verdict, result.log) == ("fail", ["a", "a"])
+    assert [(each.log, each.count) for each in result.seen] == [(["a", "b"], 2), (["a", "a"], 1)]
+
+
+@pytest.mark.parametrize(
+    ("settings", "known"),
+    [
+        (Settings(), "browsers"),
+        (Settings(strict=True), None),
+        (Settings(KnownFailures(("interval-rearms-early",)), strict=True), "listed"),
+    ],
+)
+def test_a_departure_of_all_three_browsers_fails_only_a_strict_run(settings, known):
+    result = judge(Scripted("iit", clock="virtual"), EARLY_INTERVAL, settings)
+    assert (result.verdict, result.known) == ("fail", known)
+    assert [each.name for each in result.diagnosis] == ["interval-rearms-early"]
+
+
+def test_an_excused_repeat_does_not_hide_a_new_failure():
+    target = Scripted("iit", "tii", "iit", clock="virtual")
+    result = judge(target, EARLY_INTERVAL, Settings(repeat=3))
+    assert (result.log, result.known) == (["t", "i", "i"], None)
+
+
+@pytest.mark.parametrize(
+    ("program", "word"),
+    [
+        (Program("new MessageChannel()"), "message-channel"),
+        (Program("setTimeout(() => {}, 3600000)"), "real clock"),
+        (Program("1", host="node"), "node host"),
+        (Program("indexedDB"), "indexedDB"),
+    ],
+)
+def test_what_cannot_be_judged_is_not_run(program, word):
+    target = Scripted("")
+    result = judge(target, program)
+    assert (result.verdict, word in result.reason, target.jobs) == ("unsupported", True, [])

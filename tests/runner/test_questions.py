@@ -1,0 +1,172 @@
+"""`orders`, `check` and `explain`."""
+
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from command_line import loopspec, write
+
+PUZZLE = """setTimeout(() => console.log("timer"), 0);
+Promise.resolve().then(() => console.log("a promise"));
+console.log(1);
+"""
+TWO_TIMERS = "setTimeout(() => console.log('slow'), 500); setTimeout(() => console.log('quick'), 5)"
+RACE = "setTimeout(() => console.log('t')); onmessage = () => console.log('m'); postMessage(0, '*')"
+TICKS = "Promise.resolve().then(() => console.log('p')); process.nextTick(() => console.log('t'))"
+
+
+def answer(*arguments):
+    done = loopspec(*arguments, "--json")
+    return done.exit_code, json.loads(done.stdout)
+
+
+def in_a_process(*arguments, stdin=""):
+    command = [sys.executable, *arguments]
+    return subprocess.run(command, input=stdin, capture_output=True, encoding="utf-8", check=False)
+
+
+@pytest.mark.parametrize(
+    "saved",
+    [PUZZLE, "\ufeff" + PUZZLE.replace("\n", "\r\n"), PUZZLE.replace(" => ", "\u00a0=>\u00a0")],
+)
+def test_orders_of_a_script(saved):
+    assert answer("orders", write("a.js", saved)) == (
+        0,
+        {"orders": [["1", "a promise", "timer"]], "complete": True},
+    )
+
+
+def test_slack_and_limit():
+    write("a.js", TWO_TIMERS)
+    assert "without timer padding" in loopspec("orders", "a.js").stdout
+    assert answer("orders", "a.js")[1]["orders"] == [["quick", "slow"]]
+    assert answer("orders", "a.js", "--slack", "inf")[1]["orders"][1:] == [["slow", "quick"]]
+    _, cut = answer("orders", "a.js", "--slack", "inf", "--limit", 1)
+    assert (len(cut["orders"]), cut["complete"]) == (1, False)
+    assert loopspec("orders", "a.js", "--slack", "nan").exit_code == 2
+
+
+def test_markup_and_clicks_for_a_bare_script():
+    write("body.html", "<button id=go></button>")
+    write("a.js", "document.getElementById('go').onclick = () => console.log('click')")
+    page = ("orders", "a.js", "--html-body", "body.html")
+    assert answer(*page, "--click", "#go", "--click", "#go")[1]["orders"] == [["click", "click"]]
+    assert loopspec(*page, "--click", "#gone").exit_code == 2
+
+
+def test_the_extension_and_the_flag_choose_nodes_entry():
+    assert answer("orders", write("a.js", TICKS))[1]["verdict"] == "unsupported"
+    assert answer("orders", "a.js", "--host", "node")[1]["orders"] == [["t", "p"]]
+    assert answer("orders", write("a.mjs", TICKS))[1]["orders"] == [["p", "t"]]
+    assert loopspec("orders", "a.mjs", "--host", "html").exit_code == 2
+
+
+def test_no_answer_exits_3_and_names_the_flag():
+    status, document = answer("orders", write("a.js", "for (;;);"), "--max-fuel", 1000)
+    assert (status, document["verdict"]) == (3, "undecided")
+    assert "--max-fuel" in document["reason"]
+
+
+@pytest.mark.parametrize(
+    ("name", "log"),
+    [
+        ("log.txt", "1\na promise\ntimer\n"),
+        ("log.txt", "\ufeff1\r\na\u00a0promise \r\ntimer\r\n\r\n"),
+        ("log", "1\na promise\ntimer"),
+        ("log.JSON", '\ufeff[1, "a promise", "timer"]'),
+    ],
+)
+def test_check_takes_logs_as_people_save_them(name, log):
+    status, document = answer("check", write("a.js", PUZZLE), write(name, log))
+    assert (status, document["verdict"]) == (0, "pass")
+
+
+def test_a_failing_check_names_the_line_the_rule_and_the_departure():
+    write("a.js", PUZZLE)
+    write("log.txt", "1 \ntimer\n\na  promise\n")
+    status, document = answer("check", "a.js", "log.txt")
+    assert (status, document["verdict"], document["expected"]) == (1, "fail", ["a promise"])
+    assert document["rule"]["name"] == "microtasks-before-tasks"
+    assert document["diagnosis"][0]["name"] in loopspec("check", "a.js", "log.txt").stdout
+
+
+def test_late_exits_1_unless_the_slack_allows_it():
+    arguments = ("check", write("a.js", TWO_TIMERS), write("log", "slow\nquick\n"))
+    assert (answer(*arguments)[0], answer(*arguments)[1]["verdict"]) == (1, "late")
+    assert answer(*arguments, "--slack", "500")[0] == 0
+
+
+def test_a_scenarios_own_orders_do_not_judge():
+    write("a.toml", "script = 'console.log(1)'\npermitted = [['2']]\nforbidden = [['1']]")
+    assert loopspec("check", "a.toml", write("log", "1")).exit_code == 0
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["orders", "gone.js"], "gone.js: cannot be read: No such file"),
+        (["orders", "."], ".: cannot be read"),
+        (["orders", "bad.js"], "bad.js:2"),
+        (["explain", "bad.js"], "bad.js:2"),
+        (["orders", "bad.toml"], "bad.toml:4"),
+        (["check", "a.js", "cut.json"], "cut.json:1:6: not valid JSON"),
+        (["check", "a.js", "nested.json"], "nested.json: entry 1 is not a line"),
+        (["check", "-", "-"], "only one file can be read from standard input"),
+        (["explain", "a.js", "--html", "a.js"], "a.js: this is an input"),
+        (["explain", "a.js", "--order", "2"], "--order 2: there is only 1 order"),
+    ],
+)
+def test_bad_input_is_one_message(arguments, message):
+    write("a.js", PUZZLE)
+    write("bad.js", "let a;\nlet 1;\n")
+    write("bad.toml", "title = ''\nscript = '''\nlet a;\nlet 1;\n'''")
+    write("cut.json", '["a",')
+    write("nested.json", '[["a"]]')
+    done = loopspec(*arguments, "--json")
+    assert (done.exit_code, done.stderr.count("\n")) == (2, 1)
+    assert done.stderr.startswith("Error: " + message)
+    assert json.loads(done.stdout)["error"].startswith(message)
+
+
+@pytest.mark.parametrize("log", ["1\na promise\ntimer\n", '["1", "a promise", "timer"]\n'])
+def test_a_log_on_standard_input(log):
+    done = in_a_process("-m", "conformance", "check", write("a.js", PUZZLE), "-", stdin=log)
+    assert (done.returncode, done.stdout[:5]) == (0, "pass:")
+
+
+def test_orders_reads_standard_input_and_imports_nothing_heavy():
+    done = in_a_process("-X", "importtime", "-m", "conformance", "orders", "-", stdin=PUZZLE)
+    assert '1. 1 "a promise" timer' in done.stdout
+    imported = {line.split("|")[-1].strip() for line in done.stderr.splitlines()}
+    assert "click" in imported
+    assert not imported & {"pydantic", "rich", "hypothesis", "jinja2", "psutil", "tomli"}
+
+
+def test_control_characters_do_not_reach_the_terminal():
+    write("a.js", r"console.log('\x1b[2J[bold]\r\ud800')")
+    for arguments in (["orders"], ["explain"]):
+        assert r"\x1b[2J[bold]\r" in loopspec(*arguments, "a.js").stdout
+
+
+def test_explain_shows_the_steps_and_the_state():
+    text = loopspec("explain", write("a.js", PUZZLE)).stdout
+    marks = ["prints  1", "flag: true", "prints  a promise", "timer queue: [", "prints  timer"]
+    places = [text.index(mark) for mark in marks]
+    assert places == sorted(places)
+
+
+def test_explain_follows_the_order_or_the_log_that_is_asked_for():
+    write("a.js", RACE)
+    second = answer("orders", "a.js")[1]["orders"][1]
+    ending = "Log: " + " ".join(second)
+    assert ending in loopspec("explain", "a.js", "--order", 2).stdout
+    assert ending in loopspec("explain", "a.js", write("log", "\n".join(second))).stdout
+    wrong = loopspec("explain", "a.js", write("log", "m\nm\n"))
+    assert (wrong.exit_code, wrong.stdout[:5], wrong.stdout[-9:]) == (1, "fail:", "Log: m t\n")
+
+
+def test_explain_writes_a_page():
+    assert loopspec("explain", write("a.js", PUZZLE), "--html", "new/a.html").exit_code == 0
+    assert "a promise" in Path("new/a.html").read_text(encoding="utf-8")
