@@ -49,6 +49,7 @@ class Session:
             "print": self.print,
             "uses": self.uses,
             "unfixed": self.unfixed,
+            "either": self.either,
             "at": self.at,
         }
         self.realm = Realm(
@@ -73,6 +74,10 @@ class Session:
     def unfixed(self, cause: str) -> None:
         if cause not in self.unfixed_causes:
             self.unfixed_causes.append(cause)
+
+    def either(self, question: object) -> bool:
+        """Where two behaviours are permitted: whether to take the usual one."""
+        return True
 
     def at(self, frames: list[tuple[str, int]]) -> None:
         """With `tracing`, the engine reports its call stack here."""

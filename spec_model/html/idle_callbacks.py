@@ -88,7 +88,7 @@ def invoke_idle_callbacks_algorithm(window: Window, get_deadline: Callable[[], f
         # 3.2. It can ask how much time is left.
         deadline_arg = IdleDeadline(window, get_deadline, timeout=False)
         # 3.3. Call it.
-        window.realm.drive(invoke_a_callback_function(window, callback, [deadline_arg], "report"))
+        _call_in_the_background(window, callback, deadline_arg)
         # 3.4. The next one gets a task of its own, so other tasks may come between.
         if runnable:
             _queue_idle_callbacks(window, get_deadline)
@@ -102,7 +102,7 @@ def invoke_idle_callback_timeout_algorithm(handle: int, window: Window) -> None:
         now = window.event_loop.user_agent.now()
         deadline_arg = IdleDeadline(window, lambda: now, timeout=True)
         # 2.4. Call it.
-        window.realm.drive(invoke_a_callback_function(window, callback, [deadline_arg], "report"))
+        _call_in_the_background(window, callback, deadline_arg)
 
 
 def time_remaining(deadline: IdleDeadline) -> float:
@@ -110,6 +110,13 @@ def time_remaining(deadline: IdleDeadline) -> float:
     deadline.window.session.unfixed("a clock reading")
     # 1-5. What is left of the idle period, never less than 0.
     return max(0, deadline.get_deadline() - deadline.window.event_loop.user_agent.read_clock())
+
+
+def _call_in_the_background(window: Window, callback: Callback, deadline: IdleDeadline) -> None:
+    """The Scheduling APIs patch the call, for the sake of scheduler.yield()."""
+    window.current_scheduling_state = (None, "background")
+    window.realm.drive(invoke_a_callback_function(window, callback, [deadline], "report"))
+    window.current_scheduling_state = None
 
 
 def _queue_idle_callbacks(window: Window, get_deadline: Callable[[], float]) -> None:

@@ -96,12 +96,16 @@ def schedule_a_posttask_task(
     task_complete_steps = _add_abort_steps(global_, handle, signal, reject)
 
     def posted_task() -> None:
-        # 11.2.1-11.2.3. Call the callback. Its microtasks run before its promise is settled.
+        # 11.2.1-11.2.2. scheduler.yield() will inherit the signal and the priority.
+        global_.current_scheduling_state = (signal, priority_source)
+        # 11.2.3. Call the callback. Its microtasks run before its promise is settled.
         result = global_.realm.drive(invoke_a_callback_function(global_, callback, [], "rethrow"))
         if isinstance(result, Thrown):
             global_.realm.drive(global_.bridge.settle(reject, Value(result.box)))
         else:
             global_.realm.drive(global_.bridge.settle(resolve, global_.bridge.value_of(result)))
+        # 11.2.4. Other tasks inherit nothing.
+        global_.current_scheduling_state = None
         task_complete_steps()
 
     # 11. The task gets its place among those of its priority when it is queued.
@@ -120,14 +124,12 @@ def schedule_a_posttask_task(
 
 
 def schedule_a_yield_continuation(
-    global_: Window,
-    abort_source: AbortSignal | None,
-    priority_source: TaskSignal | str,
-    resolve: Callback,
-    reject: Callback,
+    global_: Window, resolve: Callback, reject: Callback
 ) -> Steps[None]:
     """https://wicg.github.io/scheduling-apis/#schedule-a-yield-continuation"""
-    # 1-3. Omitted: the binding has made the promise, and found the state of the calling task.
+    # 1. Omitted: the binding has made the promise.
+    # 2-3. The state comes from the task that the caller is part of, even across an await.
+    abort_source, priority_source = global_.current_scheduling_state or (None, "user-visible")
     # 4. An aborted signal rejects it at once.
     if abort_source and abort_source.aborted:
         yield from global_.bridge.settle(reject, abort_source.abort_reason)

@@ -21,8 +21,10 @@ if TYPE_CHECKING:
     from spec_model.ecma262.realm import Realm
     from spec_model.ecma262.script import Script
 
+    from ..dom.abort import AbortSignal
     from ..dom.mutation_observers import MutationObserver
     from .broadcast_channels import BroadcastChannel
+    from .scheduler import TaskSignal
 
 
 class Window(EventTarget):
@@ -55,6 +57,8 @@ class Window(EventTarget):
         self.animation_frame_callback_identifier = 0
         self.map_of_animation_frame_callbacks: dict[int, Callback] = {}
 
+        self.current_scheduling_state: tuple[AbortSignal | None, TaskSignal | str] | None = None
+        """The abort source and the priority source that scheduler.yield() inherits."""
         self.idle_callback_identifier = 0
         self.list_of_idle_request_callbacks: dict[int, idle_callbacks.IdleRequest] = {}
         self.list_of_runnable_idle_callbacks: dict[int, idle_callbacks.IdleRequest] = {}

@@ -4,7 +4,6 @@
   const { global } = realm;
   const { call, declare, error, expect, expose, functionCallback } =
     realm.require("dom/js/bridge.js");
-  const { within } = realm.require("html/js/scheduling-state.js");
 
   class IdleDeadline {
     constructor() {
@@ -17,8 +16,7 @@
   }
 
   function requestIdleCallback(callback, options) {
-    functionCallback(callback);
-    const held = functionCallback(within({ priority: "background" }, callback));
+    const held = functionCallback(callback);
     return call("html.idle_callbacks.request_idle_callback", global, held, options?.timeout >>> 0);
   }
 

@@ -6,9 +6,23 @@
     realm.require("dom/js/bridge.js");
   const { AbortController, AbortSignal, optionalSignal, signals } =
     realm.require("dom/js/abort.js");
-  const { current, within } = realm.require("html/js/scheduling-state.js");
+  const { get, put } = realm.require("dom/js/bridge.js");
 
   call("html.scheduler.start_scheduler", global);
+
+  // The scheduling state follows promise reactions and queueMicrotask from where they are set up:
+  // https://wicg.github.io/scheduling-apis/#sec-patches-html-hostmakejobcallback
+  realm.makeJobCallback = (callback) => {
+    const state = get(global, "current_scheduling_state");
+    return function (...args) {
+      put(global, "current_scheduling_state", state);
+      try {
+        return realm.primordials.apply(callback, this, args);
+      } finally {
+        put(global, "current_scheduling_state", null);
+      }
+    };
+  };
 
   function priorityOf(value) {
     const priority = `${value}`;
@@ -38,21 +52,19 @@
   class Scheduler {
     postTask(callback, options) {
       return promiseFrom((resolve, reject) => {
-        functionCallback(callback);
+        const held = functionCallback(callback);
         const delay = enforceRange(options?.delay ?? 0);
         const signal = optionalSignal(options?.signal);
         const inherited = signal instanceof TaskSignal ? signal : "user-visible";
         const priority = options?.priority === undefined ? inherited : priorityOf(options.priority);
-        const held = functionCallback(within({ signal, priority }, callback));
         const name = "html.scheduler.schedule_a_posttask_task";
         run(name, global, held, signal, priority, delay, resolve, reject);
       });
     }
 
     yield() {
-      const { signal, priority = "user-visible" } = current() ?? {};
       const name = "html.scheduler.schedule_a_yield_continuation";
-      const start = (resolve, reject) => run(name, global, signal, priority, resolve, reject);
+      const start = (resolve, reject) => run(name, global, resolve, reject);
       return promiseFrom(start, () => undefined);
     }
   }
