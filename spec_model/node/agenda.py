@@ -73,8 +73,8 @@ class Agenda:
     def note_callback(self) -> None:
         self.run.count_task()
         self.run.drift += _CALLBACK_DRIFT
-        self.clock.end_busy_wait()
-        self._children = self.clock.readings = 0
+        self.clock.begin_callback()
+        self._children = 0
 
     def is_node_20(self) -> bool:
         return not self.run.either("Node 24")
@@ -92,18 +92,20 @@ class Agenda:
                 self._make_plan(self._expiring(front), front, self._too_soon(now, front))
                 if isinstance(plan := self._plan, TimersList):
                     self._plan_awaits_poll = not self.timeline.holds(self._fires(plan, now))
-                    self._now = self.clock.reach(plan.expiry, *self._after_floor())
+                    self._wait_for(plan, self._floor)
             else:
                 self._start_phase(now, front)
         return isinstance(self._plan, TimersList) and not self._plan_awaits_poll
 
     def repeats_timers_phase(self) -> bool:
-        self.clock.end_busy_wait()
-        now = self.clock.latest
+        now = self.clock.cached
         if self._plan or now == self._floor:
             return False
         front = self.lists.front()
-        if any(self.clock.allows(self._fires(each, now)) for each in front) and self.is_node_20():
+        if (
+            any(self.timeline.allows(self._fires(each, now)) for each in front)
+            and self.is_node_20()
+        ):
             self._start_phase(now, front)
             if self._plan:
                 self._now = self.clock.read()
@@ -157,7 +159,7 @@ class Agenda:
         return True
 
     def end_timers_phase(self) -> None:
-        self._floor, self._before_drain = self._before_drain or self.clock.latest, None
+        self._floor, self._before_drain = self._before_drain or self.clock.cached, None
 
     def _start_phase(self, now: Moment, front: list[TimersList]) -> None:
         options = self._expiring(front, lambda each: self._fires(each, now))
@@ -165,6 +167,10 @@ class Agenda:
         if isinstance(self._plan, TimersList):
             self._now, self._spins = now, 0
             self.clock.reach(self._plan.expiry)
+
+    def _wait_for(self, timers_list: TimersList, floor: Moment | None) -> None:
+        after = [floor.plus(1)] if floor else []
+        self._now = self.clock.cached = self.clock.reach(timers_list.expiry, *after)
 
     def _fires(self, timers_list: TimersList, now: Moment) -> Bounds:
         return [no_later(each, now) for each in (timers_list.expiry, *self._after_floor())]
@@ -224,7 +230,7 @@ class Agenda:
         front = self.lists.front()
         self._plan = self._choose([*map(self._option, self._ready), *self._expiring(front)])
         if isinstance(self._plan, TimersList):
-            self._now = self.clock.reach(self._plan.expiry, *self._after_floor())
+            self._wait_for(self._plan, self._floor)
 
     # Plans.
 
@@ -245,8 +251,7 @@ class Agenda:
         env = self.env
         if self.plans and drain_follows and env.has_ticks_or_microtasks():
             if not self.run.may_use("exceptions in a drain"):
-                self.clock.end_busy_wait()
-                self._before_drain = self.clock.latest
+                self._before_drain = self.clock.cached
                 try:
                     run_next_ticks(env)
                 except Uncaught:
@@ -274,7 +279,7 @@ class Agenda:
         self._make_plan(self._expiring(front), front, self._too_soon(self.clock.read(), front))
         self._plan_awaits_poll = self._plan not in self._ready
         if isinstance(self._plan, TimersList):
-            self._now = self.clock.reach(self._plan.expiry, *self._after_floor())
+            self._wait_for(self._plan, self._floor)
             self._plan_awaits_poll = False
 
     def _plan_within_phase(
@@ -283,16 +288,17 @@ class Agenda:
         """`begun` is a list that the phase is in the middle of."""
         clock, timeline, now = self.clock, self.timeline, self._now
         self._make_plan(options, front, [none_expired(now, front)])
-        floor = self._before_drain = self._before_drain or clock.latest
+        floor = self._before_drain = self._before_drain or clock.cached
         if isinstance(plan := self._plan, TimersList):
             if plan.expiry.unknown >= now.unknown or timeline.least(plan.expiry) > timeline.most(
                 now
             ):
-                self._now = clock.reach(plan.expiry, floor.plus(1))
+                self._wait_for(plan, floor)
                 return
             reading = clock.reach(plan.expiry, room_for=floor.plus(1))
             self._now = timeline.new([now, plan.expiry], reading)
-            same_phase = [no_later(self._now, now)]
+            cached, clock.cached = clock.cached, timeline.new([clock.cached, self._now], reading)
+            same_phase = [no_later(self._now, now), no_later(clock.cached, cached)]
             next_phase = [
                 earlier(now, plan.expiry),
                 earlier(floor, self._now),
@@ -310,7 +316,7 @@ class Agenda:
 
         def possible() -> list[_Option]:
             others = (each for each in options if each is not usual)
-            return [usual, *(each for each in others if self.clock.allows(*each.when()))]
+            return [usual, *(each for each in others if self.timeline.allows(*each.when()))]
 
         option = self.run.choose(usual, possible)
         self.timeline.require(*option.when())

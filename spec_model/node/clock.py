@@ -14,7 +14,7 @@ from collections.abc import Sequence
 from spec_model.oracle.run import Run
 
 from .environment import TimersList
-from .timeline import ORIGIN, Bound, Bounds, Moment, Timeline, earlier, no_later
+from .timeline import ORIGIN, Bound, Moment, Timeline, earlier, no_later
 
 # Time creeps only after a callback has read `Date` or `performance` this many times.
 _FREE_READINGS = 256
@@ -25,27 +25,29 @@ class Clock:
         self.run = run
         self.timeline = Timeline(run.budget.check_time)
         self.latest = ORIGIN
-        """The last reading. Each has a higher unknown than those before it."""
+        """The present. Each has a higher unknown than those before it."""
+        self.cached = ORIGIN
+        """libuv's `uv_now`: its own last reading, which a busy-wait does not move."""
         self.shown = 0
         """What `Date` and `performance` show."""
-        self.readings = 0
+        self._readings = 0
         self._anchor = ORIGIN
         self._seen: list[tuple[Moment, int]] = []
         """When the script looked at the time, and what it saw."""
         self._has_crept = False
 
     def read(self) -> Moment:
-        """libuv's `uv_now`, after `uv_update_time`."""
-        self.end_busy_wait()
-        self.latest = self.timeline.new([self.latest], self._limit(self._anchor))
-        return self.latest
+        """libuv's `uv_update_time`."""
+        self.run.slack_mattered = True
+        self.cached = self._advance()
+        return self.cached
 
     def reach(self, deadline: Moment, *after: Moment, room_for: Moment = ORIGIN) -> Moment:
         """A timer is to fire: read the clock, at most the slack after its deadline if it can be."""
-        self.end_busy_wait()
+        self._end_busy_wait()
         floors, self.run.drift = [self.latest, *after], 0
         limit = self._limit(deadline)
-        on_time = limit is None or self.allows(
+        on_time = limit is None or self.timeline.allows(
             [no_later(each, limit) for each in (*floors, room_for)]
         )
         self._anchor = deadline if on_time else self.latest
@@ -55,34 +57,33 @@ class Clock:
 
     def wait(self, deadlines: Sequence[Moment]) -> None:
         """Let any time pass, but not beyond a deadline."""
-        self.end_busy_wait()
+        self._end_busy_wait()
         limits = [limit.plus(-1) for each in deadlines if (limit := self._limit(each))]
-        if self.allows([no_later(self.latest, limit) for limit in limits]):
+        if self.timeline.allows([no_later(self.latest, limit) for limit in limits]):
             until = min(limits, key=self.timeline.most, default=None)
             self._anchor = self.latest = self.timeline.new([self.latest], until)
             self.timeline.require([no_later(self.latest, limit) for limit in limits])
 
-    def allows(self, *alternatives: Bounds) -> bool:
-        allowed = self.timeline.allows(*alternatives)
-        self.run.slack_mattered |= not allowed
-        return allowed
-
     def show(self) -> int:
         """A script reads the time. If it keeps doing so it is busy-waiting, and time passes."""
-        self.readings += 1
-        if self.readings > _FREE_READINGS:
-            self._creep(1 + self.readings // 10_000)
+        self._readings += 1
+        if self._readings > _FREE_READINGS:
+            self._creep(1 + self._readings // 10_000)
             self._has_crept = True
         elif not self._seen or self._seen[-1] != (self.latest, self.shown):
-            self._seen.append((self.read(), self.shown))
+            self._seen.append((self._advance(), self.shown))
         return self.shown
 
-    def end_busy_wait(self) -> None:
+    def begin_callback(self) -> None:
+        self._end_busy_wait()
+        self._readings = 0
+
+    def _end_busy_wait(self) -> None:
         """It ran until some time after one of the script's readings, on a clock that need not tick
         in step with the loop's."""
         if self._has_crept:
             self._has_crept = False
-            end = self.read()
+            end = self._advance()
             self.timeline.require(
                 *(
                     [no_later(moment.plus(self.shown - shown - 1), end)]
@@ -92,12 +93,17 @@ class Clock:
 
     def spin(self) -> None:
         """The loop has turned for so long that a millisecond must have passed."""
-        self.end_busy_wait()
+        self._end_busy_wait()
         self._creep(1)
         self.latest = self.timeline.new([self.latest.plus(1)], self._limit(self._anchor))
 
     def elapsed(self, moment: Moment) -> int:
         return self.timeline.value(moment) - self.timeline.value(ORIGIN)
+
+    def _advance(self) -> Moment:
+        self._end_busy_wait()
+        self.latest = self.timeline.new([self.latest], self._limit(self._anchor))
+        return self.latest
 
     def _creep(self, milliseconds: int) -> None:
         self.run.uses("clock-creep")

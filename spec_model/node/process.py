@@ -11,7 +11,6 @@ def trigger_uncaught_exception(
     env: Environment, thrown: Thrown, origin: str = "uncaughtException"
 ) -> None:
     """https://github.com/nodejs/node/blob/v24.19.0/lib/internal/process/execution.js#:~:text=function%20createOnGlobalUncaughtException"""
-    env.session.uses("uncaught-errors")
     env.uncaught_count += 1
     try:
         # 1. Emit uncaughtExceptionMonitor, and then uncaughtException.

@@ -32,7 +32,6 @@ def process_promise_rejections(env: Environment) -> bool:
         env.emit("rejectionHandled", env.async_handled_rejections.popleft())
     pending, env.pending_unhandled_rejections = env.pending_unhandled_rejections, {}
     for id_, box in pending.items():
-        env.session.uses("unhandled-rejections")
         env.reported_rejections[id_] = box
         # 2. Emit unhandledRejection for each of the others, even if a listener has just handled
         # it. No tick or microtask runs in between.
