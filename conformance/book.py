@@ -87,7 +87,13 @@ def _answer(response: ResponseTable) -> str:
 def _rejected(program: Program, logs: list[list[str]]) -> list[Rejected]:
     judged = ((log, spec_model.check(program, log, 0)) for log in logs)
     return [
-        Rejected(log, judgement.verdict == Verdict.LATE, judgement.line, judgement.reason)
+        Rejected(
+            log,
+            judgement.verdict == Verdict.LATE,
+            judgement.line,
+            judgement.reason,
+            Rule(**vars(judgement.rule)) if judgement.rule else None,
+        )
         for log, judgement in judged
         if judgement.verdict in (Verdict.FAIL, Verdict.LATE)
     ]
@@ -99,15 +105,14 @@ def _browser_departures() -> list[Departure]:
     return sorted(real, key=lambda departure: -len(departure.browsers))
 
 
-def _departures_shown(program: Program, permitted: list[list[str]]) -> dict[str, list[str]]:
+def _departures_shown(program: Program, permitted: list[list[str]]) -> dict[str, Rejected]:
     features = spec_model.profile(program).features
     shown = {}
     for departure in _browser_departures() if program.host == "html" else ():
         if departure.features <= features:
-            for log in spec_model.orders(program, limit=12, edits=departure.edits).orders:
-                if log not in permitted and spec_model.check(program, log, 0).verdict == "fail":
-                    shown[departure.name] = log
-                    break
+            logs = spec_model.orders(program, limit=12, edits=departure.edits).orders
+            if rejected := _rejected(program, [log for log in logs if log not in permitted]):
+                shown[departure.name] = min(rejected, key=lambda order: order.late)
     return shown
 
 
@@ -127,7 +132,7 @@ def _deviation(departure: Departure) -> Deviation:
 
 def _hunks(old: list[str], new: list[str]) -> str:
     """A unified diff without its headers, and without the indentation that all lines share."""
-    lines = list(unified_diff(old, new, n=2, lineterm=""))[3:]
+    lines = [line for line in unified_diff(old, new, n=2, lineterm="") if line.strip()][3:]
     code = [line[1:] for line in lines if line[0] != "@" and line[1:].strip()]
     margin = min((len(line) - len(line.lstrip()) for line in code), default=0)
     return "\n".join(

@@ -10,7 +10,7 @@ from pathlib import Path
 # it gets lost when CI artifacts are copied around.
 _OURS = re.compile(
     rb'generator(" content=|": |=)"loopspec"'  # pages, wptreport, SVG
-    rb"|Written by loopspec\."  # Markdown, styles, scripts, schemas
+    rb'|(\A(<!--|/\*|//) |"\$comment": ")Written by loopspec\.'  # Markdown, CSS, JS, schemas
     rb'|<testsuites [^>]*name="loopspec"'
     rb'|"schemaVersion": 1, "label": "event loop: '
     rb'|\A\s*\{\s*"format": ?\d+,\s*"runs":'

@@ -8,8 +8,8 @@ from pygments.token import Token, is_token_subtype
 
 from reports.text import visible
 
-LONGEST = 100_000
-"""A longer source is shown without colour, which would take seconds."""
+LONGEST = 20_000
+"""A longer source is shown without colour."""
 
 _CLASSES = (
     (Token.Comment, "c"),

@@ -81,10 +81,8 @@ def _data(columns: list[Column], comparison: Comparison | None) -> dict[str, obj
         rows.append(row)
     return {
         "targets": [column.label for column in columns],
-        "programs": [
-            highlight(script, "javascript" if number < COLOURED else "text")
-            for script, number in programs.items()
-        ],
+        "coloured": [highlight(script) for script in list(programs)[:COLOURED]],
+        "plain": [script.replace("\r\n", "\n").rstrip() for script in list(programs)[COLOURED:]],
         "results": rows,
     }
 
@@ -98,9 +96,10 @@ def _row(result: Result) -> dict[str, Any]:
         "title": result.title,
         "verdict": result.verdict,
         "standing": standing(result),
-        "reason": result.reason,
+        "reason": wording.cause(result.reason) if result.rule else result.reason,
         "excuse": wording.excuse(result),
-        "html": result.html,
+        "html": result.html.strip(),
+        "clicks": result.clicks,
         "log": lines_of(result.log),
         "nearest": lines_of(result.nearest),
         "line": result.line,

@@ -14,6 +14,7 @@ from markupsafe import Markup, escape
 
 from reports.highlight import highlight
 from reports.text import count, lines_of, visible, web_address
+from reports.wording import cause
 
 
 def render(template: str, **values: object) -> str:
@@ -85,6 +86,7 @@ def _environment() -> Environment:
     environment.globals.update(static=static)
     environment.filters.update(
         anchor=_anchor,
+        cause=cause,
         counted=count,
         fragment=_fragment,
         heading=heading,

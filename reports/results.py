@@ -50,6 +50,7 @@ class Result(BaseModel):
     title: str = ""
     script: str = ""
     html: str = ""
+    clicks: list[str] = []
     spec: list[str] = []
     line: int | None = Field(default=None, description="The first wrong line, from 1.")
     expected: list[str] = Field(default=[], description="What could have stood on that line.")
@@ -58,7 +59,7 @@ class Result(BaseModel):
     )
     rule: Rule | None = Field(default=None, description="The rule that the log breaks.")
     rules: list[str] = Field(default=[], description="The rules that the program exercises.")
-    lacks: list[str] = Field([], description="Features that it needs and the target lacks.")
+    lacks: list[str] = Field(default=[], description="Features that it needs and the target lacks.")
     diagnosis: list[Departure] = Field(
         default=[], description="Departures that together explain the log."
     )

@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from reports.results import Result, Run, Standing
 from reports.text import count
@@ -92,7 +92,9 @@ def by_section(run: Run) -> dict[str, Tally]:
 
 def by_rule(run: Run) -> dict[str, Tally]:
     """A rule that is absent was not exercised."""
-    return _tallies((rule, result) for result in run.results for rule in rules_judged(result))
+    tallies = _tallies((rule, result) for result in run.results for rule in rules_judged(result))
+    # An unexpected pass is a fault in the known failures, and keeps the rule like any other pass.
+    return {rule: replace(t, passed=t.passes, unexpected=0) for rule, t in tallies.items()}
 
 
 def _tallies(pairs: Iterable[tuple[str, Result]]) -> dict[str, Tally]:

@@ -13,8 +13,18 @@ STATE = ("line", "stack", "queues", "microtasks", "flag", "running", "parallel",
 
 
 def render(trace: Trace, title: str = "") -> str:
-    """One self-contained page. The title is usually the program's file name."""
-    return pages.render("trace.html", title=title, source=trace["source"], trace=compact(trace))
+    """One self-contained page. The title is usually the program's file name.
+
+    A trace of a given log may carry that log's `verdict` and `reason`, which head the page.
+    """
+    return pages.render(
+        "trace.html",
+        title=title,
+        source=trace["source"],
+        verdict=trace.get("verdict"),
+        reason=trace.get("reason", ""),
+        trace=compact(trace),
+    )
 
 
 class _Table:

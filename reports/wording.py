@@ -2,7 +2,7 @@
 
 from reports.results import Departure, Result
 from reports.tally import standing
-from reports.text import clip, lines_of, one_line, visible
+from reports.text import clip, lines_of, one_line, visible, web_address
 
 CONTEXT = 8
 """How many lines of a log are shown on each side of the first wrong one."""
@@ -19,10 +19,17 @@ def excuse(result: Result) -> str:
     return "Listed as a known failure."
 
 
+def cause(reason: str) -> str:
+    """A reason without the rule and link that end it, for where those are shown apart."""
+    start, found, end = reason.rpartition(" Rule: ")
+    return start if found and web_address(end.rpartition(" ")[2]) else reason
+
+
 def headline(result: Result) -> str:
     if standing(result) == "unexpected":
         return excuse(result)
-    return one_line(f"{result.verdict}: {result.reason}" if result.reason else result.verdict, 500)
+    reason = cause(result.reason) if result.rule else result.reason
+    return one_line(f"{result.verdict}: {reason}" if reason else result.verdict, 500)
 
 
 def details(result: Result) -> str:

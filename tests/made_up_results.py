@@ -47,7 +47,7 @@ def every_standing():
             result("microtasks/chain", "late", known="listed"),
             result("timers/hang", "timeout"),
             result("timers/death", "crash", stderr="Segmentation fault"),
-            result("timers/mended", known="listed"),
+            result("timers/mended", known="listed", rules=["clamp"]),
             result("promises/then"),
             result("events/click", "unsupported", reason="The target lacks clicks."),
             result("events/endless", "undecided"),

@@ -78,6 +78,9 @@ def command(ctx: click.Context, paths: tuple[Path, ...], against: Path | None, o
     click.echo(f"\nReport: {printable(str(written[0]))}\nBeside it: {', '.join(places)}")
     if comparison and comparison.regressions:
         ctx.exit(Exit.FAILED)
+    if comparison and not Tally.of_runs(*results.runs).judged:
+        click.echo("Nothing was judged, so a regression could not show.", err=True)
+        ctx.exit(Exit.NO_ANSWER)
 
 
 def _totals(results: Results) -> list[str]:

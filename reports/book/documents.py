@@ -15,6 +15,7 @@ class Rejected:
     """Whether padding a timer permits it after all."""
     line: int | None
     reason: str
+    rule: Rule | None
 
 
 @dataclass(frozen=True)
@@ -42,8 +43,8 @@ class Case:
     """Why there is no trace, or no answer at all."""
     steps: frozenset[str]
     """The ids of the steps that it reaches."""
-    departures: dict[str, list[str]]
-    """For each browser departure that it shows, a forbidden log that results."""
+    departures: dict[str, Rejected]
+    """For each browser departure that it shows, an order that only the departure gives."""
 
 
 @dataclass(frozen=True)

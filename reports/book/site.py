@@ -98,11 +98,13 @@ def _place(case: Case) -> tuple[int, bool, str, str]:
 
 
 def _departing(cases: list[Case]) -> dict[str, list[Case]]:
-    """For each departure the cases that show it, the shortest program first."""
+    """For each departure the cases that show it: forbidden before late, then short before long."""
     departing = defaultdict(list)
     for case in sorted(cases, key=lambda case: len(case.script)):
         for name in case.departures:
             departing[name].append(case)
+    for name, showing in departing.items():
+        showing.sort(key=lambda case: case.departures[name].late)
     return departing
 
 

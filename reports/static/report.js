@@ -11,7 +11,7 @@ whenPresent("filters", () => {
     changed: (result) => result.change,
   };
 
-  const { targets, programs, results } = JSON.parse(byId("data").textContent);
+  const { targets, coloured, plain, results } = JSON.parse(byId("data").textContent);
   const form = byId("filters");
   let picked = null;
   let matches = [];
@@ -38,6 +38,27 @@ whenPresent("filters", () => {
     for (const row of rows) row.hidden = Boolean(wanted) && ![...row.cells].some(wanted);
     table.hidden = Boolean(wanted) && rows.every((row) => row.hidden);
     table.nextElementSibling.hidden = !table.hidden;
+    makeTabStop(table, table.querySelector("tr:not([hidden]) .cell"));
+  }
+
+  /** A matrix is one stop for the Tab key, and the arrow keys move inside it. */
+  function makeTabStop(table, stop) {
+    for (const cell of table.querySelectorAll(".cell")) cell.tabIndex = cell === stop ? 0 : -1;
+  }
+
+  function moveInMatrix(event) {
+    const { target, key } = event;
+    const by = { ArrowLeft: -1, ArrowUp: -1, ArrowRight: 1, ArrowDown: 1 }[key];
+    if (!by || event.altKey || !target.matches(".cell")) return;
+    event.preventDefault();
+    const table = target.closest("table");
+    const column = `tr:not([hidden]) [data-target="${target.dataset.target}"]`;
+    const cells = ["ArrowUp", "ArrowDown"].includes(key)
+      ? [...table.querySelectorAll(column)]
+      : [...target.closest("tr").querySelectorAll(".cell")];
+    const next = cells[cells.indexOf(target) + by] ?? target;
+    makeTabStop(table, next);
+    next.focus();
   }
 
   function filter() {
@@ -111,9 +132,16 @@ whenPresent("filters", () => {
   function program(result) {
     if (result.program === undefined) return null;
     const code = Object.assign(element("pre.code"), { tabIndex: 0 });
-    code.innerHTML = programs[result.program]; // Escaped when the page was made.
+    if (result.program < coloured.length) {
+      code.innerHTML = coloured[result.program]; // Escaped when the page was made.
+    } else {
+      const lines = plain[result.program - coloured.length].split("\n");
+      for (const line of lines) code.append(element("span.line", `${line}\n`));
+    }
     const page = result.html && element("pre.markup", result.html);
-    return element("section.panel", element("h3", "Program"), page, code);
+    const clicks =
+      result.clicks && element("p.empty", `A user clicks ${result.clicks.join(", then ")}.`);
+    return element("section.panel", element("h3", "Program"), page, code, clicks);
   }
 
   /** The printed log beside the nearest permitted one, around the first wrong line. */
@@ -183,6 +211,7 @@ whenPresent("filters", () => {
   }
 
   document.addEventListener("click", ({ target }) => target.matches(".cell") && pick(target));
+  document.addEventListener("keydown", moveInMatrix);
   form.addEventListener("input", ({ target }) => {
     filter();
     // These filters leave the matrix as it is, so what they do would be out of sight.

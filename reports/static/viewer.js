@@ -131,9 +131,9 @@ whenPresent("viewer", () => {
   function items(before, after, newestFirst = false) {
     const marked = difference(before, after);
     if (newestFirst) marked.reverse();
-    // Of a long list, the two ends are where things happen.
+    // Of a long list, the two ends are where things happen. A trace may hold only its start.
     const skipped = marked.length - MOST_ITEMS;
-    if (skipped > 1) marked.splice(MOST_ITEMS - 3, skipped, [`${skipped} more`, "aside"]);
+    if (skipped > 1) marked.splice(MOST_ITEMS - 3, skipped, ["… more …", "aside"]);
     const nodes = marked.map(([label, mark]) => element(`li.item.${mark}`, label));
     return nodes.length ? nodes : [element("li.item.aside", "empty")];
   }
@@ -256,9 +256,10 @@ whenPresent("viewer", () => {
     const { key, shiftKey, target } = event;
     if (event.ctrlKey || event.metaKey || event.altKey) return;
     if (target.matches("[type=search]")) return;
+    if (target.matches(".code") && target.scrollWidth > target.clientWidth) return;
     const by = shiftKey ? -1 : 1;
     // Home and End keep their meaning on a page that has more than the viewer.
-    const ends = viewer.contains(target) || viewer.parentElement.childElementCount === 1;
+    const ends = viewer.contains(target) || !viewer.nextElementSibling;
     const action = {
       arrowright: () => move(shiftKey ? "step" : "change", 1),
       arrowleft: () => move(shiftKey ? "step" : "change", -1),

@@ -95,6 +95,8 @@ def test_a_page_gives_the_oracles_orders_and_what_targets_printed(tab, built):
     assert texts(tab, "#permitted .sequence li") == ["promise", "timer"]
     assert texts(tab, "#forbidden .sequence li") == ["timer", "promise"]
     assert texts(tab, "#forbidden .wrong") == ["timer"]
+    assert "microtask" in texts(tab, "#forbidden a")[0].lower()
+    assert "Rule:" not in texts(tab, "#forbidden")[0]
     assert texts(tab, ".sightings .tag") == ["pass", "fail"]
     assert texts(tab, ".who span") == ["good 1.0", "also good 1.0", "bad 1.0"]
     assert "another version of this program: old" in texts(tab, "main")[0]

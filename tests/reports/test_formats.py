@@ -159,7 +159,7 @@ def test_a_second_run_replaces_its_own_files(tmp_path):
 def test_other_peoples_files_survive(tmp_path):
     theirs = {
         "junit.xml": '<testsuites name="pytest"/>',
-        "summary.md": "# How we use loopspec",
+        "summary.md": "# Our notes\n\n" + markdown.table(every_standing()),
         "report.html": "<!doctype html>",
         "results.json": '{"score": 1}',
         "notes.txt": "keep",

@@ -63,6 +63,12 @@ def test_a_regression_exits_1_and_a_fix_does_not(tmp_path):
     assert "| broke | sim | a | pass | fail |" in summary
 
 
+def test_a_run_that_judged_nothing_does_not_pass_a_comparison(tmp_path):
+    old = saved(tmp_path / "old.json", file(run(result("a"))))
+    new = saved(tmp_path / "new.json", file(run(result("a", "unsupported"))))
+    assert report(new, "--against", old).exit_code == 3
+
+
 def test_neither_an_input_nor_the_baseline_is_overwritten(tmp_path):
     old = saved(tmp_path / "out" / "results.json", file(run(result("a"))))
     new = saved(tmp_path / "new.json", file(run(result("b"))))

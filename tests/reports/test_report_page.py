@@ -20,7 +20,7 @@ def show(tab, tmp_path):
 def test_the_matrix_filters_to_failures(tab, show):
     show(every_standing())
     assert texts(tab, "#sections tbody th") == ["events", "microtasks", "promises", "timers"]
-    assert texts(tab, "#rules td") == ["0/1", "1/1", "not exercised", "not exercised"]
+    assert texts(tab, "#rules td") == ["1 failed", "passed", "passed", "not exercised"]
     assert "6/8 judged" in texts(tab, "#targets li")[0]
     assert len(texts(tab, ".result")) == 9
 
@@ -48,6 +48,17 @@ def test_a_cell_lists_its_results_and_search_narrows_them(tab, show):
     assert texts(tab, ".result .target") == ["good"]
     tab.click("#clear")
     assert texts(tab, "#count") == ["9 results"]
+
+
+def test_the_matrix_is_one_tab_stop_with_arrow_keys_inside(tab, show):
+    show(every_standing())
+    tab.click("[type=search]")
+    tab.keys(Keys.TAB)
+    tab.keys(Keys.ARROW_DOWN)
+    tab.keys(Keys.ARROW_RIGHT)
+    tab.keys(Keys.ENTER)
+    assert texts(tab, "#count") == ["1 result for good in microtasks"]
+    assert len(texts(tab, "#sections .cell[tabindex='0']")) == 1
 
 
 def test_a_failure_shows_all_that_is_needed_to_mend_it(tab, show):
@@ -85,7 +96,9 @@ def test_changes_can_be_listed(tab, show):
     assert texts(tab, "summary .tag") == ["fail", "broke (was pass)"]
 
 
-def test_hostile_text_stays_text(tab, show):
+@pytest.mark.parametrize("coloured", [1, 0])
+def test_hostile_text_stays_text(tab, show, monkeypatch, coloured):
+    monkeypatch.setattr(matrix, "COLOURED", coloured)
     show(hostile())
     assert texts_soon(tab, "tr.wrong td")[0].startswith("</script><img src=x")
     assert r"\x00\x1b[31m\u202e\ud800" in texts(tab, ".detail .line")[0]

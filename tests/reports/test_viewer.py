@@ -91,6 +91,12 @@ def test_another_order_comes_with_the_choice_that_leads_to_it(tab, show, race):
     assert texts(tab, "#console li") == ["script", "microtask", "frame", "timer"]
 
 
+def test_a_rejected_log_is_not_mistaken_for_the_order_shown(tab, show, race):
+    show(race | {"verdict": "fail", "reason": "Line 1 is wrong."})
+    shown = " ".join(texts(tab, "#verdict")[0].split())
+    assert shown == "The given log: fail. Line 1 is wrong. The nearest permitted order is below."
+
+
 def test_the_compact_form_is_small_and_loses_nothing(tab, show, race):
     assert len(json.dumps(viewer.compact(race))) * 4 < len(json.dumps(race))
     show(race)
