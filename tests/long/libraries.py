@@ -27,9 +27,10 @@ def main():
         parser.error(f"run npm ci in {LIBRARIES} first")
 
     out = arguments.out.resolve()
+    (out / "results.json").unlink(missing_ok=True)
     command = [sys.executable, "-m", "conformance", "test", *arguments.targets, "--out", out]
     status = subprocess.run(command, cwd=LIBRARIES).returncode
-    if status in (0, 1):
+    if (out / "results.json").exists():
         for run in Results.model_validate_json((out / "results.json").read_bytes()).runs:
             verdicts = Counter(result.verdict for result in run.results)
             counts = ", ".join(f"{count} {verdict}" for verdict, count in verdicts.most_common())

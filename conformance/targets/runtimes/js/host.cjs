@@ -90,6 +90,15 @@ function compile(source) {
   }
 }
 
+function enter(script) {
+  if (!script) return;
+  // What the preload files printed is not the program's.
+  run.log.length = 0;
+  const start = () => void realm.run(script);
+  if (realm.enter) realm.enter(start);
+  else start();
+}
+
 function next() {
   whenOver = null;
   const request = hear();
@@ -110,14 +119,7 @@ function next() {
     close();
   });
   // A task of its own, so that no microtask of the set-up is still queued.
-  setImmediate(() => {
-    if (!script) return;
-    // What the preload files printed is not the program's.
-    run.log.length = 0;
-    const start = () => void realm.run(script);
-    if (realm.enter) realm.enter(start);
-    else start();
-  });
+  setImmediate(enter, script);
 }
 
 async function greet() {

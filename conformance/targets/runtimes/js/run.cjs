@@ -3,6 +3,8 @@
 
 const { consoleMethods, silentConsole } = require("./console.cjs");
 
+const toWellFormed = Function.prototype.call.bind(String.prototype.toWellFormed);
+
 // Both lie above what the model allows a program by default.
 const MAX_CALLBACKS = 300_000;
 const MAX_LINES = 2_500_000;
@@ -51,7 +53,9 @@ class Run {
 
   result(fault) {
     if (fault) this.fail(fault);
-    const log = this.log.map((line) => line.toWellFormed());
+    // No array method is used: a program in the real global may have patched it.
+    const log = [];
+    for (let n = 0; n < this.log.length; n++) log[n] = toWellFormed(this.log[n]);
     return { type: "result", id: this.request.id, log, ...this.#verdict };
   }
 }

@@ -1,5 +1,5 @@
 // The mock timers of node:test. They do not tell what is pending, and their runAll stops at the
-// last timer known at the call. So this notes when each timer is due, and ticks from one to the next.
+// last timer known at the call. So this keeps their handles and ticks to each deadline in turn.
 "use strict";
 
 const { mock } = require("node:test");
@@ -17,36 +17,29 @@ module.exports = {
     mock.timers.enable({ apis: ["setTimeout", "setInterval", "Date"] });
     const { setTimeout, setInterval, clearTimeout, clearInterval, Date } = globalThis;
     const cleared = new Set();
-    let moments = [];
+    const pending = new Set();
     let firedAfterClearing = 0;
     let threw = false;
 
-    function note(delay) {
-      const ms = Math.ceil(Number(delay)) || 0;
-      // The mock may take an odd delay as it is, or for 1 ms as Node's own timers do.
-      if (!(ms >= 1 && ms < 2 ** 31)) moments.push(Date.now() + 1);
-      if (ms < Infinity) moments.push(Date.now() + Math.max(0, ms));
-    }
-
     // A timer that outlives its clearing shows in the log, but does not keep the clock going.
     // One with no delay would never let tick return.
-    function outlive() {
+    function outlive(timer) {
+      pending.delete(timer);
       if (++firedAfterClearing < MAX_FIRED_AFTER_CLEARING) return;
       run.fail("An interval goes on firing after clearInterval.");
       throw new Error("Leave tick.");
     }
 
     const noting =
-      (set, repeat) =>
+      (set) =>
       (handler, delay, ...args) => {
         function callback(...given) {
           run.countCallback();
-          if (cleared.has(timer)) outlive();
-          else if (repeat) note(delay);
+          if (cleared.has(timer)) outlive(timer);
           return Reflect.apply(handler, this, given);
         }
         const timer = set(typeof handler === "function" ? callback : handler, delay, ...args);
-        note(delay);
+        pending.add(timer);
         return timer;
       };
     const clearing = (clear) => (timer) => {
@@ -55,24 +48,26 @@ module.exports = {
     };
 
     Object.assign(realm.global, {
-      setTimeout: noting(setTimeout, false),
-      setInterval: noting(setInterval, true),
+      setTimeout: noting(setTimeout),
+      setInterval: noting(setInterval),
       clearTimeout: clearing(clearTimeout),
       clearInterval: clearing(clearInterval),
     });
 
     function tick() {
-      const next = moments.reduce((a, b) => Math.min(a, b));
-      moments = moments.filter((moment) => moment > next);
+      let wait = Infinity;
+      // With no delay given, the deadline is NaN.
+      for (const { runAt } of pending) wait = Math.min(wait, runAt - Date.now() || 0);
       try {
-        mock.timers.tick(Math.max(0, next - Date.now()));
+        mock.timers.tick(Math.max(0, wait));
       } catch {
         // As in a test, an exception that comes out of the call ends the run.
         threw = true;
       }
+      for (const timer of pending) if (!(timer.runAt > Date.now())) pending.delete(timer);
     }
 
-    realm.idle = () => !threw && moments.length > 0 && Boolean(setImmediate(tick));
+    realm.idle = () => !threw && pending.size > 0 && Boolean(setImmediate(tick));
     realm.close = () => mock.timers.reset();
     return realm;
   },

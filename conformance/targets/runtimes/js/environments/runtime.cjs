@@ -19,8 +19,8 @@ const FEATURES = [
   ...["timers", "queueMicrotask", "clock", "clock-creep", "events", "abort"],
   ...["message-channel", "broadcast-channel", "node"],
 ];
-// Only the real global is an event target, and only Deno runs a string as a timer's handler.
-const FEATURES_OF_THE_REAL_GLOBAL = globalThis.Deno ? ["string-handlers", "window-events"] : [];
+// Deno's global is an event target, and a new context's is not.
+const FEATURES_OF_THE_REAL_GLOBAL = globalThis.Deno ? ["window-events"] : [];
 
 // Borrowed functions throw and return objects of another realm, which such code could notice.
 const LOOKS_AT_REALMS = /instanceof|constructor|[Pp]rototype|__proto__/;
