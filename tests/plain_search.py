@@ -47,6 +47,8 @@ class PlainUserAgent:
         """The wait goes on, as the text says."""
 
     def is_wanted(self, wait):
+        if wait.kind == "rendering" and self.page.event_loop.task_queues["rendering"]:
+            return False
         return wait.is_possible is None or wait.is_possible()
 
     def can_end(self, wait):
