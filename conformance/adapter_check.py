@@ -51,12 +51,16 @@ def examine(target: Target, timeout: float) -> list[Finding]:
     settings = Settings(timeout=timeout)
     file = toml_files.read(_PROBES, _Probes)
     findings: list[Finding] = []
-    for probe in [*file.probe, *_feature_probes(target, file.features)]:
+    for probe in file.probe:
         if probe.clock in (None, target.clock) and (finding := _try(target, probe, settings)):
             findings.append(finding)
         if findings and findings[0].kind != "ok":
-            break
-    return findings or [Finding("adapter", "The target runs a script", ["It declined them all."])]
+            return findings
+    if not findings:
+        return [Finding("adapter", file.probe[0].title, ["The target declined every program."])]
+    tried = [_try(target, probe, settings) for probe in _feature_probes(target, file.features)]
+    absent = [finding for finding in tried if finding and finding.kind != "ok"]
+    return findings + (absent or [Finding("ok", "The declared features are there")])
 
 
 def _feature_probes(target: Target, tests: dict[str, str]) -> list[_Probe]:

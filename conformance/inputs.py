@@ -1,5 +1,6 @@
 """Reading what users hand in, and saying what is wrong with it."""
 
+import os
 import sys
 from collections.abc import Iterable
 from pathlib import Path
@@ -39,6 +40,15 @@ def write_text(path: Path, text: str) -> None:
         path.write_text(text, encoding="utf-8", errors="backslashreplace")
     except OSError as error:
         raise bad_file(path, f"cannot be written: {error.strerror}") from None
+
+
+def check_writable(folder: Path) -> None:
+    """Refuse now, not after a long run, a folder that cannot be made or written to."""
+    nearest = next(each for each in (folder, *folder.absolute().parents) if each.exists())
+    if not nearest.is_dir():
+        raise bad_file(folder, f"cannot be written: {nearest} is not a folder")
+    if not os.access(nearest, os.W_OK):
+        raise bad_file(folder, "cannot be written: Permission denied")
 
 
 def did_you_mean(word: str, choices: Iterable[str]) -> str:

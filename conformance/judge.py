@@ -10,6 +10,7 @@ from conformance.departures import CATALOGUE
 from conformance.known import KnownFailures
 from conformance.scenario import Scenario
 from conformance.targets.base import Job, Target
+from conformance.text import reason_alone
 from reports.results import Departure, Result, Rule, Seen
 from reports.text import lines_of
 from spec_model import RULES
@@ -178,13 +179,17 @@ def _result(
     rejected = judgement.verdict == Verdict.LATE or (
         judgement.verdict == Verdict.FAIL and judgement.line is not None
     )
-    if rejected and settings.diagnose:
+    known = settings.known.about(scenario, target)
+    suspected = known.suspected(scenario.name)
+    # A note that names no departure says that the cause is another: any match would be chance.
+    if rejected and settings.diagnose and suspected != frozenset():
         shared = {name for name, each in CATALOGUE.items() if each.everywhere}
         found = questions.diagnose(
             questions.hashable(scenario.program),
             tuple(attempt.log),
             slack_of(target),
-            settings.known.suspected(scenario.name) or settings.known.tolerated | shared,
+            judgement.rule,
+            suspected or settings.known.tolerated | shared,
             target.borrowed_rules,
         )
         names = [each.name for each in found]
@@ -195,7 +200,7 @@ def _result(
         name=scenario.name,
         verdict=judgement.verdict.value,
         log=attempt.log[:kept],
-        reason=judgement.reason,
+        reason=reason_alone(judgement),
         title=scenario.title,
         script=scenario.script,
         html=scenario.html,
@@ -209,6 +214,5 @@ def _result(
         diagnosis=[describe(name) for name in names],
         stderr="" if passed else attempt.stderr,
     )
-    known = settings.known.about(scenario, target)
     result.known = known.excuse(result, settings.strict)
     return result

@@ -1,5 +1,6 @@
 """Known failures: the results that are wrong and do not fail the run, for as long as they last."""
 
+import re
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -51,9 +52,10 @@ class KnownFailures:
         """The departures that the file names."""
         return frozenset(self.departures).union(self.intermittent.keys() & CATALOGUE.keys())
 
-    def suspected(self, name: str) -> frozenset[str]:
-        """The departures that the note on a listed failure names."""
-        return frozenset(self.failures.get(name, "").split(", ")).intersection(CATALOGUE)
+    def suspected(self, name: str) -> frozenset[str] | None:
+        """The departures that the note on a listed failure names. None if there is no note."""
+        note = self.failures.get(name)
+        return frozenset(re.findall(r"[\w-]+", note)).intersection(CATALOGUE) if note else None
 
     def covers(self, scenario: Scenario) -> bool:
         """A shipped file is about the shipped scenarios, whatever a user's own are called."""

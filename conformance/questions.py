@@ -5,7 +5,7 @@ from functools import lru_cache
 
 import spec_model
 from conformance import departures
-from spec_model.answers import Judgement, Profile
+from spec_model.answers import Judgement, Profile, Rule
 from spec_model.limits import Limits
 from spec_model.program import Program, Response
 
@@ -37,15 +37,28 @@ def diagnose(
     program: Program,
     log: tuple[str, ...],
     slack: float | None,
-    likely: frozenset[str],
-    borrowed: frozenset[str],
+    rule: Rule | None,
+    likely: frozenset[str] = frozenset(),
+    borrowed: frozenset[str] = frozenset(),
 ) -> list[departures.Departure]:
-    """The departures that explain a log: `likely` ones first, and none of `borrowed` rules."""
+    """The departures that explain a log which breaks `rule`, leaving out `borrowed` rules.
+
+    A short log often has several explanations. The `likely` departures come first, then what a
+    browser does, and then a departure from the rule that the oracle names.
+    """
     possible = [each for each in departures.CATALOGUE.values() if each.rule not in borrowed]
-    for among in ([each for each in possible if each.name in likely], possible):
-        if among and (found := departures.diagnose(program, list(log), slack, among=among)):
-            return found
-    return []
+
+    def among(chosen: list[departures.Departure]) -> list[departures.Departure]:
+        return departures.diagnose(program, log, slack, among=chosen) if chosen else []
+
+    if found := among([each for each in possible if each.name in likely]):
+        return found
+    found = among(possible)
+    if rule and found and not any(each.browsers or each.rule == rule.name for each in found):
+        fitting = among([each for each in possible if each.rule == rule.name])
+        if 0 < len(fitting) <= len(found):
+            return fitting
+    return found
 
 
 @lru_cache(_REMEMBERED)

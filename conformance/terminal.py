@@ -68,8 +68,7 @@ def _particulars(result: Result) -> list[tuple[str, str]]:
         shared = f" Seen in {', '.join(departure.browsers)}." if departure.browsers else ""
         pairs.append(("diagnosis", f"{departure.name}: {departure.text}{shared}"))
     if result.rule:
-        told = result.rule.text in result.reason
-        pairs += [("rule", "" if told else result.rule.text), ("spec", result.rule.url)]
+        pairs += [("rule", result.rule.text), ("spec", result.rule.url)]
     stderr = result.stderr.strip().splitlines()[-_STDERR_LINES:]
     return pairs + [("" if at else "stderr", line[:200]) for at, line in enumerate(stderr)]
 

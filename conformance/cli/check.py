@@ -11,7 +11,7 @@ import spec_model
 from conformance.cli import options
 from conformance.cli.options import Exit
 from conformance.cli.subject import Subject, read_log, subject
-from conformance.text import one_line, printable, rows
+from conformance.text import one_line, printable, reason_alone, rows
 from reports.text import lines_of
 from spec_model.answers import Judgement, Verdict
 from spec_model.limits import Limits
@@ -64,9 +64,10 @@ def diagnosis(
 ) -> "list[Departure]":
     if judgement.verdict not in (Verdict.FAIL, Verdict.LATE):
         return []
-    from conformance.departures import diagnose
+    from conformance import questions
 
-    return diagnose(program, _as_printed(entries, judgement.nearest), slack)
+    log = tuple(_as_printed(entries, judgement.nearest))
+    return questions.diagnose(questions.hashable(program), log, slack, judgement.rule)
 
 
 def _as_printed(entries: list[str], nearest: list[str]) -> list[str]:
@@ -83,10 +84,10 @@ def verdict_text(entries: list[str], judgement: Judgement, found: "list[Departur
     if judgement.nearest:
         pairs.append(("nearest", one_line(lines_of(judgement.nearest), judgement.line)))
     if rule := judgement.rule:
-        pairs += [("rule", "" if rule.text in judgement.reason else rule.text), ("spec", rule.url)]
+        pairs += [("rule", rule.text), ("spec", rule.url)]
     for departure in found:
         shared = f" Seen in {', '.join(departure.browsers)}." if departure.browsers else ""
         pairs.append(("diagnosis", f"{departure.name}: {departure.text}{shared}"))
     colour = {Exit.OK: "green", Exit.FAILED: "red"}.get(Exit.of(judgement.verdict), "yellow")
     verdict = click.style(judgement.verdict, fg=colour, bold=True)
-    return "\n".join([f"{verdict}: {printable(judgement.reason)}", *rows(pairs)])
+    return "\n".join([f"{verdict}: {printable(reason_alone(judgement))}", *rows(pairs)])

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
+from typing import Any, NoReturn
 
 import click
 
@@ -46,6 +46,7 @@ Document = dict[str, Any]
     metavar="N",
     help="How many orders the page or the JSON holds.",
 )
+@click.option("--all-steps", is_flag=True, help="Also print the steps that change nothing.")
 @options.slack(f"0, or with LOG {check.REAL_CLOCK}")
 @options.as_json
 @options.limits
@@ -55,6 +56,7 @@ def command(
     page: Path | None,
     order: int,
     limit: int,
+    all_steps: bool,
     slack: float | None,
     as_json: bool,
     limits: Limits,
@@ -94,13 +96,13 @@ def command(
     if page:
         from reports.viewer import render
 
-        write_text(page, render(document, title=subject.path.name))
+        write_text(page, render(document | verdict, title=subject.path.name))
     if as_json:
         click.echo(json.dumps(document | verdict))
     elif page:
         click.echo("\n".join([*notes[:1], printable(f"Wrote {page}")]))
     else:
-        click.echo("\n".join([*notes, *_steps(document, order - 1)]))
+        click.echo("\n".join([*notes, *_steps(document, order - 1, all_steps)]))
         if not log and (len(document["orders"]) > 1 or not document["complete"]):
             click.echo("Other orders are permitted too: see `loopspec orders`, and --order N.")
     raise click.exceptions.Exit(code)
@@ -110,33 +112,38 @@ def _inputs(subject: Subject, log: Path | None) -> list[Path]:
     return [path for path in (subject.path, log) if path and path.exists()]
 
 
-def _decline(verdict: Verdict, reason: str, as_json: bool) -> None:
+def _decline(verdict: Verdict, reason: str, as_json: bool) -> NoReturn:
     document = {"verdict": verdict, "reason": reason}
     click.echo(json.dumps(document) if as_json else printable(f"{verdict}: {reason}"))
     raise click.exceptions.Exit(Exit.NO_ANSWER)
 
 
-def _steps(document: Document, index: int) -> Iterator[str]:
+def _steps(document: Document, index: int, all_steps: bool) -> Iterator[str]:
     """A line for each step, and under it the parts of the state that it changed."""
     order = document["orders"][index]
     others = {choice["step"]: choice["others"] for choice in order["choices"]}
     before: dict[str, str] = {}
-    algorithm = ""
+    algorithm, linked = "", set()
     for number, step in enumerate(order["steps"]):
-        if step["algorithm"] != algorithm and step["kind"] in ("spec", "choice"):
-            algorithm = step["algorithm"]
-            yield click.style(printable(algorithm), bold=True) + f"  {step['url']}".rstrip()
-        yield _step_line(step)
-        if others.get(number):
-            yield f"{'':10}could have been: {one_line(others[number], width=8)}"
         state = _state(step, document["host"])
         changed = [
-            f"{key}: {state.get(key, 'empty')}"
+            f"{key}: {state.get(key, '[]')}"
             for key in {**before, **state}
             if state.get(key) != before.get(key)
         ]
-        if changed:
-            yield click.style(f"{'':10}| {printable('; '.join(changed))}", dim=True)
+        if step["kind"] == "spec" and not (all_steps or others.get(number) or (changed and number)):
+            before = state
+            continue
+        if step["algorithm"] != algorithm and step["kind"] in ("spec", "choice"):
+            algorithm = step["algorithm"]
+            link = "" if algorithm in linked else f"  {step['url']}"
+            linked.add(algorithm)
+            yield click.style(printable(algorithm), bold=True) + link.rstrip()
+        yield _step_line(step)
+        if others.get(number):
+            yield f"{'':12}could have been: {one_line(others[number], width=8)}"
+        for change in changed:
+            yield click.style(f"{'':12}| {printable(change)}", dim=True)
         before = state
     if order["truncated"]:
         yield "The later steps are left out: there are too many."
@@ -146,20 +153,19 @@ def _steps(document: Document, index: int) -> Iterator[str]:
 def _step_line(step: Document) -> str:
     text = printable(step["text"])
     if step["kind"] == "log":
-        return click.style(f"  {'prints':<8}{text}", fg="green", bold=True)
+        return click.style(f"  {'>':<9} {text}", fg="green", bold=True)
     if step["kind"] == "script":
-        label = f"line {step['line']}" if step["line"] else "script"
-        return click.style(f"  {label:<7} {text}", fg="cyan")
-    return f"  {step['number']:<7} {text}"
+        return click.style(f"  {'script':<9} {text}", fg="cyan")
+    return f"  {step['number']:<9} {text}"
 
 
 def _state(step: Document, host: str) -> dict[str, str]:
     def listed(labels: list[str]) -> str:
-        more = f", and {len(labels) - 6:,} more" if len(labels) > 6 else ""
-        return f"[{', '.join(labels[:6])}{more}]"
+        more = f"; {len(labels) - 6:,} more" if len(labels) > 6 else ""
+        return f"[{'; '.join(labels[:6])}{more}]"
 
     waiting = [
-        each["label"] + ("" if each["due"] is None else f" at {each['due']:g} ms")
+        each["label"] + ("" if each["due"] is None else f", due at {each['due']:g} ms")
         for each in step["parallel"]
     ]
     state = {

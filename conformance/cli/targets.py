@@ -1,6 +1,7 @@
 """`loopspec targets`."""
 
 import json
+from textwrap import wrap
 
 import click
 
@@ -65,10 +66,10 @@ def _check(text: str, timeout: float, as_json: bool) -> Exit:
         click.echo(json.dumps(facts | {"checks": [vars(each) for each in findings]}))
         return Exit.FAILED if mistakes else Exit.OK
     click.echo(click.style(printable(f"{target.name} {target.version}".strip()), bold=True))
-    pairs = [
-        (key, value if isinstance(value, str) else ", ".join(value)) for key, value in facts.items()
-    ]
-    click.echo("\n".join(rows(pairs[2:])) + "\n")
+    features = wrap(", ".join(sorted(target.features)), 85, break_on_hyphens=False)
+    pairs = [("clock", target.clock), ("hosts", ", ".join(sorted(target.hosts)))]
+    listed = [("" if number else "features", line) for number, line in enumerate(features)]
+    click.echo("\n".join(rows([*pairs, *listed])) + "\n")
     for each in findings:
         colour = {"ok": "green", "adapter": "red", "conformance": "yellow"}.get(each.kind)
         click.echo(f"{click.style(each.kind.ljust(11), fg=colour)}  {each.title}")

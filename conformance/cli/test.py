@@ -5,9 +5,9 @@ from pathlib import Path
 
 import click
 
-from conformance import known, runner, scenario, selection, terminal
+from conformance import known, pool, runner, scenario, selection, terminal
 from conformance.cli import options
-from conformance.inputs import BadInput
+from conformance.inputs import BadInput, check_writable
 from conformance.judge import Settings
 from conformance.known import KnownFailures
 from conformance.targets import registry
@@ -83,6 +83,7 @@ def command(
     chosen = selection.choose(loaded, texts, host)[shard[0] - 1 :: shard[1]]
     selection.reject_bad_programs(chosen, limits)
     names = {each.name for each in loaded} | scenario.shipped_names()
+    check_writable(out)
     flags = [word for path in paths for word in ("--scenarios", str(path))]
     flags += ["--repeat", str(repeat)] if repeat > 1 else []
     flags += options.rerun_flags(known_failures, no_known_failures, strict, timeout, limits)
@@ -96,6 +97,7 @@ def command(
         if write_to:
             folder = write_to.is_dir() or (len(targets) > 1 and write_to.suffix != ".toml")
             destinations.append(known.file_in(write_to, target) if folder else write_to)
+            check_writable(destinations[-1].parent)
             excused = known.load(destinations[-1]) if destinations[-1].exists() else excused
         settings = Settings(excused, strict, repeat, timeout, limits)
         states.append(runner.prepare(runner.Plan(text, chosen, settings, flags)))
@@ -106,15 +108,20 @@ def command(
     _run(states, jobs, out)
     if all(state.error for state in states):
         raise TargetError("\n".join(state.error for state in states))
-    for index, state in enumerate(states):
-        if state.error or state.run.interrupted:
-            continue
-        if destinations:
-            _record(state, destinations[index], names)
-        else:
-            _find_stale(state, names, whole=not (paths or texts or host or shard[1] > 1))
     runs = [state.run for state in states]
-    files = runner.save(runs, out)
+    with pool.undisturbed():
+        for index, state in enumerate(states):
+            excused = state.plan.settings.known
+            # A single scenario says nothing of which others there are.
+            listed = {*excused.failures, *excused.intermittent}
+            beside = listed if any(map(Path.is_file, paths)) else set()
+            if state.error or state.run.interrupted:
+                continue
+            if destinations:
+                _record(state, destinations[index], names | beside)
+            else:
+                _find_stale(state, names | beside, not (paths or texts or host or shard[1] > 1))
+        files = runner.save(runs, out)
     for run in runs:
         terminal.show_run(run, verbose)
     terminal.show_summary(runs)

@@ -43,13 +43,19 @@ def result(name, script):
 
 
 @pytest.mark.parametrize(
-    "name", ["NewestSourceFirst", "RandomSource", "MinimalAndRandom", "Clamps"]
+    ("name", "sections"),
+    [
+        ("RandomSource", ("task-queues", "rendering", "networking", "page-load", "promise-rej")),
+        ("NewestSourceFirst", ("task-queues", "processing-model")),
+        ("MinimalAndRandom", ("errors", "messaging", "microtask-checkpoint", "timers")),
+        ("Clamps", ("timers",)),
+    ],
 )
-def test_an_odd_but_legal_loop_is_never_failed(name):
+def test_an_odd_but_legal_loop_is_never_failed(name, sections):
+    """tests/long/legal_loops.py gives each of them everything."""
     target = InProcess(name)
-    # The promise algorithms give a loop nothing but a chain of microtasks.
-    scenarios = [each for each in suite() if not each.name.startswith(("promises", "async"))]
-    programs = sample(40, seed=3, features=features_of(target))
+    scenarios = [each for each in suite() if each.name.startswith(sections)]
+    programs = sample(20, seed=3, features=features_of(target))
     results = [judge(target, each, QUICK) for each in [*scenarios, *programs]]
     wrong = [each for each in results if each.verdict not in ("pass", "unsupported")]
     assert [(each.name, each.script, each.reason) for each in wrong] == []

@@ -8,6 +8,8 @@ from pathlib import Path
 import pytest
 from command_line import loopspec, write
 
+from conformance.departures import CATALOGUE
+
 PUZZLE = """setTimeout(() => console.log("timer"), 0);
 Promise.resolve().then(() => console.log("a promise"));
 console.log(1);
@@ -89,6 +91,7 @@ def test_a_failing_check_names_the_line_the_rule_and_the_departure():
     status, document = answer("check", "a.js", "log.txt")
     assert (status, document["verdict"], document["expected"]) == (1, "fail", ["a promise"])
     assert document["rule"]["name"] == "microtasks-before-tasks"
+    assert CATALOGUE[document["diagnosis"][0]["name"]].rule == "microtasks-before-tasks"
     assert document["diagnosis"][0]["name"] in loopspec("check", "a.js", "log.txt").stdout
 
 
@@ -152,9 +155,10 @@ def test_control_characters_do_not_reach_the_terminal():
 
 def test_explain_shows_the_steps_and_the_state():
     text = loopspec("explain", write("a.js", PUZZLE)).stdout
-    marks = ["prints  1", "flag: true", "prints  a promise", "timer queue: [", "prints  timer"]
+    marks = ["prints: 1", "flag: true", "prints: a promise", "timer queue: [0", "prints: timer"]
     places = [text.index(mark) for mark in marks]
     assert places == sorted(places)
+    assert len(loopspec("explain", "a.js", "--all-steps").stdout) > 2 * len(text)
 
 
 def test_explain_follows_the_order_or_the_log_that_is_asked_for():

@@ -138,13 +138,19 @@ def test_known_failures(text, arguments, status, message):
     assert (done.exit_code, message in done.output) == (status, True), done.output
 
 
+def test_a_single_scenario_does_not_make_the_other_entries_stale():
+    write("k.toml", "[failures]\nwrong = 'my own words'\nother = ''")
+    done = loopspec("test", "asyncio", "--scenarios=suite/wrong.toml", "--known-failures=k.toml")
+    assert (done.exit_code, results()["wrong"]["diagnosis"]) == (0, [])
+
+
 def test_a_departure_that_a_whole_run_rules_out_is_stale(monkeypatch):
     monkeypatch.setattr("conformance.selection.SHIPPED", Path("suite"))
-    write("k.toml", "departures = ['microtasks-are-tasks', 'no-checkpoint-flag']")
-    write_scenarios(wrong="setTimeout(() => console.log(1)); queueMicrotask(() => console.log(2))")
+    write("k.toml", "departures = ['newest-microtask-first', 'no-checkpoint-flag']")
+    write_scenarios(wrong="for (const n of [1, 2]) queueMicrotask(() => console.log(n))")
     done = loopspec("test", "example", "--known-failures", "k.toml")
     assert done.exit_code == 1
-    assert ["microtasks-are-tasks" in problem for problem in runs()[0]["problems"]] == [True]
+    assert ["newest-microtask-first" in problem for problem in runs()[0]["problems"]] == [True]
     assert loopspec("test", "example", "--known-failures", "k.toml", "-k", "wrong").exit_code == 0
 
 
