@@ -16,7 +16,7 @@ class Limits:
     """Depth of the script's syntax tree."""
     fuel: int = 250_000_000
     """Loop turns and function calls in one run."""
-    memory: int = 512
+    memory: int = 768
     """Megabytes of JavaScript heap."""
     log_length: int = 2_000_000
     """Lines that one run prints."""
@@ -26,7 +26,7 @@ class Limits:
     """Microtasks in one run."""
     schedules: int = 20_000
     """Runs that one search tries."""
-    seconds: float = 8
+    seconds: float = 8.5
     """Wall-clock time for one question."""
 
 

@@ -106,4 +106,6 @@ def _candidates(program: Program, departures: Iterable[Departure]) -> list[Depar
         # Node's loop shares only the promise and async algorithms with a window's.
         and (program.host == "html" or all(e.file.startswith("ecma262/") for e in departure.edits))
     ]
-    return sorted(fitting, key=lambda d: (-len(d.browsers), d.broad, -len(d.features), d.name))
+    return sorted(
+        fitting, key=lambda d: (-len(d.browsers), d.broad, -len(d.features), len(d.edits), d.name)
+    )

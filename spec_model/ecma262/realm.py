@@ -31,7 +31,9 @@ _COMMON_STACK = 14 << 20
 _MODEL_LINES = 100_000
 """While tracing, the model's files start at this line, which tells their frames from a script's."""
 
-_NOT_KEPT = frozenset({"enqueue_promise_job", "queue_microtask", "print", "_refuel"})
+_NOT_KEPT = frozenset(
+    {"enqueue_promise_job", "queue_microtask", "print", "_refuel", "_narrow_stack"}
+)
 """Host functions too busy for the realm to keep their arguments: the host must hold these outside
 any reference cycle."""
 
@@ -72,7 +74,7 @@ class Realm:
         self._padding = "\n" * _MODEL_LINES if tracing else ""
         self._functions: dict[str, Callable[..., object]] = {}
         self._stopped: BaseException | None = None
-        self._running = False
+        self.running = False
         self._threw = False
         self._steps: list[Steps[object]] = []
         self._items: tuple[object, ...] = ()
@@ -95,14 +97,14 @@ class Realm:
         """Run a script to its end."""
         plan = global_names.plan(script, self._globals, self._missing, self._seen, self._native)
         self._enter("prepare", plan)
-        self._running = True
+        self.running = True
         try:
             self._context.eval(script.code)
             failure = None
         except (_quickjs.JSException, UnicodeError) as error:
             failure = str(error).partition("\n")[0]
         finally:
-            self._running = False
+            self.running = False
         if failure is None:
             self._enter("finish")
             return None
@@ -110,11 +112,11 @@ class Realm:
 
     def call(self, closure: JSObject, *args: object) -> object:
         """The closure's result, or a `Thrown`. Only while no script is on the stack."""
-        if self._running:
+        if self.running:
             raise RuntimeError("A script is on the stack: yield the closure from Steps instead")
         if self._stopped:
             raise self._stopped
-        self._running = True
+        self.running = True
         try:
             result = self._invoke(closure, *map(_crossing, args)) if args else self._invoke(closure)
             if not self._native and self._context.execute_pending_job():
@@ -123,7 +125,7 @@ class Realm:
             # `invoke` catches everything, unless there is no memory left to do it with.
             self._stop(self._out_of_memory())
         finally:
-            self._running = False
+            self.running = False
         if self._stopped:
             raise self._stopped
         if type(result) is _Object:
@@ -149,13 +151,13 @@ class Realm:
 
     def run_pending_job(self) -> bool:
         """In a native realm, run one job of the engine's own queue. False if there was none."""
-        self._running = True
+        self.running = True
         try:
             ran = bool(self._context.execute_pending_job())
         except _quickjs.JSException:
             self._stop(self._out_of_memory())
         finally:
-            self._running = self._threw = False
+            self.running = self._threw = False
         if self._stopped:
             raise self._stopped
         return ran
@@ -188,12 +190,11 @@ class Realm:
         below; any other is the host's."""
         if not self._stopped:
             try:
-                function = self._functions.get(name)
-                if function is None:
-                    function = getattr(self, name) if name[0] == "_" else self._host(name)
-                    self._functions[name] = function
+                function = self._functions.get(name) or self._look_up(name)
                 if name not in _NOT_KEPT:
-                    self._kept += [each for each in args if type(each) is _Object]
+                    for each in args:
+                        if type(each) is _Object:
+                            self._kept.append(each)
                 result = function(*args)
                 if result is None:
                     return None
@@ -203,6 +204,10 @@ class Realm:
             except BaseException as error:
                 self._stop(error)
         return self._invoke
+
+    def _look_up(self, name: str) -> Callable[..., object]:
+        self._functions[name] = getattr(self, name) if name[0] == "_" else self._host(name)
+        return self._functions[name]
 
     def _item(self, index: int) -> object:
         return self._items[index]

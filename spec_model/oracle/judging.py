@@ -13,6 +13,8 @@ from spec_model.oracle.wording import quote
 
 # Features that hand a script values, such as timer ids, that are up to the implementation.
 _GIVE_OPEN_VALUES = {"timers", "animation-frames", "idle-callbacks", "error-events"}
+# With fewer choices than this, trying them all is quicker than proving that there is no need.
+_WORTH_AN_ANALYSIS = 8
 
 
 @dataclass
@@ -36,8 +38,9 @@ class Attempt:
         self.doubt = self.doubt or miss.doubt
         if miss.index > self.index:
             self.index, self.path, self.expected = miss.index, run.path, []
-        if miss.index == self.index and miss.line is not None and miss.line not in self.expected:
-            self.expected.append(miss.line)
+        for index, line in [(miss.index, miss.line), *run.ruled_out]:
+            if index == self.index and line is not None and line not in self.expected:
+                self.expected.append(line)
 
 
 def find(search: Search, slack: float | None) -> Attempt:
@@ -59,6 +62,11 @@ def judge(search: Search, slack: float | None) -> Judgement:
     if usual.mismatch and given.typed and not all(map(given.key, given.lines)):
         given = search.given = _without_stray_blanks(given, usual.log)
         usual = search.usual()
+    if usual.mismatch and len(usual.path) > _WORTH_AN_ANALYSIS and not usual.prints_open_text:
+        from spec_model.oracle.stateless import is_stateless
+
+        source, features = search.program.script, usual.features
+        search.first_lines_are_certain = is_stateless(source, features, search.budget)
     within = find(search, slack) if usual.mismatch else Attempt(match=usual)
     if within.match:
         return Judgement(Verdict.PASS, "The standard permits this order.", _schedule(within.match))

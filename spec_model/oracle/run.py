@@ -10,6 +10,7 @@ from spec_model import variant
 from spec_model.session import Session
 
 if TYPE_CHECKING:
+    from spec_model.ecma262.script import Script
     from spec_model.oracle.search import Search
 
 # On a real clock the slack starts here, in milliseconds, and grows as delay adds up.
@@ -106,6 +107,9 @@ class Run(Session):
         self.taken: list[Option] = []
         self.origins: list[object] = []
         self.mismatch: Mismatch | None = None
+        self.ruled_out: list[tuple[int, str]] = []
+        """Options that were not worth a run: where, and the wrong line that each would print."""
+        self.prints_open_text = False
         self.horizon = 0.0
         """When the last timer is due, cancelled or not."""
         self.drift = 0.0
@@ -132,6 +136,11 @@ class Run(Session):
             pass
         finally:
             self.close()
+
+    def compile(self, source: str) -> Script:
+        if source not in self.search.scripts:
+            self.search.scripts[source] = super().compile(source)
+        return self.search.scripts[source]
 
     def choose(self, usual: OptionT, options: Callable[[], Sequence[OptionT]]) -> OptionT:
         """Pick what happens next. `options` includes `usual`, and is called only if need be."""
@@ -187,6 +196,8 @@ class Run(Session):
     def print(self, text: str, fixed: int, stream: str) -> None:
         start = len(self.log)
         super().print(text, fixed, stream)
+        if fixed >= 0 or stream == "err":
+            self.prints_open_text = True
         if self.keeps_origins:
             self.origins += [self.host.origin()] * (len(self.log) - start)
         if (given := self.search.given) and not self.mismatch:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from typing import TypeVar
 
+from spec_model.ecma262.script import Script
 from spec_model.edits import Edit
 from spec_model.limits import Budget
 from spec_model.oracle.given import GivenLog
@@ -23,7 +24,9 @@ class Search:
         self.edits = edits
         self.given: GivenLog | None = None
         self.first_lines: dict[int, str | None] = {}
-        """What each option printed first when it was last taken. A guide, never a proof."""
+        """What each option printed first when it was last taken. Mostly a guide, not a proof."""
+        self.first_lines_are_certain = False
+        self.scripts: dict[str, Script] = {}
         self.used: set[str] = set()
         self.left_out: set[str] = set()
         self._schedules = 0
@@ -71,6 +74,9 @@ class Search:
                 for place, option in enumerate(options())
             )
             for promise, _, _, option in reversed(ranked[1:]):
+                if promise == _DIFFERS and self.first_lines_are_certain:
+                    run.ruled_out.append((len(run.log), str(self.first_lines[option.name])))
+                    continue
                 branches = unlikely if promise == _DIFFERS else likely
                 branches.append((run.path, len(run.path), option.name))
             return ranked[0][3]

@@ -128,6 +128,7 @@ class TracedRun(Run):
             self._open = None
         self._begin_step("log", f"The console prints: {text}")
         super().print(text, fixed, stream)
+        self._finish_step()
 
     def choose(self, usual: OptionT, options: Callable[[], Sequence[OptionT]]) -> OptionT:
         self._finish_step()
@@ -154,6 +155,8 @@ class TracedRun(Run):
 
     def _note(self, step_id: str) -> None:
         self._begin_step("spec", "", _spec_steps()[step_id])
+        if self._frames and not self.realm.running:
+            self._frames = []
 
     def _begin_step(self, kind: str, text: str, spec: dict[str, str] | None = None) -> None:
         self._finish_step()
