@@ -9,7 +9,6 @@ Any space may become a comment or a line break, except a `~`; any `;;` may be le
 import json
 import random
 import re
-import shutil
 import subprocess
 
 import _quickjs
@@ -23,7 +22,7 @@ function log(...values) {
   return values[values.length - 1];
 }
 function show(n, v) {
-  Promise.resolve(v).then((v) => log(n, v), (e) => log(n, "threw", e instanceof Error ? e.name : e));
+  Promise.resolve(v).then((v) => log(n, v), (e) => log(n, "threw", e?.name ?? e));
 }
 async function drain(n, g) { for await (const v of g) log(n, v) }
 class Base { m(v) { return log("base", v, this instanceof Base) } get p() { return 5 } }
@@ -31,7 +30,7 @@ class Base { m(v) { return log("base", v, this instanceof Base) } get p() { retu
 """
 
 ATOMS = [
-    *["N", "x", "é", "get", "in1", "o . a", "'await ü; async'", '"𝒳 yield"', "null", "undefined"],
+    *["N", "x", "é", "get", "in1", "o . a", "'await ü; async'", '"😀 yield"', "null", "undefined"],
     *["Promise . resolve ( N )", "/await[/]}/ . source", "typeof this", "x~++", "`a${ N }b`"],
     *["( { then ( r ) { r ( N ) } } )", "Promise . reject ( N )", "[ N , N ]"],
 ]
@@ -89,7 +88,8 @@ FOR_AWAITS = [
     "await E ;;",
     "await x~++ ;; ( log ) ( N ) ;;",
 ]
-YIELDS = ["( yield~E )", "( yield )", "( yield~* [ E , E ] )"]
+# Not an array: throwing into an iterator with no `throw` changed after Node 20.
+YIELDS = ["( yield~E )", "( yield )", "( yield~* ( function * ( ) { yield~N ;; yield~N } ) ( ) )"]
 YIELD_STATEMENTS = ["yield~E ;;", "yield~E ;;", "yield\n[ log ( N ) ] ;;"]
 SUPERS = ["super . m ( E )", "super . p", "( super . q = E )", "super [ 'm' ] ( E )"]
 PARAMETERS = ["", "", "v", "v = F:E", "{ length } = [ ]", "v , ... r", "v , w = log ( N , v )"]
@@ -161,26 +161,39 @@ def in_quickjs(source):
 
 
 IN_NODE = """
-const vm = require("vm"), lines = [];
-let script;
+const vm = require("vm");
 process.on("unhandledRejection", () => {});
-try { script = new vm.Script(require("fs").readFileSync(0, "utf8")); } catch {}
-try { script.runInNewContext({ console: { log: (line) => lines.push(line) } }); } catch {}
-setImmediate(() => console.log(JSON.stringify(script ? lines : null)));
+const logs = JSON.parse(require("fs").readFileSync(0, "utf8")).map((source) => {
+  const lines = [];
+  let script;
+  try {
+    script = new vm.Script(source);
+    script.runInNewContext({ console: { log: (line) => lines.push(line) } });
+  } catch {}
+  return script ? lines : null;
+});
+setImmediate(() => console.log(JSON.stringify(logs)));
 """
 
 
-def in_node(source):
-    node = subprocess.run(["node", "-e", IN_NODE], input=source.encode(), capture_output=True)
+def in_node(sources):
+    command = ["node", "-e", IN_NODE]
+    node = subprocess.run(command, input=json.dumps(sources).encode(), capture_output=True)
     return json.loads(node.stdout)
 
 
-def compare(source):
-    """One of: same, invalid, unsupported, arbitrated (Node sides with the model), different."""
-    try:
-        log = in_model(source)
-    except Unsupported:
-        return "unsupported"
-    if log == in_quickjs(source):
-        return "invalid" if log is None else "same"
-    return "arbitrated" if shutil.which("node") and log == in_node(source) else "different"
+def compare(sources):
+    """For each: same, invalid, unsupported, arbitrated (Node sides with the model) or different."""
+    outcomes, disputed = [], {}
+    for index, source in enumerate(sources):
+        try:
+            log = in_model(source)
+        except Unsupported:
+            outcomes.append("unsupported")
+            continue
+        outcomes.append("invalid" if log is None else "same")
+        if log != in_quickjs(source):
+            disputed[index] = log
+    for index, log in zip(disputed, in_node([sources[i] for i in disputed]), strict=True):
+        outcomes[index] = "arbitrated" if log == disputed[index] else "different"
+    return outcomes

@@ -1,6 +1,7 @@
-"""Two things that can be proved of a script from its text. Where in doubt, each answers no."""
+"""What can be told of a script from its text. In doubt, each gives the cautious answer."""
 
 import re
+from itertools import islice
 
 from tree_sitter import Node
 
@@ -12,7 +13,7 @@ _READING = re.compile(
     rb"|newDate(?:\(\))?|\(?newDate(?:\(\))?\)?\.(?:get\w+|valueOf)\(\)"
 )
 _OPAQUE = frozenset(
-    {"eval", "Function", "with", "Proxy", "toPrimitive", "defineProperty", "defineProperties"}
+    {"eval", "Function", "Proxy", "toPrimitive", "defineProperty", "defineProperties"}
     | {"__defineGetter__", "timeStamp", "timeRemaining", "hrtime", "uptime"}
 )
 """With one of these, an innocent expression may run code, or the clock has another reader."""
@@ -22,6 +23,30 @@ _LEAVES = ("identifier", "number", "true", "false", "this", "string", "property_
 _NAMES = "(identifier)(property_identifier)(shorthand_property_identifier)(string_fragment)"
 
 
+_PLAIN_FUNCTIONS = ("function_declaration", "function_expression", "arrow_function")
+
+_HOLDS_GLOBAL = re.compile(
+    rb"\b(globalThis|window|self|global|this|currentTarget|defaultView)\b"
+    rb"(?!\s*\??\.\s*(?!hasOwnProperty|propertyIsEnumerable|valueOf)[\w$#])"
+)
+_ESCAPED_LETTER = re.compile(rb"\\(?:u00|u\{0*|x)[4-7]")
+_REFLECTION = frozenset({"Object", "Reflect", "hasOwnProperty", "propertyIsEnumerable"})
+_COMPUTED_KEYS = """(subscript_expression)(computed_property_name)
+(binary_expression operator: "in")(for_in_statement operator: "in")"""
+
+
+def is_reflective(code: bytes, root: Node, words: frozenset[str]) -> bool:
+    """Whether the script may reach a global whose name is not one of its words, or ask whether one
+    exists: it holds the global object as a value, and has a way to give a key."""
+    if _ESCAPED_LETTER.search(code):
+        return True
+    for match in _HOLDS_GLOBAL.finditer(code):
+        node = root.descendant_for_byte_range(*match.span())
+        if node and node.byte_range == match.span():
+            return bool(words & _REFLECTION or find(root, _COMPUTED_KEYS))
+    return False
+
+
 def _text(node: Node) -> bytes:
     return node.text or b""
 
@@ -29,6 +54,10 @@ def _text(node: Node) -> bytes:
 def _is_reading(node: Node) -> bool:
     short = node.end_byte - node.start_byte < 80
     return short and bool(_READING.fullmatch(b"".join(_text(node).split())))
+
+
+def _short_circuits(node: Node) -> bool:
+    return node.type == "binary_expression" and field(node, "operator").type in ("&&", "||", "??")
 
 
 def _is_pure(expression: Node) -> bool:
@@ -41,6 +70,8 @@ def _is_pure(expression: Node) -> bool:
         if node.type == "call_expression":
             if not re.fullmatch(rb"[\w$]+\.get(?:Time|Seconds|Milliseconds)\(\)", _text(node)):
                 return False
+        elif _short_circuits(node):
+            return False
         elif node.type == "member_expression" or (
             node.type in _OPERATIONS and node.children[0].type not in ("void", "delete")
         ):
@@ -55,17 +86,28 @@ def _statements(body: Node) -> list[Node]:
     return [each for each in statements if each.type != "empty_statement"]
 
 
+def _may_be_code(string: Node) -> bool:
+    call = next((up for up in ancestors(string) if up.type == "call_expression"), None)
+    return not (call and _text(call).startswith(b"console."))
+
+
 class _ClockFlow:
     """Follows readings through variables, and fails if one gets anywhere but a busy-wait."""
 
     def __init__(self, root: Node) -> None:
         self.names = find(root, _NAMES)
-        self.pending = [node for node in self.names if _text(node).decode() in _CLOCKS]
+        self.pending = [node for node in self.names if self._names_a_clock(node)]
         self.followed: set[tuple[bytes, int]] = set()
+
+    @staticmethod
+    def _names_a_clock(name: Node) -> bool:
+        if name.type != "string_fragment":
+            return _text(name).decode() in _CLOCKS
+        return bool(re.search(rb"Date|performance", _text(name))) and _may_be_code(name)
 
     def stays_in_waits(self) -> bool:
         for node in self.pending:
-            if not any(map(_is_reading, list(ancestors(node))[:5])):
+            if not any(map(_is_reading, islice(ancestors(node), 5))):
                 return False
         while self.pending:
             if not self._follow(self.pending.pop()):
@@ -113,8 +155,7 @@ class _ClockFlow:
         if name.type == "property_identifier":
             owner = parent.child_by_field_name("object")
             return owner is not None and _text(owner).decode() not in _CLOCKS
-        call = next((up for up in ancestors(name) if up.type == "call_expression"), None)
-        return not (call and _text(call).startswith(b"console."))
+        return _may_be_code(name)
 
     @staticmethod
     def _scope(declarator: Node) -> Node:
@@ -157,22 +198,26 @@ def waits_only(text: bytes, root: Node, words: frozenset[str], reflective: bool)
         return False
     if re.search(rb"\bget(?:Time|Seconds|Milliseconds)\s*(?:[:=]|\(\s*\)\s*\{)", text):
         return False
+    if "with" in words and find(root, "(with_statement)"):
+        return False
     return _ClockFlow(root).stays_in_waits()
 
 
-def endless_functions(root: Node) -> set[Node]:
+def endless_functions(nodes: list[Node]) -> set[Node]:
     """The functions that do nothing but call each other, so that no script can tell how deep the
     stack was when it overflowed."""
     calls: dict[bytes, tuple[Node, set[bytes]]] = {}
-    for function in find(root, "(function_declaration)(function_expression)(arrow_function)"):
-        if function.descendant_count < 60 and (callees := _only_calls(function)):
+    for function in nodes:
+        if function.type not in _PLAIN_FUNCTIONS or function.descendant_count > 60:
+            continue
+        if b"." not in _text(function) and (callees := _only_calls(function)):
             name = function.child_by_field_name("name")
             name = name or next(ancestors(function)).child_by_field_name("name")
             if name and not is_async(function):
                 calls[_text(name)] = function, callees
-    while leaving := [name for name, (_, callees) in calls.items() if not callees <= calls.keys()]:
-        for name in leaving:
-            del calls[name]
+    while leaving := [key for key, (_, callees) in calls.items() if not callees <= calls.keys()]:
+        for caller in leaving:
+            del calls[caller]
     return {function for function, _ in calls.values()}
 
 
@@ -185,15 +230,16 @@ def _only_calls(function: Node) -> set[bytes]:
         if node.type == "call_expression" and field(node, "function").type == "identifier":
             callees.add(_text(field(node, "function")))
             pending += parts(field(node, "arguments"))
-        elif node.type == "binary_expression":
-            if field(node, "operator").type in ("&&", "||", "??"):
-                return set()
-            pending += parts(node)
-        elif node.type in (
-            "statement_block",
-            "expression_statement",
-            "parenthesized_expression",
-        ) or (node.type == "return_statement" and not node.next_named_sibling):
+        elif (
+            (node.type == "binary_expression" and not _short_circuits(node))
+            or node.type
+            in (
+                "statement_block",
+                "expression_statement",
+                "parenthesized_expression",
+            )
+            or (node.type == "return_statement" and not node.next_named_sibling)
+        ):
             pending += parts(node)
         elif node.type not in _LEAVES:
             return set()

@@ -14,9 +14,12 @@ PLATFORM: frozenset[str] = frozenset(_GATHERED["globals"])
 _READ_ONLY: frozenset[str] = frozenset(_GATHERED["read_only"])
 """Those that a `var` of the same name does not simply replace in a browser."""
 
+_WITHHELD = "Array.fromAsync", "Error.prepareStackTrace", "Function.prototype.caller"
+"""The engine has these, but they use its own job queue or show the model's frames."""
+
 _MEMBERS: dict[str, list[str]] = {}
 """The built-in properties that the model lacks, by their last name."""
-for _path in [*_GATHERED["members"], "Array.fromAsync", "Error.prepareStackTrace"]:
+for _path in [*_GATHERED["members"], *_WITHHELD]:
     _MEMBERS.setdefault(_path.rpartition(".")[2], []).append(_path)
 
 _BUILT_IN = {

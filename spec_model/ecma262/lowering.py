@@ -13,30 +13,28 @@ from spec_model.limits import Budget
 __all__ = ["Script", "lower"]
 
 _WORD = re.compile(r"[\w$]+")
-_HOLDS_GLOBAL = re.compile(
-    r"\b(?:globalThis|window|self|global|this|currentTarget|defaultView)\b"
-    r"(?!\s*\??\.\s*(?!hasOwnProperty|propertyIsEnumerable|valueOf)[\w$#])"
-    r"|\\u\{?0*[4-7][0-9a-fA-F]\b|\\u00[4-7]"
-)
-"""A name for the global object that is not followed by a plain property, or an escaped letter."""
+_INTRINSIC = r"\b(?:Array|Boolean|Error|Map|Number|Object|Reflect|RegExp|Set|String|parse\w+)"
 
-_MODULES_BY_TEXT = {
-    name: re.compile(pattern)
-    for name, pattern in {
-        "dynamic-code": r"Function\b|\bconstructor\b(?!\s*\([^)]*\)\s*\{)",
-        "indirect-eval": r"\beval\b",
-        "promise-keyed": r"\ball(?:Settled)?Keyed\b",
-        "random": r"\brandom\b|\bMath\s*\[",
-        "regexp": r"\bRegExp\b|\.(?:match|matchAll|search)\s*\((?!/)",
-        "unfixed-text": r"ocale|captureStackTrace",
+_MODULES: list[tuple[str, frozenset[str], str]] = [
+    (module, frozenset(words.split()), pattern)
+    for module, words, pattern in [
+        (
+            "approximations",
+            "Math sort toSorted",
+            r"[sS]ort|sin|cos|tan|exp|Math.log|pow|cbrt|hypot",
+        ),
+        ("dynamic-code", "Function constructor", r"Function|constructor(?!\s*\([^)]*\)\s*\{)"),
+        ("indirect-eval", "eval", ""),
+        ("promise-keyed", "allKeyed allSettledKeyed", ""),
+        ("random", "Math", r"random|Math\s*\["),
+        ("regexp", "RegExp match matchAll search", r"RegExp|(?:match\w*|search)\s*\((?!/)"),
+        ("unfixed-text", "toLocaleString toLocaleLowerCase toLocaleUpperCase", ""),
+        ("unfixed-text", "localeCompare captureStackTrace", ""),
         # It takes the built-ins that it needs as it loads, which must be before they are patched.
-        "format": r"rototype|__proto__|\b[A-Z]\w+(?:\.\w+)?\s*=[^=>]|\bparse(?:Int|Float)\s*=",
-    }.items()
-}
-_TRIGGERS = re.compile(
-    r"Function|constructor|eval|Keyed|random|Math|RegExp|match|search|ocale|captureS|rototype|__proto__"
-    r"|Object|Reflect|Array|String|Number|Boolean|Map|Set|Error|parse"
-)
+        ("format", "console", rf"rototype|__proto__|{_INTRINSIC}(?:\.\w+)?\s*=[^=>]"),
+    ]
+]
+"""A module is loaded for a script that has one of the words and matches the pattern."""
 
 
 def lower(source: str, budget: Budget, *, goal: Goal = "script", native: bool = False) -> Script:
@@ -54,19 +52,18 @@ def _lower(source: str, budget: Budget, goal: Goal, native: bool) -> Script:
         text, root = syntax.parse(without_module_syntax(text, root), goal, budget)
     syntax.validate(text, root, goal)
 
-    words = frozenset(_WORD.findall(source))
-    reflective = bool(_HOLDS_GLOBAL.search(source))
+    code = syntax.without_comments(text, root)
+    words = frozenset(_WORD.findall(code.decode()))
+    reflective = analysis.is_reflective(code, root, words)
     is_async = "async" in words or (goal == "module" and "await" in words)
     kind = AsyncRewrite if is_async and not native else Rewrite
     rewrite = kind(text, root, goal, words, reflective)
-    if reflective or _TRIGGERS.search(source):
-        for module, pattern in _MODULES_BY_TEXT.items():
-            if pattern.search(source):
-                rewrite.need(module)
+    for module, triggers, pattern in _MODULES:
+        if not words.isdisjoint(triggers) and re.search(pattern.encode(), code):
+            rewrite.need(module)
     if reflective:
         rewrite.need("reflection")
         rewrite.need("indirect-eval")
-    rewrite.endless = analysis.endless_functions(root)
     rewrite.run()
     budget.check_time()
     return Script(
@@ -75,7 +72,7 @@ def _lower(source: str, budget: Budget, goal: Goal, native: bool) -> Script:
         variables=frozenset(rewrite.variables),
         reflective=reflective,
         modules=tuple(dict.fromkeys(rewrite.modules)),
-        waits_only=analysis.waits_only(text, root, words, reflective),
+        waits_only=analysis.waits_only(code, root, words, reflective),
     )
 
 

@@ -4,7 +4,7 @@ import re
 
 from tree_sitter import Node
 
-from spec_model.ecma262 import regexp
+from spec_model.ecma262 import analysis, regexp
 from spec_model.ecma262.script import FUEL, HIDDEN, RUNTIME, Goal
 from spec_model.ecma262.splices import Splices
 from spec_model.ecma262.syntax import FUNCTIONS, end_of, field, find, located, parts
@@ -41,7 +41,7 @@ class Rewrite:
         """The functions, fields and static blocks around the node being visited."""
 
     def patterns(self) -> str:
-        """Each kind of node costs time to find, so only those whose keyword occurs are sought."""
+        """The nodes to visit. Calls are too many to visit unless some may matter."""
         kinds = [*sorted(FUNCTIONS), *_LOOPS, "field_definition", "class_static_block"]
         kinds += "try_statement", "throw_statement", "return_statement", "variable_declaration"
         kinds += "regex", "import", "meta_property", "with_statement"
@@ -57,7 +57,9 @@ class Rewrite:
         return ()
 
     def run(self) -> None:
-        for node in find(self.root, self.patterns(), self.names()):
+        nodes = find(self.root, self.patterns(), self.names())
+        self.endless = analysis.endless_functions(nodes)
+        for node in nodes:
             while self.scopes and self.scopes[-1].end_byte <= node.start_byte:
                 self.scopes.pop()
             kind = node.type

@@ -206,9 +206,9 @@ class AsyncRewrite(Rewrite):
                         used.add("new.target")
                     break
                 owns = outer.type in FUNCTIONS or outer.type.startswith(("field_", "class_static"))
-                if owns and outer.type != "arrow_function":
-                    if inner.start_byte >= self._after_key(outer):
-                        break
+                owns &= outer.type != "arrow_function"
+                if owns and inner.start_byte >= self._after_key(outer):
+                    break
                 inner = outer
         return used
 
@@ -280,7 +280,8 @@ class AsyncRewrite(Rewrite):
         if assigned and not self._is_strict(node):
             # Sloppy code ignores an assignment to the name, as it does to a getter.
             holder = HIDDEN + "n"
-            before = f"{RUNTIME}.id(({holder}=>{{with({{__proto__:null,get {name}(){{return {holder}}}}})"
+            scope = f"{{__proto__:null,get {name}(){{return {holder}}}}}"
+            before = f"{RUNTIME}.id(({holder}=>{{with({scope})"
             self.splices.wrap(node, f"{before}return {holder}={make}", ")})())")
         else:
             self.splices.wrap(

@@ -17,12 +17,12 @@ class Script:
     code: str
     """The lowered source. Each line is where it was."""
     words: frozenset[str]
-    """Every word of the source, strings included. A global that is not here is out of reach,
+    """Every word outside comments, strings included. A global that is not here is out of reach,
     unless `reflective`."""
     variables: frozenset[str]
     """The words that `var` declares."""
     reflective: bool
-    """The script holds the global object as a value, so it may compute a global's name."""
+    """The script may compute a global's name, or ask whether a global exists."""
     modules: tuple[str, ...]
     """The engine's modules that must be loaded before it runs."""
     waits_only: bool

@@ -54,7 +54,7 @@ class Splices:
         self.close_expression(node, after)
 
     def result(self) -> bytes:
-        pieces = []
+        pieces: list[bytes] = []
         position = 0
         for start, _, _, end, code in sorted(self._splices):
             pieces += (self.text[position:start], code)

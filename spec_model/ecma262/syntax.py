@@ -97,6 +97,16 @@ def end_of(node: Node) -> int:
     return node.end_byte
 
 
+def without_comments(text: bytes, root: Node) -> bytes:
+    """The text with spaces in their place."""
+    if b"//" not in text and b"/*" not in text:
+        return text
+    code = bytearray(text)
+    for comment in find(root, "(comment)"):
+        code[comment.start_byte : comment.end_byte] = b" " * (comment.end_byte - comment.start_byte)
+    return bytes(code)
+
+
 def clean(source: str) -> bytes:
     """The same program, as the parsers and the binding can take it."""
     source = source.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
@@ -237,7 +247,8 @@ def parse(text: bytes, goal: Goal, budget: Budget) -> tuple[bytes, Node]:
         repairs = _repairs(text, root)
         if not repairs:
             return text, root
-        pieces, position = [], 0
+        pieces: list[bytes] = []
+        position = 0
         for start, end, replacement in repairs:
             pieces += text[position:start], replacement
             position = end

@@ -81,7 +81,7 @@ def main():
     engine = json.loads(context.eval("JSON.stringify(Object.getOwnPropertyNames(globalThis))"))
     kept = set(engine) - REMOVED
     survey = SURVEY.replace("OWNERS", json.dumps([*sorted(kept), "console", "performance"]))
-    ours = {path for path in json.loads(context.eval(survey))["members"]}
+    ours = set(json.loads(context.eval(survey))["members"])
     node = subprocess.run(["node"], input=f"console.log({survey})", capture_output=True, text=True)
     browsers = [
         in_browser(["chromium", "--headless", "--no-sandbox", "--user-data-dir={}"], survey),

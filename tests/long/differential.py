@@ -16,11 +16,13 @@ from syntax_fuzz import compare, program
 
 def main(programs=5000, first_seed=0):
     counts = Counter()
-    for seed in range(first_seed, first_seed + programs):
-        outcome = compare(program(seed))
-        counts[outcome] += 1
-        if outcome == "different":
-            print(f"different: syntax_fuzz.program({seed})", flush=True)
+    every_seed = range(first_seed, first_seed + programs)
+    for start in range(0, programs, 250):
+        seeds = every_seed[start : start + 250]
+        for seed, outcome in zip(seeds, compare([program(seed) for seed in seeds]), strict=True):
+            counts[outcome] += 1
+            if outcome == "different":
+                print(f"different: syntax_fuzz.program({seed})", flush=True)
     print(", ".join(f"{count:,} {outcome}" for outcome, count in counts.most_common()))
     return int(counts["different"] > 0 or counts["same"] < programs / 2)
 

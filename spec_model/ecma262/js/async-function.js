@@ -4,14 +4,13 @@
 // There, and in the model's own generators, `yield value` means Await(value).
 (function (realm) {
   "use strict";
-  const { apply, create, defineProperty, getPrototypeOf, setPrototypeOf, uncurry } =
-    realm.primordials;
+  const { apply, create, defineProperty, getPrototypeOf, setPrototypeOf } = realm.primordials;
   const { Promise, NewPromiseCapability, PromiseResolve, PerformPromiseThen, isObject, defineTag } =
     realm.require("ecma262/js/promise.js");
   const { caught, runtime } = realm;
 
   const { next, throw: raise, return: leave } = getPrototypeOf(function* () {}).prototype;
-  const resumers = { normal: uncurry(next), throw: uncurry(raise), return: uncurry(leave) };
+  const resumers = { normal: next, throw: raise, return: leave };
 
   // Yielded by the model's generators to act on the running context instead of awaiting. It gives
   // the completion with which to go on, or nothing to stay suspended.
@@ -23,25 +22,27 @@
     static of = (value) => (isObject(value) && #perform in value ? value.#perform : undefined);
   }
 
-  // Run a context, {body, end}, until it is suspended or has ended.
+  // Run a context, {body, end}, until it is suspended or has ended. Like an Operation, `end` may
+  // give a completion with which to go on.
   function resume(context, type, value) {
-    let completion = { type, value };
-    while (completion) completion = runToNextYield(context, completion);
+    for (;;) {
+      let step, next;
+      try {
+        step = apply(resumers[type], context.body, [value]);
+      } catch (error) {
+        next = context.end("throw", caught(error));
+      }
+      if (step) next = step.done ? context.end("normal", step.value) : yielded(context, step.value);
+      if (!next) return;
+      ({ type, value } = next);
+    }
   }
 
-  // Gives the completion with which the context goes on at once, if it does.
-  function runToNextYield(context, { type, value }) {
-    let step;
-    try {
-      step = resumers[type](context.body, value);
-    } catch (error) {
-      return context.end("throw", caught(error));
-    }
-    if (step.done) return context.end("normal", step.value);
-    const perform = Operation.of(step.value);
+  function yielded(context, value) {
+    const perform = Operation.of(value);
     if (perform) return perform(context);
     try {
-      Await(context, step.value);
+      Await(context, value);
     } catch (error) {
       return { type: "throw", value: caught(error) };
     }

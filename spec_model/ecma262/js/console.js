@@ -26,6 +26,7 @@
   function print(args, stream) {
     let text = plain(args);
     let fixed = -1;
+    realm.printed = args;
     if (text === undefined) ({ text, fixed } = realm.require("ecma262/js/format.js").line(args));
     if (!includes(text, "\0")) realm.host("print", text, fixed, stream);
     else realm.host("_print_packed", stringify(wellFormed(text)), fixed, stream);

@@ -152,7 +152,7 @@
   function contents(value, depth, inner) {
     const name = nameOf(value);
     const tag = slice(tagOf(value), 8, -1);
-    const indexed = isArray(value) || tag === "Arguments" || (isView(value) && tag !== "DataView");
+    const indexed = isArray(value) || (isView(value) && tag !== "DataView");
     const base = indexed ? undefined : atom(value, depth > 0);
     if (base !== undefined) {
       const own = depth > DEPTH ? "" : properties(value, tag === "String", inner);
@@ -166,8 +166,7 @@
     let prefix = name === undefined ? "[Object: null prototype] " : `${name} `;
     let list = "";
     if (indexed) {
-      prefix = tag === "Arguments" ? "[Arguments] " : `${name}(${value.length}) `;
-      if (name === "Array") prefix = "";
+      prefix = name === "Array" ? "" : `${name}(${value.length}) `;
       list = elements(value, inner);
     } else if (tag === "Map" && attempt(mapSize, value) !== undefined) {
       prefix = `${name}(${mapSize(value)}) `;
@@ -183,6 +182,8 @@
       else list = (known.state === "rejected" ? "<rejected> " : "") + inner(known.result);
     } else if (tag === "WeakMap" || tag === "WeakSet") {
       list = "<items unknown>";
+    } else if (tag === "Arguments") {
+      prefix = "[Arguments] ";
     } else if (tag !== "Object" && tag !== name) {
       prefix = `${name || "Object"} [${tag}] `;
     } else if (name === "Object") {

@@ -21,30 +21,20 @@
   }
 
   // The internal slots of a promise, where no script can see them.
-  let promises = 0;
-  class Slots extends class {
-    constructor(object) {
-      return object;
-    }
-  } {
-    // `reactions` is a linked list of pairs, since a script can put setters on Array.prototype.
-    #slots = {
-      id: ++promises,
-      state: "pending",
-      result: undefined,
-      isHandled: false,
-      reactions: undefined,
-      lastReactions: undefined,
-    };
+  class Slots {
+    // A script can put setters on Array.prototype, so `reactions` is a ring: it is the last
+    // reaction, whose `next` is the first if there are several.
+    #slots = { state: "pending", result: undefined, isHandled: false, reactions: undefined };
     static of = (promise) => promise.#slots;
     static on = (object) => #slots in object;
   }
   const slotsOf = Slots.of;
+  const NONE = [];
 
   /** https://tc39.es/ecma262/2025/#sec-ispromise */
   function IsPromise(x) {
     // 1-3.
-    return isObject(x) && Slots.on(x);
+    return typeof x === "object" && x !== null && Slots.on(x);
   }
 
   /** https://tc39.es/ecma262/2025/#sec-hostmakejobcallback */
@@ -54,13 +44,15 @@
 
   /** https://tc39.es/ecma262/2025/#sec-hostenqueuepromisejob */
   function HostEnqueuePromiseJob(job, kind) {
-    host("enqueue_promise_job", job, kind);
+    realm.enqueuePromiseJob(job, kind);
   }
 
+  let rejections = 0;
   /** https://tc39.es/ecma262/2025/#sec-host-promise-rejection-tracker */
   function HostPromiseRejectionTracker(promise, operation) {
-    const { id, result } = slotsOf(promise);
-    host("track_rejection", id, { promise, reason: result }, operation);
+    const slots = slotsOf(promise);
+    if (operation === "reject") realm.define("id", ++rejections, slots);
+    host("track_rejection", slots.id, { promise, reason: slots.result }, operation);
   }
 
   /** https://tc39.es/ecma262/2025/#sec-createresolvingfunctions */
@@ -79,8 +71,8 @@
       alreadyResolved = true;
       RejectPromise(promise, reason);
     });
-    // 12.
-    return { resolve, reject };
+    // 12. With the promise, so that the record also serves as its capability.
+    return { promise, resolve, reject };
   }
 
   /** The rest of a resolve function. https://tc39.es/ecma262/2025/#sec-promise-resolve-functions */
@@ -114,7 +106,7 @@
     // 3.
     slots.result = value;
     // 4-5.
-    slots.reactions = slots.lastReactions = undefined;
+    slots.reactions = undefined;
     // 6.
     slots.state = "fulfilled";
     // 7.
@@ -129,7 +121,7 @@
     // 3.
     slots.result = reason;
     // 4-5.
-    slots.reactions = slots.lastReactions = undefined;
+    slots.reactions = undefined;
     // 6.
     slots.state = "rejected";
     // 7.
@@ -141,18 +133,24 @@
   /** https://tc39.es/ecma262/2025/#sec-triggerpromisereactions */
   function TriggerPromiseReactions(reactions, type, argument) {
     // 1. In the order in which they were added.
-    for (let pair = reactions; pair; pair = pair.next) enqueueReaction(pair[type], argument);
+    if (!reactions) return;
+    let reaction = reactions.next ?? reactions;
+    for (reactions.next = undefined; reaction; reaction = reaction.next) {
+      enqueueReaction(reaction, type, argument);
+    }
   }
 
-  function enqueueReaction(reaction, argument) {
-    const job = NewPromiseReactionJob(reaction, argument);
+  function enqueueReaction(reaction, type, argument) {
+    const job = NewPromiseReactionJob(reaction, type, argument);
     HostEnqueuePromiseJob(job, reaction.capability ? "reaction" : "await");
   }
 
   /** https://tc39.es/ecma262/2025/#sec-newpromisecapability */
   function NewPromiseCapability(C) {
+    // For %Promise% itself no script can see the steps, and this is what they come to.
+    if (C === Promise) return CreateResolvingFunctions(construct(Slots, NONE, C));
     // 1.
-    if (C !== Promise && !IsConstructor(C)) throw new TypeError("Not a promise constructor");
+    if (!IsConstructor(C)) throw new TypeError("Not a promise constructor");
     // 3.
     let resolve, reject;
     // 4-5.
@@ -163,9 +161,8 @@
       resolve = resolveFunction;
       reject = rejectFunction;
     });
-    // 6. For %Promise% itself, without reporting that the script uses it.
-    const promise =
-      C === Promise ? initialize({ __proto__: prototype }, executor) : new C(executor);
+    // 6.
+    const promise = new C(executor);
     // 7-8.
     if (!IsCallable(resolve) || !IsCallable(reject)) {
       throw new TypeError("Promise resolve or reject function is not callable");
@@ -174,12 +171,26 @@
     return { promise, resolve, reject };
   }
 
+  // NewPromiseCapability for steps that `settle` it once and show its functions to no script. A
+  // plain promise then serves as its own capability, which halves the cost of a `then`.
+  function newPrivateCapability(C) {
+    return C === Promise ? construct(Slots, NONE, C) : NewPromiseCapability(C);
+  }
+
+  const promiseOf = (capability) => (Slots.on(capability) ? capability : capability.promise);
+
+  function settle(capability, abrupt, value) {
+    if (Slots.on(capability)) (abrupt ? RejectPromise : ResolvePromise)(capability, value);
+    else (abrupt ? capability.reject : capability.resolve)(value);
+  }
+
   /** https://tc39.es/ecma262/2025/#sec-newpromisereactionjob */
-  function NewPromiseReactionJob(reaction, argument) {
+  function NewPromiseReactionJob(reaction, type, argument) {
     // 1.
     return () => {
       // 1.a-c.
-      const { capability, type, handler } = reaction;
+      const capability = reaction.capability;
+      const handler = type === "fulfill" ? reaction.onFulfilled : reaction.onRejected;
       // 1.d. With no handler the outcome passes through, which still takes this job.
       let handlerResult = argument;
       let abrupt = type === "reject";
@@ -196,8 +207,7 @@
       // 1.f. An await has no promise to settle.
       if (capability === undefined) return;
       // 1.h-i.
-      const settle = abrupt ? capability.reject : capability.resolve;
-      settle(handlerResult);
+      settle(capability, abrupt, handlerResult);
     };
   }
 
@@ -224,10 +234,19 @@
       uses("promises");
       // 2.
       if (!IsCallable(executor)) throw new TypeError("Promise resolver is not a function");
-      // 3.
-      const own = new.target.prototype;
-      // 4-11.
-      return initialize({ __proto__: isObject(own) ? own : prototype }, executor);
+      // 3-7.
+      const promise = construct(Slots, NONE, new.target);
+      // 8.
+      const { resolve, reject } = CreateResolvingFunctions(promise);
+      try {
+        // 9. Synchronously.
+        executor(resolve, reject);
+      } catch (error) {
+        // 10.
+        reject(caught(error));
+      }
+      // 11.
+      return promise;
     }
 
     /** https://tc39.es/ecma262/2025/#sec-get-promise-%symbol.species% */
@@ -238,63 +257,47 @@
   const { prototype } = Promise;
   realm.primordials.setPrototypeOf(prototype, Object.prototype);
 
-  function initialize(promise, executor) {
-    // 4-7.
-    new Slots(promise);
-    // 8.
-    const { resolve, reject } = CreateResolvingFunctions(promise);
-    try {
-      // 9. Synchronously.
-      executor(resolve, reject);
-    } catch (error) {
-      // 10.
-      reject(caught(error));
-    }
-    // 11.
-    return promise;
-  }
-
   /** https://tc39.es/ecma262/2025/#sec-promise-resolve */
   function PromiseResolve(C, x) {
     // 1. A promise of this very constructor is not wrapped.
     if (IsPromise(x) && x.constructor === C) return x;
     // 2.
-    const { promise, resolve } = NewPromiseCapability(C);
+    const capability = newPrivateCapability(C);
     // 3.
-    resolve(x);
+    settle(capability, false, x);
     // 4.
-    return promise;
+    return promiseOf(capability);
   }
 
   /** https://tc39.es/ecma262/2025/#sec-performpromisethen */
   function PerformPromiseThen(promise, onFulfilled, onRejected, capability) {
     const slots = slotsOf(promise);
     // 3-6.
-    onFulfilled = IsCallable(onFulfilled) ? HostMakeJobCallback(onFulfilled) : undefined;
-    onRejected = IsCallable(onRejected) ? HostMakeJobCallback(onRejected) : undefined;
-    // 7.
-    const fulfill = { capability, type: "fulfill", handler: onFulfilled };
-    // 8.
-    const reject = { capability, type: "reject", handler: onRejected };
+    onFulfilled = typeof onFulfilled === "function" ? HostMakeJobCallback(onFulfilled) : undefined;
+    onRejected = typeof onRejected === "function" ? HostMakeJobCallback(onRejected) : undefined;
+    // 7-8. One record stands for both reactions.
+    const reaction = { capability, onFulfilled, onRejected, next: undefined };
     if (slots.state === "pending") {
       // 9.
-      const pair = { fulfill, reject, next: undefined };
-      if (slots.lastReactions) slots.lastReactions.next = pair;
-      else slots.reactions = pair;
-      slots.lastReactions = pair;
+      const last = slots.reactions;
+      if (last) {
+        reaction.next = last.next ?? last;
+        last.next = reaction;
+      }
+      slots.reactions = reaction;
     } else if (slots.state === "fulfilled") {
       // 10.
-      enqueueReaction(fulfill, slots.result);
+      enqueueReaction(reaction, "fulfill", slots.result);
     } else {
       // 11.c.
       if (!slots.isHandled) HostPromiseRejectionTracker(promise, "handle");
       // 11.d-e.
-      enqueueReaction(reject, slots.result);
+      enqueueReaction(reaction, "reject", slots.result);
     }
     // 12. Even with no onRejected.
     slots.isHandled = true;
     // 13-14.
-    return capability?.promise;
+    return capability && promiseOf(capability);
   }
 
   /** https://tc39.es/ecma262/2025/#sec-speciesconstructor */
@@ -302,7 +305,8 @@
     // 1-3.
     const C = O.constructor;
     if (C === undefined) return Promise;
-    if (!isObject(C)) throw new TypeError("The constructor property is not an object");
+    if (C !== Promise && !isObject(C))
+      throw new TypeError("The constructor property is not an object");
     // 4-5.
     const S = C[Symbol.species] ?? Promise;
     // 6-7.
@@ -317,7 +321,7 @@
       // 1-2.
       if (!IsPromise(this)) throw new TypeError("then was called on what is not a promise");
       // 3-4.
-      const resultCapability = NewPromiseCapability(SpeciesConstructor(this));
+      const resultCapability = newPrivateCapability(SpeciesConstructor(this));
       // 5.
       return PerformPromiseThen(this, onFulfilled, onRejected, resultCapability);
     },
@@ -379,24 +383,9 @@
       return promise;
     },
 
-    /** https://tc39.es/ecma262/2025/#sec-promise.try */
     try(callback, ...args) {
       uses("Promise.try");
-      // 1-3.
-      const { promise, resolve, reject } = NewPromiseCapability(this);
-      // 4.
-      let status;
-      try {
-        status = apply(callback, undefined, args);
-      } catch (error) {
-        // 5.
-        reject(caught(error));
-        return promise;
-      }
-      // 6.
-      resolve(status);
-      // 7.
-      return promise;
+      return realm.require("ecma262/js/promise-try.js").PromiseTry(this, callback, args);
     },
 
     /** https://tc39.es/ecma262/2025/#sec-promise.withResolvers */
@@ -438,16 +427,8 @@
     return { state, result, handled: isHandled };
   }
 
-  // A native realm keeps the engine's Promise, whose state cannot be read.
-  if (realm.native) {
-    const { NativePromise } = realm.primordials;
-    return {
-      Promise: NativePromise,
-      newCapability: () => NativePromise.withResolvers(),
-      isPromise: (value) => value instanceof NativePromise,
-      stateOf: () => realm.unsupported("the state of one of the engine's own promises"),
-    };
-  }
+  // A native realm keeps the engine's Promise.
+  if (realm.native) return realm.require("ecma262/js/native-promise.js");
 
   realm.define("Promise", Promise);
   realm.promiseState = (value) => (IsPromise(value) ? stateOf(value) : undefined);

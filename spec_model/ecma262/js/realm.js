@@ -68,15 +68,21 @@ const $runtime = { __proto__: null };
   let token;
   const inBinding = () => evaluating && !(token && deref(token));
 
-  function send() {
+  function send(...args) {
     if (evaluating && inBinding()) throw (realm.converted = "converted");
-    let result;
-    try {
-      result = apply(python, undefined, arguments);
-    } catch {
-      for (let i = 0; i < arguments.length; i++) arguments[i] = crossing(arguments[i]);
-      result = apply(python, undefined, arguments);
+    for (let i = 1; i < args.length; i++) {
+      if (typeof args[i] !== "object") args[i] = crossing(args[i]);
     }
+    return received(apply(python, undefined, args));
+  }
+
+  // The busiest call of all, whose arguments are known to get across.
+  function enqueuePromiseJob(job, kind) {
+    if (evaluating || tracing) host("enqueue_promise_job", job, kind);
+    else if (python("enqueue_promise_job", job, kind) === invoke) received(invoke);
+  }
+
+  function received(result) {
     if (result !== invoke) return result;
     const box = python("_item", 0);
     stopped = box === invoke;
@@ -112,7 +118,8 @@ const $runtime = { __proto__: null };
   function invoke(closure, ...args) {
     if (closure === null) return (name, a, b) => entries[name](a, b);
     try {
-      return crossing(apply(closure, undefined, args));
+      const result = apply(closure, undefined, args);
+      return result === undefined ? result : crossing(result);
     } catch (value) {
       try {
         caught(value);
@@ -161,14 +168,17 @@ const $runtime = { __proto__: null };
     return value;
   }
 
+  // Nothing here may allocate.
+  const noMemory = () => inBinding() || received(python("_no_memory"));
+
   // Every `catch`, a script's or the model's, passes what it caught through here first.
   function caught(value) {
     if (stopped) throw value;
     // With no memory left for an error object, the engine throws null.
-    if (value === null && !realm.nullThrown) send("_no_memory");
+    if (value === null && !realm.nullThrown) noMemory();
     if (isError(value)) {
       const prototype = getPrototypeOf(value);
-      if (prototype === InternalError.prototype) send("_no_memory");
+      if (prototype === InternalError.prototype) noMemory();
       if (prototype === RangeError.prototype) require("ecma262/js/errors.js").noteOverflow(value);
     }
     return throwing(value);
@@ -242,6 +252,7 @@ const $runtime = { __proto__: null };
     host,
     send,
     steps,
+    enqueuePromiseJob,
     require,
     prepare,
     inBinding,

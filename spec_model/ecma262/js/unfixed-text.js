@@ -2,6 +2,7 @@
 (function (realm) {
   "use strict";
   const { apply } = realm.primordials;
+  const { stackOf } = realm.require("ecma262/js/errors.js");
 
   function report(owner, name, cause) {
     const original = owner[name];
@@ -21,7 +22,7 @@
   realm.define(
     "captureStackTrace",
     function captureStackTrace(object) {
-      const get = () => realm.require("ecma262/js/errors.js").stackOf(object);
+      const get = () => stackOf(object);
       realm.accessor("stack", get, (value) => realm.define("stack", value, object), object);
     },
     Error,
