@@ -27,7 +27,9 @@ FLAGS = [
     "--disable-component-update",
     "--disable-domain-reliability",
     "--disable-extensions",
-    "--disable-features=MediaRouter",
+    # No search for devices to cast to, and no renderer for an address bar that nobody sees.
+    "--disable-features=MediaRouter,InitialWebUI,PreloadTopChromeWebUI,WebUIOmniboxAimPopup,"
+    "WebUIOmniboxPopup,WebUIReloadButton",
 ]
 
 
