@@ -18,7 +18,7 @@ def credit_rules(run: Run, scenarios: Mapping[str, Scenario], borrowed: Iterable
     Each try costs the oracle several searches, so the likeliest scenarios are tried first.
     """
     passed = [result for result in run.results if result.verdict == "pass"]
-    for rule in sorted(RULES.keys() - by_rule(run).keys() - set(borrowed)):
+    for rule in sorted({each.name for each in run.rules} - by_rule(run).keys() - set(borrowed)):
         for result in sorted(passed, key=lambda each: -_likeness(scenarios[each.name], rule)):
             program = questions.hashable(scenarios[result.name].program)
             if questions.rules_exercised(program, frozenset({rule})):

@@ -14,6 +14,7 @@ from typing import NamedTuple
 import reports
 import spec_model
 from conformance import pool
+from conformance.common_cause import name_common_causes
 from conformance.coverage import credit_rules
 from conformance.inputs import bad_file
 from conformance.judge import Settings, judge, slack_of
@@ -76,11 +77,16 @@ def started(target: Target) -> Iterator[Target]:
 
 def new_run(target: Target) -> Run:
     """A run that begins now and has no results yet."""
+    rules = [
+        rule
+        for rule in spec_model.RULES.values()
+        if "node" in target.hosts or not rule.name.startswith("node-")
+    ]
     return Run(
         target=target.name,
         version=target.version,
         results=[],
-        rules=[Rule(**asdict(rule)) for rule in spec_model.RULES.values()],
+        rules=[Rule(**asdict(rule)) for rule in rules],
         started=time.time(),
         ended=time.time(),
         os=platform.system().lower(),
@@ -123,6 +129,7 @@ def run_all(states: Sequence[Progress], jobs: int, on_change: Callable[[int], No
         for state in states:
             state.run.results.sort(key=lambda result: result.name)
             scenarios = {scenario.name: scenario for scenario in state.plan.scenarios}
+            name_common_causes(state.run, scenarios, state.slack)
             credit_rules(state.run, scenarios, state.borrowed_rules)
         finished = True
     finally:

@@ -81,7 +81,9 @@ def show_run(run: Run, verbose: bool = False) -> None:
         if standing(result) in ("failed", "unexpected") or (verbose and result.known):
             show_failure(result)
     if run.results:
-        console.print(_table("section", by_section(run).items(), Tally.of(run.results)))
+        sections = by_section(run)
+        total = Tally.of(run.results) if len(sections) > 1 else None
+        console.print(_table("section", sections.items(), total))
         _show_orders(run)
         _show_shared(run)
         show_unjudged(run, verbose)

@@ -13,7 +13,7 @@ from pathlib import Path
 import psutil
 import pytest
 import tomli
-from command_line import LOOPS, loopspec, results, runs, verdicts, write, write_scenarios
+from command_line import LOOPS, ROOT, loopspec, results, runs, verdicts, write, write_scenarios
 from needs import require
 
 # asyncio runs both due timers before the microtask that the first one queues.
@@ -55,6 +55,13 @@ def test_a_failure_is_explained_and_its_rerun_command_repeats_it():
     assert command in done.stdout
     assert loopspec(*shlex.split(command)[1:]).exit_code == 1
     assert verdicts() == {"it's [bold] $odd": "fail"}
+
+
+def test_failures_of_one_fault_get_one_diagnosis():
+    loopspec("test", f"{ROOT}/examples/loops/hasty.py:Loop", "-k", "microtask-checkpoint/")
+    failures = [each for each in results().values() if each["verdict"] == "fail"]
+    names = [departure["name"] for each in failures for departure in each["diagnosis"]]
+    assert (len(names) > 2, set(names)) == (True, {"checkpoint-drains-a-snapshot"})
 
 
 def test_a_scenarios_own_orders_do_not_judge():
