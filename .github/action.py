@@ -25,16 +25,16 @@ def loopspec(*arguments: str | Path, summary: bool = True) -> int:
 
 
 def main() -> int:
-    out = Path(given("out") or "loopspec-out").resolve()
+    out = Path(given("out") or "loopspec-out")
     against = Path(given("against")).resolve() if given("against") else None
     if given("command") not in ("test", "fuzz"):
         sys.exit("command: it must be test or fuzz")
     if not words("targets"):
         sys.exit("targets: name at least one")
-    if against in (out, out / "results.json"):
+    if against in (out.resolve(), out.resolve() / "results.json"):
         sys.exit("against: the run would overwrite it; keep the old results outside `out`")
     with open(os.environ["GITHUB_OUTPUT"], "a", encoding="utf-8") as outputs:
-        print(f"directory={out}", file=outputs)
+        print(f"directory={out.resolve()}", file=outputs)
 
     known = ["--known-failures", given("known_failures")] if given("known_failures") else []
     arguments = [given("command"), *words("targets"), *known, *words("arguments")]
