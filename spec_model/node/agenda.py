@@ -67,7 +67,7 @@ class Agenda:
         self._children += 1
         callback.name = hash((self.env.callback.name, self._children))
         callback.serial, callback.lines_before = self._serial, len(self.run.log)
-        self.run.describe(callback, callback.label)
+        callback.label = self.run.describe(callback, callback.label)
         return callback
 
     def note_callback(self) -> None:
@@ -151,7 +151,7 @@ class Agenda:
                 return False
             self._plan = None
         else:
-            fires = _Option(timer.name, self._label(timer), timers_list, lambda: [on_time])
+            fires = _Option(timer.name, timer.label, timers_list, lambda: [on_time])
             if self._choose([fires, self._move_on([too_soon], timer)]) is None:
                 return False
             self.clock.reach(due)
@@ -337,12 +337,9 @@ class Agenda:
         if callback is None:
             assert isinstance(outcome, TimersList)
             return _Option(hash((outcome.msecs,)), "an empty list of timers", outcome, when)
-        return _Option(callback.name, self._label(callback), outcome, when)
+        return _Option(callback.name, callback.label, outcome, when)
 
     def _move_on(self, when: Sequence[Bounds], timer: Timeout | None = None) -> _Option:
         waiting = timer or next(iter(self.env.immediate_queue), self.env.callback)
-        label = f"the {self._label(timer)} is not due yet" if timer else "on to the next phase"
+        label = f"not due yet: {timer.label}" if timer else "on to the next phase"
         return _Option(hash((waiting.name, -7)), label, None, lambda: when)
-
-    def _label(self, callback: Callback) -> str:
-        return self.run.describe(callback, callback.label)

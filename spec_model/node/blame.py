@@ -44,7 +44,7 @@ def blame(
         return rule, f"{due_line} comes from {due.source}, which runs before the process ends."
     got, got_line = origins[early], quote(log[early])
     if due == got:
-        return "run-to-completion", f"{due.source.capitalize()} prints both, {due_line} first."
+        return "node-callbacks", f"One piece of code prints both, and in it {due_line} is first."
     why = f"{due_line} comes from {due.source}, and {got_line} from {got.source}."
     if event := due.event or got.event:
         return _EVENT_RULES[event], why
@@ -56,7 +56,7 @@ def blame(
     if due.job or due == before or not due.callback.serial:
         if due.job and due.job.kind != "module":
             return "node-drain", f"{why} The first is queued before the loop moves on."
-        return "run-to-completion", f"{why} The first has begun, and runs to its end."
+        return "node-callbacks", f"{why} The first has begun, and runs to its end."
     if got.callback.lines_before > wrong:
         cause = quote(log[got.callback.lines_before - 1])
         return "node-phases", f"{why} The second is not scheduled until after {cause}."
@@ -68,16 +68,16 @@ def blame(
 def _within_a_drain(origins: Sequence[Origin], wrong: int, early: int, why: str) -> tuple[str, str]:
     due, got = origins[wrong].job, origins[early].job
     if due is None or due.kind == "module" or got is None:
-        return "run-to-completion", f"{why} The second waits until the first has returned."
+        return "node-callbacks", f"{why} The second waits until the first has returned."
     if due.kind == got.kind == "tick":
         return "node-ticks", f"{why} The first of these ticks is queued first."
     if due.kind == "tick":
         return "node-ticks", f"{why} Here the whole tick queue runs before any microtask."
     if got.kind != "tick":
-        rule = "promise-ticks" if due.kind == got.kind == "promise job" else "microtask-order"
+        rule = "promise-ticks" if due.kind == got.kind == "promise job" else "node-microtasks"
         return rule, f"{why} The first of these microtasks is queued first."
     if origins[wrong].callback.label == MODULE:
-        return "node-module-entry", why
+        return "node-module-entry", f"{why} The module itself runs in a microtask."
     return "node-ticks", f"{why} Microtasks are running already, and all of them go before a tick."
 
 
@@ -100,4 +100,6 @@ def _between_callbacks(
         return "node-timers", f"{why} Here the list of the first is run first."
     if isinstance(due, Immediate) and not isinstance(got, Immediate):
         return "node-phases", f"{why} From here the loop reaches the check phase first."
+    if isinstance(due, Timeout):
+        return "node-phases", f"{why} The timer is due by the next timers phase, which comes first."
     return "node-phases", f"{why} From here the loop reaches the first sooner."

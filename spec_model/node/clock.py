@@ -18,6 +18,8 @@ from .timeline import ORIGIN, Bound, Moment, Timeline, earlier, no_later
 
 # Time creeps only after a callback has read `Date` or `performance` this many times.
 _FREE_READINGS = 256
+# More than one, so that the start of a second busy-wait adds no time of its own.
+_READINGS_PER_MILLISECOND = 4
 
 
 class Clock:
@@ -68,8 +70,9 @@ class Clock:
         """A script reads the time. If it keeps doing so it is busy-waiting, and time passes."""
         self._readings += 1
         if self._readings > _FREE_READINGS:
-            self._creep(1 + self._readings // 10_000)
-            self._has_crept = True
+            if not self._readings % _READINGS_PER_MILLISECOND:
+                self._creep()
+                self._has_crept = True
         elif not self._seen or self._seen[-1] != (self.latest, self.shown):
             self._seen.append((self._advance(), self.shown))
         return self.shown
@@ -94,7 +97,7 @@ class Clock:
     def spin(self) -> None:
         """The loop has turned for so long that a millisecond must have passed."""
         self._end_busy_wait()
-        self._creep(1)
+        self._creep()
         self.latest = self.timeline.new([self.latest.plus(1)], self._limit(self._anchor))
 
     def elapsed(self, moment: Moment) -> int:
@@ -105,10 +108,10 @@ class Clock:
         self.latest = self.timeline.new([self.latest], self._limit(self._anchor))
         return self.latest
 
-    def _creep(self, milliseconds: int) -> None:
+    def _creep(self) -> None:
         self.run.uses("clock-creep")
-        self._anchor = self._anchor.plus(milliseconds)
-        self.shown += milliseconds
+        self._anchor = self._anchor.plus(1)
+        self.shown += 1
         self.run.horizon = self.shown
 
     def _show(self, moment: Moment) -> None:

@@ -79,9 +79,7 @@ class NodeHost:
     def _name(self, thing: Job | Callback) -> str:
         if isinstance(thing, Job):
             return self.run.describe(thing, thing.kind)
-        return self.run.describe(thing, thing.label) + (
-            "" if thing.refed or thing.destroyed else ", no ref"
-        )
+        return thing.label if thing.refed or thing.destroyed else f"{thing.label}, no ref"
 
 
 @lru_cache(maxsize=1)

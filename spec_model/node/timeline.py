@@ -77,7 +77,13 @@ class Timeline:
     def holds(self, *alternatives: Bounds) -> bool:
         """In the solution at hand."""
         values = self._values
-        return any(all(values[a] + gap <= values[b] for a, b, gap in each) for each in alternatives)
+        for bounds in alternatives:
+            for a, b, gap in bounds:
+                if values[a] + gap > values[b]:
+                    break
+            else:
+                return True
+        return False
 
     def allows(self, *alternatives: Bounds) -> bool:
         if self.holds(*alternatives):
@@ -137,6 +143,8 @@ class Timeline:
         values, edges = self._values, self._edges
         edges[a].append((b, gap))
         self._tried.append(a)
+        if values[a] + gap <= values[b]:
+            return True
         moves = deque([(b, values[a] + gap)])
         while moves:
             unknown, value = moves.popleft()
@@ -145,7 +153,9 @@ class Timeline:
                     return False
                 self._moved.append((unknown, values[unknown]))
                 values[unknown] = value
-                moves.extend((other, value + distance) for other, distance in edges[unknown])
+                for other, distance in edges[unknown]:
+                    if value + distance > values[other]:
+                        moves.append((other, value + distance))
         return True
 
     def _undo(self, moved: int, tried: int) -> None:

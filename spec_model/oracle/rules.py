@@ -140,6 +140,21 @@ _RULES = [
         "https://fetch.spec.whatwg.org/#queue-a-fetch-task",
     ),
     Rule(
+        "node-callbacks",
+        "A callback runs to its end, once, unless it is cancelled or the process ends first.",
+        _NODE_GUIDE + "event-loop-explained",
+    ),
+    Rule(
+        "node-microtasks",
+        "Promise jobs and queueMicrotask share one queue, which runs oldest first.",
+        _NODE + "globals.html#queuemicrotaskcallback",
+    ),
+    Rule(
+        "node-timer-delay",
+        "Timers fire close to their deadlines and in that order, unless the process stalls.",
+        _NODE_GUIDE + "timers",
+    ),
+    Rule(
         "node-drain",
         "After each callback, Node runs all ticks and all microtasks before its loop moves on.",
         _NODE_GUIDE + "understanding-processnexttick",
@@ -192,3 +207,6 @@ _RULES = [
 ]
 
 RULES: dict[str, Rule] = {rule.name: rule for rule in _RULES}
+
+IN_NODE = {"no-extra-lines": "node-callbacks", "timer-delay": "node-timer-delay"}
+"""The rules that stand in for the HTML Standard's under the Node host."""
