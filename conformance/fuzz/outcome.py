@@ -58,19 +58,30 @@ def _heading(cause: Cause) -> str:
     return f"breaks the rule {cause.name}" if cause.kind == "rule" else cause.name
 
 
-def show(campaign: Campaign, saved: Saved, flags: Sequence[str]) -> None:
-    run, done = campaign.run, campaign.standings.total()
-    for number, (path, (finding, result)) in enumerate(saved.items(), 1):
-        alike = count(max(1, campaign.by_cause[finding.cause]), "program")
-        say(f"\nFault {number}: {_heading(finding.cause)} ({alike})\n", "bold")
-        program = render(finding.tree)
-        say(indent(program.script, "    "))
-        setting = [("html", program.html), ("clicks", " ".join(program.clicks))]
-        if any(text for _, text in setting):
-            say("\n".join(rows(setting)))
-        say(printable(f"Saved as {path}"))
-        terminal.show_failure(result)
+def _show_example(path: Path, finding: Finding, result: Result) -> None:
+    program = render(finding.tree)
+    say(indent(program.script, "    "))
+    setting = [
+        ("html", program.html),
+        ("clicks", " ".join(program.clicks)),
+        ("saved as", str(path)),
+    ]
+    say("\n".join(rows(setting)) + "\n")
+    terminal.show_failure(result)
 
+
+def _show_faults(campaign: Campaign, saved: Saved) -> int:
+    faults = list(dict.fromkeys(finding.cause for finding, _ in saved.values()))
+    for number, cause in enumerate(faults, 1):
+        alike = count(max(1, campaign.by_cause[cause]), "program")
+        say(f"\nFault {number}: {_heading(cause)} ({alike})\n", "bold")
+        for path, (finding, result) in saved.items():
+            if finding.cause == cause:
+                _show_example(path, finding, result)
+    return len(faults)
+
+
+def _show_searched_past(campaign: Campaign) -> None:
     settings = campaign.plan.settings
     past = [each for each in campaign.by_cause.most_common() if is_excused(each[0], settings)]
     if past:
@@ -79,6 +90,12 @@ def show(campaign: Campaign, saved: Saved, flags: Sequence[str]) -> None:
         listed = cause.name in settings.known.tolerated
         why = "known failure" if listed else "all three browsers share it; --strict fails on it"
         say(f"  {cause.name}: {count(programs, 'program')} ({why})")
+
+
+def show(campaign: Campaign, saved: Saved, flags: Sequence[str]) -> None:
+    run, done = campaign.run, campaign.standings.total()
+    faults = _show_faults(campaign, saved)
+    _show_searched_past(campaign)
     terminal.show_unjudged(run)
     terminal.show_rules(run)
 
@@ -91,5 +108,5 @@ def show(campaign: Campaign, saved: Saved, flags: Sequence[str]) -> None:
     elif isinstance(supply, Exhaustive):
         which = "this shard of all" if campaign.plan.shard[1] > 1 else "every one"
         line += f": {which} of up to {count(supply.size, 'operation')}"
-    say(f"{line}, and found {count(len(saved), 'fault')}.")
+    say(f"{line}, and found {count(faults, 'fault')}.")
     say(printable(f"Repeat:  {command_line(campaign, flags)}"))

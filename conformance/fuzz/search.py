@@ -36,6 +36,8 @@ class Plan:
     shard: tuple[int, int] = (1, 1)
     deadline: float = math.inf
     """When to stop, in seconds since the epoch."""
+    credit: bool = True
+    """Whether to find out which rules the passing programs exercise."""
 
     def context(self, target: Target) -> Context:
         """What may be generated for a started target."""
@@ -85,7 +87,7 @@ class Search:
             result = yield from self._investigate(number, tree)
             result = result.model_copy(update={"name": self.plan.supply.name(number)})
             settled_rules.update(rules_judged(result))
-            if _is_credited(position):
+            if self.plan.credit and _is_credited(position):
                 credit(self.target, render(tree), result, settled_rules)
             yield Judged(number, result)
 

@@ -6,7 +6,7 @@ in the target. If they do not explain it, it is shrunk, and the catalogue is tri
 """
 
 import math
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Sequence
 from dataclasses import asdict
 
@@ -15,10 +15,11 @@ from conformance.fuzz.findings import Cause, is_excused
 from conformance.judge import Settings, describe, slack_of
 from conformance.targets.base import Target
 from reports.results import Result, Rule
-from spec_model import RULES, Limits, agreement
+from spec_model import RULES, Limits, agreement, check
 from spec_model.program import Program
 
 _BRIEFLY = Limits(schedules=20, tasks=2_000, microtasks=20_000)
+_PASSES_KEPT = 60
 
 
 def is_rejected(result: Result) -> bool:
@@ -36,8 +37,11 @@ class Suspects:
         self.names = {name for name in CATALOGUE if is_excused(Cause("departure", name), settings)}
         self.found: Counter[str] = Counter()
         """Those that this run has found, and how many failures each has explained alone."""
+        self.passes: deque[tuple[Program, list[str]]] = deque(maxlen=_PASSES_KEPT)
 
     def explain(self, program: Program, result: Result) -> Result:
+        if result.verdict == "pass":
+            self.passes.appendleft((program, result.log))
         if not is_rejected(result):
             return result
         for name, _ in self.found.most_common():
@@ -51,11 +55,24 @@ class Suspects:
         """Try the whole catalogue, and suspect what it finds from now on."""
         if not is_rejected(result):
             return result
-        found = diagnose(program, result.log, self.slack, among=self.possible)
+        among = self.possible
+        found = first = diagnose(program, result.log, self.slack, among=among)
+        # A few lines often fit several departures. Prefer one that the target's passes allow.
+        while doubtful := [d for d in found if d.name not in self.names and self._is_belied(d)]:
+            among = [departure for departure in among if departure not in doubtful]
+            found = diagnose(program, result.log, self.slack, among=among)
+        found = found if 0 < len(found) <= len(first) else first
         new = [departure.name for departure in found if departure.name not in self.names]
         self.names.update(new)
         self.found.update(new)
         return self._blame(result, found)
+
+    def _is_belied(self, departure: Departure) -> bool:
+        return any(
+            check(program, log, self.slack, limits=_BRIEFLY, edits=departure.edits).verdict
+            == "fail"
+            for program, log in self.passes
+        )
 
     def _explains(self, departure: Departure, program: Program, result: Result) -> bool:
         lines = agreement(program, result.log, self.slack, limits=_BRIEFLY, edits=departure.edits)

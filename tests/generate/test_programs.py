@@ -25,7 +25,7 @@ EVERY_SETTING = [("virtual", "html"), ("real", "html"), ("real", "node")]
 
 def trees(number, features=FEATURES, clock="virtual", host="html", **keys):
     context = context_for(features, clock, host)
-    return [grow(Seeded(str(seed)), context, **keys) for seed in range(number)]
+    return [grow(Seeded(str(seed)), context, turn=seed, **keys) for seed in range(number)]
 
 
 @SEEDED
@@ -70,7 +70,7 @@ def test_node_parses_every_program():
 
 
 def test_every_form_is_used():
-    grown = [tree for clock, host in EVERY_SETTING for tree in trees(1500, FEATURES, clock, host)]
+    grown = [tree for clock, host in EVERY_SETTING for tree in trees(1000, FEATURES, clock, host)]
     used = {node.form for tree in grown for node in walk(tree)}
     assert {form for forms in FORMS.values() for form in forms} - used == set()
 

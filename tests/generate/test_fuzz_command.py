@@ -1,0 +1,136 @@
+"""`loopspec fuzz`, as people call it."""
+
+import json
+import re
+import shlex
+import signal
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import pytest
+from click.testing import CliRunner
+
+from conformance import scenario
+from conformance.cli.main import loopspec
+from conformance.fuzz import campaign
+
+LOOPS = Path(__file__).resolve().parents[1] / "runner" / "loops.py"
+
+
+@pytest.fixture(autouse=True)
+def in_an_empty_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.delenv("GITHUB_STEP_SUMMARY", raising=False)
+
+
+def run(*words):
+    return CliRunner().invoke(loopspec, words, catch_exceptions=False)
+
+
+def saved_run(out="loopspec-out"):
+    [only] = json.loads(Path(out, "results.json").read_text(encoding="utf-8"))["runs"]
+    return only
+
+
+def programs(out="loopspec-out"):
+    return [(each["name"], each["script"], each["log"]) for each in saved_run(out)["results"]]
+
+
+def test_a_fault_is_shrunk_and_saved_and_its_rerun_command_fails():
+    target = f"{LOOPS}:NewestMicrotaskFirst"
+    ended = run("fuzz", target, "--programs", "8", "--seed", "1", "--out", "my out")
+    assert ended.exit_code == 1
+    assert "Fault 1: newest-microtask-first" in ended.output
+    assert re.search(r"failed +microtask-order", ended.output)
+    assert Path("my out/report.html").exists()
+
+    [kept] = scenario.load_all("my out/found")
+    assert kept.script.count("\n") == 2
+    [[first, second]] = kept.permitted
+    assert kept.forbidden == [[second, first]]
+
+    _, *words = shlex.split(saved_run("my out")["results"][0]["rerun"])
+    assert run(*words).exit_code == 1
+    assert run("test", "example", "--scenarios", "my out/found").exit_code == 0
+
+
+def test_the_printed_command_repeats_a_run_with_any_number_of_jobs():
+    ended = run("fuzz", "example", "--programs", "10")
+    assert ended.exit_code == 0
+    assert f"with seed {saved_run()['seed']}\n" in ended.output
+    words = shlex.split(re.search(r"Repeat: +loopspec (.*)", ended.output)[1])
+    assert run(*words, "--jobs", "2", "--out", "again").exit_code == 0
+    assert programs("again") == programs()
+    assert len(programs()) == 10
+
+
+def test_shipped_known_failures_count_only_when_asked_for():
+    words = ["fuzz", "asyncio", "--programs", "8", "--seed", "1"]
+    assert run(*words).exit_code == 1
+    found = [each for each in saved_run()["results"] if each["name"].startswith("found/")]
+    names = [departure["name"] for each in found for departure in each["diagnosis"]]
+    Path("known.toml").write_text(f"departures = {json.dumps(names)}")
+    ended = run(*words, "--known-failures", "known.toml", "--out", "again")
+    assert ended.exit_code == 0
+    assert "searched past" in ended.output
+    assert not Path("again/found").exists()
+
+
+def test_an_exhaustive_run_says_how_many_programs_that_was():
+    ended = run("fuzz", "quickjs", "--exhaustive", "1")
+    assert ended.exit_code == 0
+    assert f"Ran {len(programs())} programs" in ended.output
+    assert "every one of up to 1 operation" in ended.output
+
+
+def test_later_programs_are_counted_and_not_kept(monkeypatch):
+    monkeypatch.setattr(campaign, "LISTED", 3)
+    ended = run("fuzz", "quickjs", "--programs", "8", "--seed", "1")
+    assert (len(programs()), saved_run()["unlisted"]) == (3, {"passed": 5})
+    assert "8/8 judged" in ended.output
+
+
+@pytest.mark.parametrize(
+    ("words", "message"),
+    [
+        (["example", "--exhaustive", "50"], "the limit is"),
+        (["example", "--exhaustive", "2", "--programs", "5"], "leave out --programs"),
+        (["example", "--host", "node"], "lacks the node host"),
+        (["example", "--programs", "0"], "--programs"),
+        (["exmaple"], "did you mean 'example'"),
+    ],
+)
+def test_bad_usage(words, message):
+    ended = run("fuzz", *words)
+    assert (ended.exit_code, message in ended.output) == (2, True), ended.output
+    assert not Path("loopspec-out").exists()
+
+
+MARKS_ITS_PROGRESS = """
+from conformance.targets.embedded.example import ExampleLoop
+
+class Loop(ExampleLoop):
+    def queue_microtask(self, callback):
+        self.microtasks.appendleft(callback)
+
+    def run(self):
+        with open("runs", "a") as file:
+            file.write(".")
+        super().run()
+"""
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="sends SIGINT")
+def test_results_and_findings_survive_an_interrupt():
+    Path("loop.py").write_text(MARKS_ITS_PROGRESS)
+    Path("runs").touch()
+    words = ["fuzz", "loop.py:Loop", "--programs", "1000000", "--seed", "1"]
+    with subprocess.Popen([sys.executable, "-m", "conformance", *words]) as process:
+        while Path("runs").stat().st_size < 60 and process.poll() is None:
+            time.sleep(0.05)
+        process.send_signal(signal.SIGINT)
+    assert process.returncode == 130
+    assert saved_run()["interrupted"]
+    assert scenario.load_all("loopspec-out/found")

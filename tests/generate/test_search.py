@@ -1,0 +1,97 @@
+"""The search, on targets whose faults are known exactly."""
+
+from dataclasses import replace
+
+from departed_model import DepartedModel
+
+from conformance.fuzz.findings import Cause, Finding
+from conformance.fuzz.search import Judged, Plan, Search
+from conformance.fuzz.supply import Exhaustive, Random
+from conformance.judge import Settings
+from conformance.known import KnownFailures
+from conformance.targets.base import Outcome
+from spec_model.features import CORE
+
+
+class Small(DepartedModel):
+    features = CORE
+
+
+def search(target, supply, **keys):
+    """The results, and the last form of each finding."""
+    events = list(Search(target, Plan(supply, credit=False, **keys)).run())
+    findings = {each.origin: each for each in events if isinstance(each, Finding)}
+    return [each.result for each in events if isinstance(each, Judged)], list(findings.values())
+
+
+def test_one_fault_does_not_hide_the_next():
+    faults = ["newest-microtask-first", "timers-ignore-their-delay"]
+    results, findings = search(Small(*faults), Random(1, 30))
+    assert sorted(finding.cause.name for finding in findings) == faults
+    assert all(finding.result.script.count("\n") == 2 for finding in findings)
+    assert all(result.diagnosis for result in results if result.verdict in ("fail", "late"))
+
+
+def test_a_known_departure_is_searched_past():
+    settings = Settings(KnownFailures(departures=("newest-microtask-first",)))
+    target = Small("newest-microtask-first", "timers-ignore-their-delay")
+    results, findings = search(target, Random(1, 30), settings=settings)
+    assert [finding.cause.name for finding in findings] == ["timers-ignore-their-delay"]
+    assert sum(result.known == "listed" for result in results) > 3
+
+
+def test_what_every_browser_does_is_a_finding_only_when_strict():
+    class Timers(DepartedModel):
+        features = frozenset({"timers"})
+
+    results, findings = search(Timers("interval-rearms-early"), Random(1, 20))
+    assert findings == []
+    assert {result.known for result in results if result.verdict == "fail"} == {"browsers"}
+    strict = Settings(strict=True)
+    _, findings = search(Timers("interval-rearms-early"), Random(1, 20), settings=strict)
+    assert [finding.cause for finding in findings] == [Cause("departure", "interval-rearms-early")]
+
+
+def test_a_fault_that_no_departure_names_is_grouped_by_rule():
+    class SaysThenTwice(Small):
+        def run(self, job):
+            log = super().run(job).log
+            return Outcome([copy for line in log for copy in [line] * (1 + ("then" in line))])
+
+    _, [first, *_] = search(SaysThenTwice(), Exhaustive(2))
+    assert first.cause.kind == "rule"
+    assert first.result.script == 'Promise.resolve().then(() => console.log("then 1"));\n'
+
+
+def test_hangs_are_shrunk_and_only_the_first_gets_the_full_wait():
+    waits = []
+
+    class HangsOnIntervals(Small):
+        def run(self, job):
+            if "setInterval" not in job.program.script:
+                return super().run(job)
+            waits.append(job.timeout)
+            return Outcome([], "timeout", "It did not answer.")
+
+    settings = Settings(timeout=1000)
+    results, [finding] = search(HangsOnIntervals(), Random(1, 40), settings=settings)
+    assert len(results) == 40
+    assert finding.cause == Cause("verdict", "timeout")
+    assert finding.result.script.count("\n") == 5
+    assert waits[0] == 1000 > max(waits[1:])
+
+
+def test_shards_and_pieces_divide_the_same_programs():
+    plan = Plan(Random(5, 13), credit=False)
+
+    def scripts(plan, *piece):
+        return [(each.number, each.result.script) for each in Search(Small(), plan).run(*piece)]
+
+    shards = [replace(plan, shard=(index, 3)) for index in (1, 2, 3)]
+    parts = [each for shard in shards for piece in (0, 1) for each in scripts(shard, piece, 2)]
+    assert sorted(parts) == scripts(plan)
+    assert len(parts) == 13
+
+
+def test_nothing_is_started_after_the_deadline():
+    assert search(Small(), Random(1, 10), deadline=0) == ([], [])

@@ -1,0 +1,133 @@
+"""Measure the suite and the fuzzer against faults that are known exactly.
+
+    python tests/long/departures.py [scenarios] [fuzz] [loops] [--seeds N] [-k TEXT]
+
+scenarios  Some scenario catches each departure of the catalogue.
+fuzz       For each seed, 500 programs catch each departure. Those of the first seed are shrunk.
+loops      Through the Python loop interface, the scenarios and 500 programs each catch every
+           faulty loop, and never fail an odd but legal one.
+
+Exits 1 on any miss.
+"""
+
+import argparse
+import sys
+from pathlib import Path
+
+sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
+
+from departed_model import DepartedModel
+
+from conformance import runner, scenario
+from conformance.departures import CATALOGUE
+from conformance.fuzz.findings import Finding
+from conformance.fuzz.search import Judged, Plan, Search
+from conformance.fuzz.supply import Random
+from conformance.judge import Settings, judge
+from conformance.known import FAILING
+from conformance.targets import registry
+
+PROGRAMS = 500
+MOST_LINES = 15
+SETTINGS = Settings(strict=True, diagnose=False)
+SCHEDULES = (1, 40)
+"""A departure that only adds to the loop's choices cannot show in the usual order."""
+
+LOOPS = Path(__file__).resolve().parents[1] / "runner" / "loops.py"
+LEGAL = ["Minimal", "NewestSourceFirst", "RandomSource", "MinimalAndRandom", "Clamps"]
+FAULTY = [
+    *("NoCheckpointAfterTasks", "OneMicrotaskPerTask", "NoFlag", "EmptyCheckpoint"),
+    *("NewestMicrotaskFirst", "NewestTaskFirst", "IgnoresRunnable", "BlocksOnTheHead"),
+    *("NewestTimerWinsTies", "IgnoresDelays", "ClaimsToClamp", "ClampsEarly", "CancelsNothing"),
+    *("FramesBackwards", "MicrotasksAtOnce", "TasksAtOnce", "TimersTwice", "TasksInCheckpoint"),
+]
+
+SUITE = [each for each in scenario.load_all() if each.host == "html"]
+
+
+def failing_scenario(target):
+    failing = (each for each in SUITE if judge(target, each, SETTINGS).verdict in FAILING)
+    return next((each.name for each in failing), None)
+
+
+def first_finding(target, seed, shrunk=False):
+    finding = None
+    for event in Search(target, Plan(Random(seed, PROGRAMS), SETTINGS, credit=False)).run():
+        if isinstance(event, Finding) and (finding is None or event.origin == finding.origin):
+            finding = event
+        if finding and (not shrunk or isinstance(event, Judged)):
+            break
+    return finding
+
+
+def in_some_schedule(name, look):
+    """What `look` finds in the model with this departure: in its usual order, if possible."""
+    found = (look(DepartedModel(name, schedules=schedules)) for schedules in SCHEDULES)
+    return next(filter(None, found), None)
+
+
+def positions(findings):
+    return " ".join(f"{each.origin[0] + 1:4}" if each else "MISS" for each in findings)
+
+
+def check_scenarios(names, seeds):
+    for name in names:
+        caught_by = in_some_schedule(name, failing_scenario)
+        yield bool(caught_by), f"{name:40} {caught_by or 'MISS'}"
+
+
+def check_fuzz(names, seeds):
+    for name in names:
+        findings = [
+            in_some_schedule(name, lambda target, seed=seed: first_finding(target, seed, not seed))
+            for seed in seeds
+        ]
+        line = f"{name:40} caught by program {positions(findings)}"
+        if not all(findings):
+            yield False, line
+            continue
+        lines, cause = findings[0].result.script.count("\n"), findings[0].cause.name
+        named = "" if cause == name else f", diagnosed as {cause}"
+        yield lines <= MOST_LINES, f"{line}; shrunk to {lines} lines{named}"
+
+
+def check_loops(names, seeds):
+    for name in names:
+        with runner.started(registry.resolve(f"{LOOPS}:{name}")) as target:
+            caught_by = failing_scenario(target)
+            findings = [first_finding(target, seed) for seed in seeds]
+        if name in FAULTY:
+            line = f"{name:24} caught by program {positions(findings)}; {caught_by or 'MISS'}"
+            yield bool(caught_by and all(findings)), line
+        else:
+            wrong = [caught_by, *(each and each.result.script for each in findings)]
+            yield not any(wrong), f"{name:24} failed by {[*filter(None, wrong)] or 'nothing'}"
+
+
+CHECKS = {
+    "scenarios": (check_scenarios, list(CATALOGUE)),
+    "fuzz": (check_fuzz, list(CATALOGUE)),
+    "loops": (check_loops, FAULTY + LEGAL),
+}
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
+    parser.add_argument("checks", nargs="*", metavar="|".join(CHECKS))
+    parser.add_argument("--seeds", type=int, default=3)
+    parser.add_argument("-k", default="", help="only departures and loops with this in the name")
+    arguments = parser.parse_args()
+    wrong = 0
+    for title in arguments.checks or CHECKS:
+        check, names = CHECKS[title]
+        outcomes = []
+        for right, line in check([n for n in names if arguments.k in n], range(arguments.seeds)):
+            print("ok   " if right else "WRONG", line, flush=True)
+            outcomes.append(right)
+        print(f"{title}: {sum(outcomes)} of {len(outcomes)}\n")
+        wrong += outcomes.count(False)
+    return int(wrong > 0)
+
+
+if __name__ == "__main__":
+    sys.exit(main())
