@@ -53,14 +53,15 @@ def gather(works: Iterable[Work[T]], jobs: int) -> Generator[T, None, None]:
 
 
 @contextmanager
-def undisturbed() -> Iterator[None]:
-    """Ignore a further Ctrl-C while processes are ended and results are saved."""
+def undisturbed() -> Iterator[list[int]]:
+    """Hold off Ctrl-C while processes are ended or results saved. Yields the signals that came."""
     saved = {}
+    came: list[int] = []
     with suppress(ValueError):  # Only the main thread has signals.
         for number in (signal.SIGINT, signal.SIGTERM):
-            saved[number] = signal.signal(number, lambda number, frame: None)
+            saved[number] = signal.signal(number, lambda number, frame: came.append(number))
     try:
-        yield
+        yield came
     finally:
         for number, handler in saved.items():
             signal.signal(number, handler)

@@ -71,8 +71,10 @@ def started(target: Target) -> Iterator[Target]:
         target.start()
         yield target
     finally:
-        with pool.undisturbed():
+        with pool.undisturbed() as signals:
             target.stop()
+    if signals:
+        raise KeyboardInterrupt
 
 
 def new_run(target: Target) -> Run:
@@ -153,7 +155,8 @@ def _note(state: Progress, event: _Started | Result | TargetError) -> None:
     if isinstance(event, Result):
         state.run.results.append(event)
     elif isinstance(event, TargetError):
-        state.error = str(event)
+        named = state.plan.text in str(event)
+        state.error = str(event) if named else f"{state.plan.text}: {event}"
     elif not state.run.results:
         state.run, state.total, state.slack, state.borrowed_rules = event
     state.run.ended = time.time()

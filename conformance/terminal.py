@@ -20,6 +20,8 @@ from reports.tally import Tally, by_rule, by_section, standing, warnings
 from reports.text import count, lines_of
 
 _STDERR_LINES = 12
+_ALIKE = 5
+"""How many crashes or timeouts with one reason are shown."""
 _COUNTS = {"passed": "green", "failed": "red", "known": "yellow", "not judged": "dim"}
 
 console = Console(markup=False, emoji=False, highlight=False)
@@ -77,9 +79,18 @@ def show_run(run: Run, verbose: bool = False) -> None:
     """One target: its failures, its table and its rules. `verbose` adds the excused results."""
     title = printable(f"{run.target} {run.version}".strip())
     console.rule(Text(title, "bold"), align="left", style="dim")
+    lost: Counter[str] = Counter()
     for result in run.results:
+        if standing(result) == "failed" and result.verdict in ("crash", "timeout") and not verbose:
+            lost[result.reason] += 1
+            if lost[result.reason] > _ALIKE:
+                continue
         if standing(result) in ("failed", "unexpected") or (verbose and result.known):
             show_failure(result)
+    for reason, number in lost.items():
+        if number > _ALIKE:
+            say(printable(f"And {number - _ALIKE:,} more: {reason}"), "bold red")
+            say("  --verbose shows them. `loopspec targets --check TARGET` tries the adapter.\n")
     if run.results:
         sections = by_section(run)
         total = Tally.of(run.results) if len(sections) > 1 else None

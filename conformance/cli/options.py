@@ -19,6 +19,13 @@ _TIMEOUT = 10
 PATH = click.Path(path_type=Path, readable=False)
 
 
+class _Positive(click.FloatRange):
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        if math.isnan(number := super().convert(value, param, ctx)):
+            self.fail(f"{value!r} is not a number", param, ctx)
+        return number
+
+
 class Exit(IntEnum):
     OK = 0
     FAILED = 1
@@ -107,7 +114,7 @@ shard = click.option(
 )
 timeout = click.option(
     "--timeout",
-    type=click.FloatRange(min=0, max=86_400, min_open=True),
+    type=_Positive(min=0, max=86_400, min_open=True),
     default=_TIMEOUT,
     show_default=True,
     metavar="SECONDS",
@@ -136,7 +143,7 @@ def limits(command: Command) -> Command:
         return command(limits=Limits(**values), **arguments)
 
     for each in reversed(fields(Limits)):
-        kind = click.FloatRange if each.type is float else click.IntRange
+        kind = _Positive if each.type is float else click.IntRange
         click.option(
             "--max-" + each.name.replace("_", "-"),
             type=kind(min=0, min_open=True),

@@ -51,9 +51,9 @@ class Description(toml_files.Table):
     @model_validator(mode="after")
     def _is_one_kind(self) -> Self:
         kinds = [key for key in ("command", "loop", "base") if getattr(self, key) is not None]
-        if self.preload and kinds != ["base"]:
+        if self.preload and kinds not in ([], ["base"]):
             raise ValueError('preload goes with a built-in target, such as base = "node"')
-        if len(kinds) != 1:
+        if len(kinds) != 1 and not self.preload:
             raise ValueError("a target has exactly one of the keys command, loop and base")
         if "protocol" in self.model_fields_set and not self.command:
             raise ValueError("protocol goes with command")
@@ -108,7 +108,7 @@ def _preloaded(file: Description, path: Path, folder: Path) -> Target:
     for script in file.preload:
         if not (folder / script).is_file():
             raise toml_files.bad_key(path, ["preload"], f"there is no file {folder / script}")
-    name = runtimes.ALIASES.get(file.base or "", file.base or "")
+    name = runtimes.ALIASES.get(base := file.base or "node", base)
     for family in (runtimes, browsers):
         if name in family.BUILT_IN:
             target: Target = family.with_preload(name, [folder / each for each in file.preload])

@@ -12,7 +12,7 @@ from conformance.judge import Settings, features_of, judge
 from conformance.targets.loops.abilities import abilities_of
 from conformance.targets.loops.harness import Harness
 from conformance.targets.loops.target import LoopTarget
-from spec_model import Program
+from spec_model import Limits, Program
 
 CLASSES = runpy.run_path(str(LOOPS))
 QUICK = Settings(diagnose=False)
@@ -119,6 +119,39 @@ def test_a_program_that_needs_checkpoint_is_unsupported_without_it():
     assert result("ExampleLoop", LISTENERS).log == ["first", "m", "second"]
     assert result("Minimal", LISTENERS).verdict == "unsupported"
     assert result("Minimal", CLEARED_IN_A_MICROTASK).verdict == "pass"
+
+
+def test_an_error_listener_that_a_microtask_adds_needs_checkpoint():
+    script = """setTimeout(() => {
+          queueMicrotask(() => addEventListener("error", () => log("heard")));
+          throw new Error();
+        });"""
+    assert (result("ExampleLoop", script).verdict, result("Minimal", script).verdict) == (
+        "pass",
+        "unsupported",
+    )
+
+
+def test_a_program_that_ends_only_with_checkpoint_is_not_a_timeout():
+    script = """let seen = false;
+        addEventListener("message", () => { seen = false; queueMicrotask(() => (seen = true)); });
+        addEventListener("message", () => (seen ? console.log("end") : postMessage(0, "*")));
+        postMessage(0, "*");"""
+    few_tasks = Settings(diagnose=False, limits=Limits(tasks=100))
+    found = [
+        judge(InProcess(each), Program(script), few_tasks) for each in ("ExampleLoop", "Minimal")
+    ]
+    assert [each.verdict for each in found] == ["pass", "unsupported"]
+
+
+def test_a_loop_may_starve_a_source():
+    script = """let done = false;
+        $loop.queueTask("starved", () => (done = true));
+        (function poll() { done ? console.log("end") : $loop.queueTask("busy", poll); })();"""
+    few_tasks = Settings(diagnose=False, limits=Limits(tasks=30))
+    assert (
+        judge(InProcess("NewestSourceFirst"), Program(script), few_tasks).verdict == "unsupported"
+    )
 
 
 @pytest.mark.parametrize(

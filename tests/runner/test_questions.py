@@ -167,6 +167,7 @@ def test_explain_follows_the_order_or_the_log_that_is_asked_for():
     ending = "Log: " + " ".join(second)
     assert ending in loopspec("explain", "a.js", "--order", 2).stdout
     assert ending in loopspec("explain", "a.js", write("log", "\n".join(second))).stdout
+    assert ending in loopspec("explain", "a.js", write("log", " \n\n".join(second))).stdout
     wrong = loopspec("explain", "a.js", write("log", "m\nm\n"))
     assert (wrong.exit_code, wrong.stdout[:5], wrong.stdout[-9:]) == (1, "fail:", "Log: m t\n")
 

@@ -99,6 +99,13 @@ def test_a_target_that_does_not_start_leaves_the_others_their_results():
     assert [len(run["results"]) for run in runs()] == [0, 3]
 
 
+def test_crashes_with_one_reason_are_not_all_printed():
+    write_scenarios(**{f"s{number}": RIGHT for number in range(6)})
+    write("t.toml", f"command = ['{sys.executable}', '-Sc', 'raise SystemExit(9)']")
+    done = loopspec("test", "t.toml", *SUITE)
+    assert (done.exit_code, done.stdout.count("CRASH"), "And 3 more" in done.stdout) == (1, 5, True)
+
+
 def test_shards_and_jobs_cover_each_scenario_once():
     seen = []
     for shard in ("1/2", "2/2"):

@@ -304,7 +304,8 @@ class Driver:
             )
         self._task = self.event_loop.currently_running_task = task
         task.steps()
-        if task.steps.__name__ not in _ONE_CALLBACK:
+        # An exception is reported after the clean-up, to whatever listeners there are by then.
+        if task.steps.__name__ not in _ONE_CALLBACK or "uncaught-errors" in self.session.features:
             self._went_on()
         self._task = self.event_loop.currently_running_task = None
         self._skipped_checkpoint = False

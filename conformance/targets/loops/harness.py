@@ -26,6 +26,9 @@ from spec_model.session import Session
 _HARNESS = Path(__file__).parent
 _MOST_ORDERS = 300
 """Beyond this many, a program is taken to need checkpoint(), and the rest are not compared."""
+_NEEDS_CHECKPOINT = (
+    "The program needs microtasks in the middle of a task, and the loop has no checkpoint()."
+)
 
 
 class LoopSession(Session):
@@ -56,22 +59,19 @@ class Harness:
         if lacking := sorted(job.features - self.abilities.features):
             reason = f"The target declares {', '.join(lacking)}, which this loop cannot give."
             return Outcome([], "fail", reason)
-        outcomes = []
+        helped = None
         if "checkpoint" in self.abilities.methods:
-            outcome, mattered = self.once(job, checkpoints=True)
-            if outcome.status != "ok" or not mattered:
-                return outcome
-            outcomes.append(outcome)
-        outcome, mattered = self.once(job, checkpoints=False)
-        if outcome.status != "ok":
-            return outcome
-        if not mattered or self._has_the_same_orders(job):
-            outcomes.append(outcome)
-        if not outcomes:
-            reason = "The program needs microtasks in the middle of a task, and the loop has no "
-            return Outcome([], "unsupported", reason + "checkpoint().")
-        first, *others = outcomes
-        return replace(first, other_logs=[each.log for each in others if each.log != first.log])
+            helped, mattered = self.once(job, checkpoints=True)
+            if helped.status != "ok" or not mattered:
+                return helped
+        alone, mattered = self.once(job, checkpoints=False)
+        if mattered and not self._has_the_same_orders(job):
+            return helped or Outcome([], "unsupported", _NEEDS_CHECKPOINT)
+        if helped and alone.status == "unsupported":
+            return helped
+        if helped and alone.status == "ok" and alone.log != helped.log:
+            return replace(helped, other_logs=[alone.log])
+        return alone
 
     def _has_the_same_orders(self, job: Job) -> bool:
         slack = 0 if self.abilities.clock == "virtual" else 20
@@ -91,23 +91,25 @@ class Harness:
         session = self.session(job.program, budget, self.edits)
         session.available = self.abilities.features
         busy: list[int] = []
+        mattered = False
 
-        def work() -> bool:
+        def work() -> None:
+            nonlocal mattered
             busy.append(threading.get_ident())
             try:
-                try:
-                    loop = self.make_loop()
-                except BaseException as error:
-                    raise LoopError("__init__") from error
-                driver = self.driver(loop, self.abilities, session, checkpoints)
+                loop = self.make_loop()
+            except BaseException as error:
+                raise LoopError("__init__") from error
+            driver = self.driver(loop, self.abilities, session, checkpoints)
+            try:
                 driver.run()
-                return driver.was_helped if checkpoints else driver.needed_a_checkpoint
             finally:
+                mattered = driver.was_helped if checkpoints else driver.needed_a_checkpoint
                 session.close()
                 busy.clear()
 
         try:
-            mattered = thread.run(work, budget)
+            thread.run(work, budget)
         except Breach as error:
             return Outcome(session.log, "fail", str(error), rule=error.rule), False
         except LoopError as error:
@@ -115,7 +117,7 @@ class Harness:
         except Unsupported as error:
             return Outcome([], "unsupported", str(error).removesuffix(".") + "."), False
         except Undecided:
-            return _unfinished(job, session.log[: job.lines + 100], busy[:]), False
+            return _unfinished(job, session.log[: job.lines + 100], busy[:]), mattered
         return Outcome(session.log), mattered
 
     def crashed(self, error: LoopError, log: list[str]) -> Outcome:
