@@ -162,7 +162,7 @@ def test_clicks_are_real_single_and_in_order(browser):
         });
       ondblclick = () => log("double");
     """
-    html = '<div id="outer"><span id="a"></span><span id="b"></span></div>'
+    html = '<div id="outer" hidden><span id="a"></span><span id="b"></span></div>'
     on_a = ["a a true 1", "microtask", "outer a true 1", "microtask"]
     on_outer = ["outer outer true 1", "microtask"]
     assert run(browser, script, html=html, clicks=("#a", "span", "#outer")) == on_a * 2 + on_outer

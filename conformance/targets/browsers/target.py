@@ -102,7 +102,7 @@ class BrowserTarget(Target):
             else {"standIn": pages.STAND_IN, "script": program.script},
             "preload": dict(zip(self._preload_urls, map(str, self._preload), strict=True)),
             "clicks": program.clicks,
-            "seesRejections": "rejection-events" in job.features,
+            "seesRejections": "rejection-events" in job.features or "rejection" in program.script,
             "horizon": job.horizon,
             "lines": job.lines,
             "patience": job.patience,

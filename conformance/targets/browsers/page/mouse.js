@@ -29,13 +29,17 @@ class Mouse {
       this.#window.document,
       selector,
     ).length;
+    const chosen = `:is(${matches === 1 ? selector : Mouse.#pathTo(element)})`;
     this.#sheet.replaceSync(`
       * {
         pointer-events: none !important;
         user-select: none !important;
         -webkit-user-select: none !important;
       }
-      :is(${matches === 1 ? selector : Mouse.#pathTo(element)}) {
+      :has(${chosen}) {
+        display: block !important;
+      }
+      ${chosen} {
         position: fixed !important;
         inset: 0 !important;
         display: block !important;

@@ -145,7 +145,7 @@
   wrap(window.Scheduler?.prototype, "postTask", (call, args) => {
     const signal = option(args[1], "signal");
     const delay = option(args[1], "delay");
-    const due = now() + (isObject(delay) ? 0 : harnessPage.Number(delay));
+    const due = now() + (typeof delay === "number" || typeof delay === "string" ? +delay : 0);
     if (due > now()) work.poll({}, () => signal?.aborted || now() > due);
     if (typeof args[0] === "function") args[0] = preceded(args[0], () => work.stir());
     work.flush(flushScheduler);
@@ -159,11 +159,15 @@
     addEventListener(type, () => work.stir(), true);
   }
 
+  // A channel that was garbage-collected would never answer.
+  const keptAlive = new harnessPage.Set();
+
   const portRoute = (ship) => (done) => {
     const { port1, port2 } = new MessageChannel();
     const port = ship
       ? structuredClone(port1, { __proto__: null, transfer: harnessPage.Array.of(port1) })
       : port1;
+    keptAlive.add(port).add(port2);
     apply(listenToPort, port, [() => done(apply(closePort, port, []))]);
     apply(postToPort, port2, [null]);
   };
@@ -182,8 +186,11 @@
   let broadcasts = 0;
   function flushBroadcasts(done) {
     const name = `${job.url} ${broadcasts++}`;
-    new BroadcastChannel(name).onmessage = done;
-    apply(broadcast, new BroadcastChannel(name), [null]);
+    const receiver = new BroadcastChannel(name);
+    const sender = new BroadcastChannel(name);
+    keptAlive.add(receiver).add(sender);
+    receiver.onmessage = done;
+    apply(broadcast, sender, [null]);
   }
   after(BroadcastChannel.prototype, "postMessage", () => work.flush(flushBroadcasts));
 
