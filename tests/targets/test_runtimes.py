@@ -162,10 +162,15 @@ def test_a_program_for_node_s_loop_is_a_real_entry(module, printed):
 
 
 @pytest.mark.parametrize("name", RUNTIMES)
-def test_commonjs_has_its_variables(name):
-    script = 'require("node:fs").readFile(__filename, (error) => console.log(error));'
+def test_a_commonjs_entry_keeps_its_variables_its_mode_and_its_order(name):
+    script = """#!/usr/bin/env node
+        /* A comment. */ "use strict";
+        console.log("strict", (function () { return !this; })());
+        require("node:fs").readFile(__filename, (error) => console.error(error));
+        Promise.resolve().then(() => console.log("promise"));
+        process.nextTick(() => console.log("tick"));"""
     with started(name) as target:
-        assert log(target, script, host="node") == ["null"]
+        assert log(target, script, host="node") == ["strict true", "tick", "promise", "null"]
 
 
 @pytest.mark.parametrize("name", ["node", "bun", "deno", "jsdom"])
