@@ -36,11 +36,13 @@ _FORMS = {
 
 def timing_program(seed, size=6):
     choices, labels = random.Random(seed), count(1)
+    # Each program favours a few forms, so that rare ones meet.
+    weights = [weight * choices.choice((0.2, 1, 1, 8)) for weight in _FORMS.values()]
 
     def block(size):
         lines = []
         while size:
-            (form,) = choices.choices(list(_FORMS), list(_FORMS.values()))
+            (form,) = choices.choices(list(_FORMS), weights)
             inner = choices.randrange(size) // choices.choice((1, 2)) if "TASK" in form else 0
             size -= 1 + inner
             form = form.replace("DELAY", choices.choice("111235"))

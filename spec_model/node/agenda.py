@@ -197,8 +197,9 @@ class Agenda:
 
     def next_completed_read(self) -> Read | None:
         env, may_wait, self._may_wait = self.env, self._may_wait, False
+        idle = self._is_idle() and len(self._ready) == len(env.reads)
         if self._plan is None:
-            if self._is_idle() and (self._ready or may_wait):
+            if idle and (self._ready or may_wait):
                 self._plan_within_poll()
             elif may_wait and not env.immediate_queue and (env.refed_timers or env.reads):
                 self._end_the_wait()
@@ -211,7 +212,7 @@ class Agenda:
         if not isinstance(read, Read) or self._plan_awaits_poll:
             self._ready = []
             return None
-        if may_wait or self._is_idle():
+        if may_wait or idle:
             self.clock.wait([each.expiry for each in self.lists.front()])
         if read in self._ready:
             self._ready.remove(read)
@@ -262,11 +263,8 @@ class Agenda:
     def _make_plan(
         self, options: list[_Option], front: list[TimersList], too_soon: list[Bounds]
     ) -> None:
-        """One of `options` is next, or else a read, which in a later poll needs `too_soon`."""
-        reads = [
-            self._option(read, lambda: too_soon) if read not in self._ready else self._option(read)
-            for read in self.env.reads
-        ]
+        """One of `options` is next, or else a read, if it is `too_soon` for them."""
+        reads = [self._option(read, lambda: too_soon) for read in self.env.reads]
         soon = any(
             self.timeline.value(each.expiry) <= self.timeline.value(self.clock.latest) + 1
             for each in front
@@ -276,11 +274,10 @@ class Agenda:
 
     def _plan_within_poll(self) -> None:
         front = self.lists.front()
-        self._make_plan(self._expiring(front), front, self._too_soon(self.clock.read(), front))
-        self._plan_awaits_poll = self._plan not in self._ready
+        self._make_plan(self._expiring(front), front, [[]])
+        self._plan_awaits_poll = False
         if isinstance(self._plan, TimersList):
             self._wait_for(self._plan, self._floor)
-            self._plan_awaits_poll = False
 
     def _plan_within_phase(
         self, options: list[_Option], front: list[TimersList], begun: TimersList | None = None

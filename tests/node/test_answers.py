@@ -135,6 +135,16 @@ def test_two_busy_waits_may_be_a_millisecond_short_together():
     assert spec_model.orders(node(script.replace("10", "9"))).orders == [["timeout", "immediate"]]
 
 
+def test_an_early_read_can_share_a_poll_phase_with_a_later_one():
+    script = """
+    const read = (callback) => require("fs").readFile("a.txt", callback);
+    read(() => { console.log("early"); setImmediate(() => console.log("immediate")); });
+    setImmediate(() => {
+      require("fs").readFile(__filename, () => console.log("late"));
+    });"""
+    assert spec_model.check(node(script), ["early", "late", "immediate"], 0).verdict == "pass"
+
+
 def test_polling_with_immediates_ends():
     script = """
     let done = false;
