@@ -5,19 +5,23 @@ from itertools import islice
 
 from tree_sitter import Node
 
-from spec_model.ecma262.syntax import FUNCTIONS, ancestors, field, find, is_async, parts
+from spec_model.ecma262.syntax import FUNCTIONS, ancestors, field, find, is_async
 
 _CLOCKS = frozenset({"Date", "performance"})
 _READING = re.compile(
     rb"(?:(?:window|self|globalThis)\.)?(?:Date|performance)\.now\(\)"
     rb"|newDate(?:\(\))?|\(?newDate(?:\(\))?\)?\.(?:get\w+|valueOf)\(\)"
 )
+_MOST_READINGS = 100
+"""Following each takes a pass over the script's names."""
 _OPAQUE = frozenset(
     {"eval", "Function", "Proxy", "toPrimitive", "defineProperty", "defineProperties"}
     | {"__defineGetter__", "timeStamp", "timeRemaining", "hrtime", "uptime"}
 )
 """With one of these, an innocent expression may run code, or the clock has another reader."""
-_HOOK = re.compile(rb"\bget\s+[\w$#\[\"']+[^\n(]*\(|(?:valueOf|toString)\s*(?:[:=]|\(\s*\)\s*\{)")
+_HOOK = re.compile(
+    rb"\bget\s+[\w$#\[\"']+[^\n(]{0,200}\(|(?:valueOf|toString)\s*(?:[:=]|\(\s*\)\s*\{)"
+)
 _OPERATIONS = ("binary_expression", "unary_expression", "parenthesized_expression")
 _LEAVES = ("identifier", "number", "true", "false", "this", "string", "property_identifier")
 _NAMES = "(identifier)(property_identifier)(shorthand_property_identifier)(string_fragment)"
@@ -75,14 +79,14 @@ def _is_pure(expression: Node) -> bool:
         elif node.type == "member_expression" or (
             node.type in _OPERATIONS and node.children[0].type not in ("void", "delete")
         ):
-            pending += parts(node)
+            pending += node.named_children
         else:
             return False
     return True
 
 
 def _statements(body: Node) -> list[Node]:
-    statements = parts(body) if body.type == "statement_block" else [body]
+    statements = body.named_children if body.type == "statement_block" else [body]
     return [each for each in statements if each.type != "empty_statement"]
 
 
@@ -106,6 +110,8 @@ class _ClockFlow:
         return bool(re.search(rb"Date|performance", _text(name))) and _may_be_code(name)
 
     def stays_in_waits(self) -> bool:
+        if len(self.pending) > _MOST_READINGS:
+            return False
         for node in self.pending:
             if not any(map(_is_reading, islice(ancestors(node), 5))):
                 return False
@@ -128,7 +134,7 @@ class _ClockFlow:
         return False
 
     def _assigned(self, node: Node) -> bool:
-        target, *value = parts(node)
+        target, *value = node.named_children
         if target.type != "identifier" or not all(map(_is_pure, value)):
             return False
         scope = self._scope(node) if node.type == "variable_declarator" else None
@@ -183,7 +189,7 @@ class _ClockFlow:
 
     def _is_idle(self, node: Node) -> bool:
         if node.type in ("expression_statement", "lexical_declaration", "variable_declaration"):
-            return all(map(self._is_idle, parts(node)))
+            return all(map(self._is_idle, node.named_children))
         if node.type in ("assignment_expression", "variable_declarator"):
             return self._assigned(node)
         if node.type == "if_statement" and not node.child_by_field_name("alternative"):
@@ -229,7 +235,7 @@ def _only_calls(function: Node) -> set[bytes]:
         node = pending.pop()
         if node.type == "call_expression" and field(node, "function").type == "identifier":
             callees.add(_text(field(node, "function")))
-            pending += parts(field(node, "arguments"))
+            pending += field(node, "arguments").named_children
         elif (
             (node.type == "binary_expression" and not _short_circuits(node))
             or node.type
@@ -240,7 +246,7 @@ def _only_calls(function: Node) -> set[bytes]:
             )
             or (node.type == "return_statement" and not node.next_named_sibling)
         ):
-            pending += parts(node)
+            pending += node.named_children
         elif node.type not in _LEAVES:
             return set()
     return callees

@@ -23,7 +23,11 @@ _MODULES: list[tuple[str, frozenset[str], str]] = [
             "Math sort toSorted",
             r"[sS]ort|sin|cos|tan|exp|Math.log|pow|cbrt|hypot",
         ),
-        ("dynamic-code", "Function constructor", r"Function|constructor(?!\s*\([^)]*\)\s*\{)"),
+        (
+            "dynamic-code",
+            "Function constructor",
+            r"Function|constructor(?!\s*\([^)]{0,200}\)\s*\{)",
+        ),
         ("indirect-eval", "eval", ""),
         ("promise-keyed", "allKeyed allSettledKeyed", ""),
         ("random", "Math", r"random|Math\s*\["),
@@ -52,14 +56,13 @@ def _lower(source: str, budget: Budget, goal: Goal, native: bool) -> Script:
         text, root = syntax.parse(without_module_syntax(text, root), goal, budget)
     syntax.validate(text, root, goal)
 
-    code = syntax.without_comments(text, root)
-    words = frozenset(_WORD.findall(code.decode()))
-    reflective = analysis.is_reflective(code, root, words)
+    words = frozenset(_WORD.findall(text.decode()))
+    reflective = analysis.is_reflective(text, root, words)
     is_async = "async" in words or (goal == "module" and "await" in words)
     kind = AsyncRewrite if is_async and not native else Rewrite
     rewrite = kind(text, root, goal, words, reflective)
     for module, triggers, pattern in _MODULES:
-        if not words.isdisjoint(triggers) and re.search(pattern.encode(), code):
+        if not words.isdisjoint(triggers) and re.search(pattern.encode(), text):
             rewrite.need(module)
     if reflective:
         rewrite.need("reflection")
@@ -72,7 +75,7 @@ def _lower(source: str, budget: Budget, goal: Goal, native: bool) -> Script:
         variables=frozenset(rewrite.variables),
         reflective=reflective,
         modules=tuple(dict.fromkeys(rewrite.modules)),
-        waits_only=analysis.waits_only(code, root, words, reflective),
+        waits_only=analysis.waits_only(text, root, words, reflective),
     )
 
 

@@ -6,7 +6,7 @@ from tree_sitter import Node
 
 from spec_model.ecma262.script import RUNTIME
 from spec_model.ecma262.splices import Splices
-from spec_model.ecma262.syntax import end_of, field, find, parts
+from spec_model.ecma262.syntax import field, find
 
 
 def without_module_syntax(text: bytes, root: Node) -> bytes:
@@ -21,9 +21,9 @@ def without_module_syntax(text: bytes, root: Node) -> bytes:
             splices.replace(node.start_byte, declaration.start_byte, ";")
         elif value:
             splices.replace(node.start_byte, value.start_byte, ";0,")
-            splices.close(end_of(value), ";")
+            splices.close(value.end_byte, ";")
         else:
-            splices.replace(node.start_byte, end_of(node), ";")
+            splices.replace(node.start_byte, node.end_byte, ";")
             if node.child_by_field_name("source"):
                 splices.insert(0, _import(node, splices))
     for node in find(root, "(meta_property)"):
@@ -38,13 +38,16 @@ def _import(node: Node, splices: Splices) -> str:
 
     clauses = [child for child in node.children if child.type == "import_clause"]
     code = load([]) + ";"
-    for binding in parts(clauses[0]) if clauses else ():
+    for binding in clauses[0].named_children if clauses else ():
         if binding.type == "namespace_import":
-            code += f"const {splices.of(parts(binding)[0])}={load([])};"
+            code += f"const {splices.of(binding.named_children[0])}={load([])};"
             continue
         pairs = [('"default"', binding)]
         if binding.type == "named_imports":
-            pairs = [(_key(each.children[0], splices), parts(each)[-1]) for each in parts(binding)]
+            pairs = [
+                (_key(each.children[0], splices), each.named_children[-1])
+                for each in binding.named_children
+            ]
         pattern = ",".join(f"{key}:{splices.of(local)}" for key, local in pairs)
         code += f"const {{{pattern}}}={load([key for key, _ in pairs])};"
     return code

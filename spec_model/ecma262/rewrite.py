@@ -7,7 +7,7 @@ from tree_sitter import Node
 from spec_model.ecma262 import analysis, regexp
 from spec_model.ecma262.script import FUEL, HIDDEN, RUNTIME, Goal
 from spec_model.ecma262.splices import Splices
-from spec_model.ecma262.syntax import FUNCTIONS, end_of, field, find, located, parts
+from spec_model.ecma262.syntax import FUNCTIONS, field, find, located
 from spec_model.errors import Unsupported
 
 _LOOPS = ("for_statement", "for_in_statement", "while_statement", "do_statement")
@@ -79,17 +79,15 @@ class Rewrite:
     def start_of_body(self, block: Node) -> tuple[int, bool]:
         """The offset after a body's directives, and whether they make it strict."""
         offset, strict = (0 if block.type == "program" else block.start_byte + 1), False
-        statement = block.named_child(0) if block.named_child_count else None
-        while statement:
-            if not statement.is_extra:
-                if statement.type != "expression_statement":
-                    break
-                expression = statement.children[0]
-                if expression.type != "string":
-                    break
-                offset = end_of(statement)
-                strict |= self.splices.of(expression)[1:-1] == "use strict"
-            statement = statement.next_named_sibling
+        for index in range(block.named_child_count):
+            statement = block.named_child(index)
+            if not statement or statement.type != "expression_statement":
+                break
+            expression = statement.children[0]
+            if expression.type != "string":
+                break
+            offset = statement.end_byte
+            strict |= self.splices.of(expression)[1:-1] == "use strict"
         return offset, strict
 
     def function(self, node: Node) -> None:
@@ -115,7 +113,7 @@ class Rewrite:
         self.variables.update(re.findall(r"[\w$]+", self.splices.of(pattern)))
 
     def visit_variable_declaration(self, node: Node) -> None:
-        for declarator in parts(node):
+        for declarator in node.named_children:
             self._declare(field(declarator, "name"))
 
     def visit_try_statement(self, node: Node) -> None:
@@ -128,11 +126,11 @@ class Rewrite:
             self.splices.insert(block.start_byte, "{try{")
             error = HIDDEN + "e"
             self.splices.close(
-                end_of(block), f"}}catch({error}){{throw {RUNTIME}.caught({error})}}}}"
+                block.end_byte, f"}}catch({error}){{throw {RUNTIME}.caught({error})}}}}"
             )
 
     def visit_throw_statement(self, node: Node) -> None:
-        self.splices.wrap(parts(node)[0], f"{RUNTIME}.throwing((", "))")
+        self.splices.wrap(node.named_children[0], f"{RUNTIME}.throwing((", "))")
 
     def visit_return_statement(self, node: Node) -> None:
         if not self.scopes and self.goal != "commonjs":
@@ -165,17 +163,17 @@ class Rewrite:
         if re.match(r"new\b", self.splices.of(constructor)):
             # The engine takes `new new F()()` for a plain call of `new new F()`.
             self.splices.insert(constructor.start_byte, "(")
-            self.splices.close(end_of(constructor), ")")
+            self.splices.close(constructor.end_byte, ")")
 
     def visit_call_expression(self, node: Node) -> None:
         callee, arguments = field(node, "function"), field(node, "arguments")
         if arguments.type != "arguments":
             return
         while callee.type == "parenthesized_expression":
-            callee = parts(callee)[0]
+            callee = callee.named_children[0]
         if callee.type == "identifier" and self.splices.of(callee) == "eval":
-            if not node.child_by_field_name("optional_chain") and parts(arguments):
-                self.direct_eval(node, parts(arguments)[0])
+            if not node.child_by_field_name("optional_chain") and arguments.named_children:
+                self.direct_eval(node, arguments.named_children[0])
         else:
             self._own_error(node, callee)
 

@@ -13,16 +13,13 @@ from spec_model.ecma262.rewrite import Rewrite
 from spec_model.ecma262.script import HIDDEN, RUNTIME
 from spec_model.ecma262.syntax import (
     FUNCTIONS,
-    GAP,
     ancestors,
-    end_of,
     field,
     find,
-    parts,
 )
 from spec_model.errors import Unsupported
 
-_FOR_AWAIT = re.compile(rb"for" + GAP + rb"(await)")
+_FOR_AWAIT = re.compile(rb"for\s+(await)")
 _SEES_PROTOTYPES = re.compile(rb"\.constructor|[pP]rototype|__proto__|instanceof|toString")
 _DECLARATIONS = ("function_declaration", "generator_function_declaration")
 _NAMED_BY = {
@@ -109,8 +106,8 @@ class AsyncRewrite(Rewrite):
 
     def visit_return_statement(self, node: Node) -> None:
         super().visit_return_statement(node)
-        if self._in_async_generator(node) and parts(node):
-            self.splices.wrap(parts(node)[0], "yield(", ")")
+        if self._in_async_generator(node) and node.named_children:
+            self.splices.wrap(node.named_children[0], "yield(", ")")
 
     def loop(self, node: Node) -> None:
         keyword = _FOR_AWAIT.match(self.splices.text, node.start_byte)
@@ -128,7 +125,7 @@ class AsyncRewrite(Rewrite):
             labelled = labelled.parent
         self.splices.insert(labelled.start_byte, f"{{const {run}={RUNTIME}.forAwait();try{{do{{")
         self.splices.close(
-            end_of(node),
+            node.end_byte,
             f"}}while(yield*{run}.advance())}}"
             f"catch({error}){{{run}.threw=true;throw {RUNTIME}.caught({error})}}"
             f"finally{{yield*{run}.close()}}}}",
@@ -361,7 +358,7 @@ class AsyncRewrite(Rewrite):
             self.splices.replace_node(star, "")
         parameters = field(node, "parameters")
         length = 0
-        for parameter in parts(parameters):
+        for parameter in parameters.named_children:
             if parameter.type in ("assignment_pattern", "rest_pattern"):
                 break
             length += 1
@@ -373,7 +370,7 @@ class AsyncRewrite(Rewrite):
             parameters.start_byte,
             f"({names}){{{strict}return {RUNTIME}.method({kind},{name},{opening}",
         )
-        self.splices.close(end_of(node), f"{closing},this,arguments)}}")
+        self.splices.close(node.end_byte, f"{closing},this,arguments)}}")
         # Without `async`, a modifier or a field on the line above could join the method's name.
         home = next(ancestors(node))
         if home.type == "class_body":
@@ -394,4 +391,4 @@ class AsyncRewrite(Rewrite):
             self.splices.close(home.start_byte + 1, block)
         else:
             self.splices.insert(home.start_byte, " " + adopt)
-            self.splices.close(end_of(home), ")")
+            self.splices.close(home.end_byte, ")")

@@ -4,7 +4,7 @@ from itertools import takewhile
 
 from tree_sitter import Node
 
-from spec_model.ecma262.syntax import CONTINUATION, ancestors, end_of
+from spec_model.ecma262.syntax import CONTINUATION, ancestors
 
 _STATEMENTS = ("_statement", "_declaration", "field_definition")
 
@@ -40,10 +40,10 @@ class Splices:
     def close_expression(self, node: Node, code: str) -> None:
         """Close after an expression. If a line break alone ended its statement, the next line could
         now be read as a call or an index, so the semicolon is written out."""
-        end = end_of(node)
+        end = node.end_byte
         if end not in self._ended and CONTINUATION.match(self.text, end):
             self._ended.add(end)
-            ending_here = takewhile(lambda outer: end_of(outer) == end, ancestors(node))
+            ending_here = takewhile(lambda outer: outer.end_byte == end, ancestors(node))
             if any(outer.type.endswith(_STATEMENTS) for outer in ending_here):
                 code += ";"
         self.close(end, code)

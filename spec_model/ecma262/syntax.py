@@ -25,11 +25,8 @@ FUNCTIONS = frozenset(
         "method_definition",
     }
 )
-COMMENTS = ("comment", "html_comment")
 
-GAP = rb"(?:\s|//[^\n]*\n|/\*(?:[^*]|\*(?!/))*\*/)*+"
-"""White space and comments."""
-CONTINUATION = re.compile(GAP + rb"[(\[`+\-/]")
+CONTINUATION = re.compile(rb"\s*+[(\[`+\-/]")
 """A token that can start a statement, but would go on with the expression before it if it could."""
 
 _ODD_SPACE = re.compile(
@@ -39,18 +36,20 @@ _ODD_SPACE = re.compile(
     )
     + "|\u3000|\ufeff".encode()
 )
+_BLANK = bytes(code if code == ord("\n") else ord(" ") for code in range(256))
 _UNSENDABLE = re.compile("[\0\ud800-\udfff]")
-_AWAIT = re.compile(rb"(?<![\w$#\\\x80-\xff])(for" + GAP + rb")?await(?![\w$\\\x80-\xff])")
+_AWAIT = re.compile(
+    rb"(?<![\w$#\\\x80-\xff])(for(?:\s|//.{0,200}\n|/\*(?s:.){0,200}?\*/){1,50}+)?"
+    rb"await(?![\w$\\\x80-\xff])"
+)
 _LIKE_IN = re.compile(rb"(?<![\w$\\])i(?=n(?:stanceof)?[\d_$\x80-\xff])")
 _BEFORE_BREAK = re.compile(
-    rb"(return|break|continue|yield|async|static|[gs]et|\+\+|--)(?=[ \t]*[\n/])(?=("
-    + GAP
-    + rb")(.))"
+    rb"(return|break|continue|yield|async|static|[gs]et|\+\+|--)(?=([^\S\n]*+\n\s*+)(.))"
 )
 _LOOP_VARIABLE = re.compile(
-    rb"for_(?:await_)?\(_((var|let|const)\b_([\w$\x80-\xff]++)_(in|of))\b".replace(b"_", GAP)
+    rb"for\s*+(?:await\s*+)?\(\s*+((var|let|const)\s++([\w$\x80-\xff]++)\s++(in|of))\b"
 )
-_BRACE_BEFORE_BRACKET = re.compile(rb"\}(?=[ \t]*[\n/])" + CONTINUATION.pattern)
+_BRACE_BEFORE_BRACKET = re.compile(rb"\}[^\S\n]*+\n" + CONTINUATION.pattern)
 
 _local = threading.local()
 
@@ -77,10 +76,6 @@ def field(node: Node, name: str) -> Node:
     return child
 
 
-def parts(node: Node) -> list[Node]:
-    return [child for child in node.named_children if child.type not in COMMENTS]
-
-
 def ancestors(node: Node) -> Iterator[Node]:
     while (parent := node.parent) is not None:
         yield (node := parent)
@@ -88,23 +83,6 @@ def ancestors(node: Node) -> Iterator[Node]:
 
 def is_async(function: Node) -> bool:
     return any(child.type == "async" for child in function.children)
-
-
-def end_of(node: Node) -> int:
-    """Where the last token ends. A node that lacks its semicolon can take in a comment."""
-    while node.child_count:
-        node = next(child for child in reversed(node.children) if child.type not in COMMENTS)
-    return node.end_byte
-
-
-def without_comments(text: bytes, root: Node) -> bytes:
-    """The text with spaces in their place."""
-    if b"//" not in text and b"/*" not in text:
-        return text
-    code = bytearray(text)
-    for comment in find(root, "(comment)"):
-        code[comment.start_byte : comment.end_byte] = b" " * (comment.end_byte - comment.start_byte)
-    return bytes(code)
 
 
 def clean(source: str) -> bytes:
@@ -173,7 +151,7 @@ def _repairs(text: bytes, root: Node) -> list[tuple[int, int, bytes]]:
     for match in _BEFORE_BREAK.finditer(text):
         (start, end), following = match.span(1), match[3]
         token = root.descendant_for_byte_range(start, end)
-        if b"\n" not in match[2] or token is None or token.byte_range != (start, end):
+        if token is None or token.byte_range != (start, end):
             continue
         if _ends_statement(token, following):
             repairs.append((end, end, b";"))
@@ -185,7 +163,7 @@ def _repairs(text: bytes, root: Node) -> list[tuple[int, int, bytes]]:
             repairs.append((*match.span(1), _breaks(match[1]) + b" ".join(match.groups()[1:])))
     if _BRACE_BEFORE_BRACKET.search(text):
         for arrow in find(root, "(arrow_function body: (statement_block))"):
-            following_arrow = CONTINUATION.match(text, end := end_of(arrow))
+            following_arrow = CONTINUATION.match(text, end := arrow.end_byte)
             if following_arrow and b"\n" in following_arrow[0]:
                 repairs.append((end, end, b";"))
     return sorted(repairs)
@@ -236,23 +214,39 @@ def _check_nesting(root: Node, budget: Budget) -> None:
             pending += ((child, depth + 1) for child in node.children)
 
 
+def _without_comments(text: bytes, root: Node) -> bytes:
+    """The text with spaces in their place."""
+    if b"//" not in text and b"/*" not in text and b"--" not in text:
+        return text
+    code = bytearray(text)
+    for comment in find(root, "(comment)(html_comment)"):
+        start, end = comment.byte_range
+        code[start:end] = text[start:end].translate(_BLANK)
+    return bytes(code)
+
+
+def _repaired(text: bytes, root: Node) -> bytes:
+    pieces: list[bytes] = []
+    position = 0
+    for start, end, replacement in _repairs(text, root):
+        pieces += text[position:start], replacement
+        position = end
+    return b"".join([*pieces, text[position:]])
+
+
 def parse(text: bytes, goal: Goal, budget: Budget) -> tuple[bytes, Node]:
-    """The text, with plain spaces and the semicolons that tree-sitter needs, and its tree."""
+    """The text as tree-sitter reads it rightly, with no comments or odd spaces, and its tree."""
     if not text.isascii() and _ODD_SPACE.search(text):
         text = _plain_spaces(text, goal)
-    while True:
-        root = _masked_tree(text, goal)
-        _check_nesting(root, budget)
-        budget.check_time()
-        repairs = _repairs(text, root)
-        if not repairs:
-            return text, root
-        pieces: list[bytes] = []
-        position = 0
-        for start, end, replacement in repairs:
-            pieces += text[position:start], replacement
-            position = end
-        text = b"".join([*pieces, text[position:]])
+    root = _masked_tree(text, goal)
+    _check_nesting(root, budget)
+    original = text, root
+    for step in (_without_comments, _repaired):
+        while (changed := step(text, root)) != text:
+            budget.check_time()
+            text, root = changed, _masked_tree(changed, goal)
+    # Around an error, what looked like a comment may not be one.
+    return original if root.has_error else (text, root)
 
 
 def _new_context() -> _quickjs.Context:

@@ -92,6 +92,7 @@ def test_a_host_says_which_globals_are_truly_absent():
         ("(1000).toLocaleString()", "locale"),
         ("new WeakRef({}).deref()", "garbage"),
         ("new FinalizationRegistry(() => {}).register({}, 1)", "garbage"),
+        ("console.log(new Proxy({}, { ownKeys: () => (console.log(1), []) }))", "console"),
         ("Math.sin(1)", "digits"),
         ("[2, 1].sort((a, b) => a > b)", "sort"),
         ("[2, 1].sort((a, b) => (console.log(a), a - b))", "sort"),

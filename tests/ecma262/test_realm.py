@@ -135,9 +135,14 @@ def test_recursion_too_deep_for_some_browsers_is_unfixed():
 
 
 def test_steps_call_scripts_without_entering_the_engine_again(bridge):
+    unfinished = []
+
     def twice(closure):
+        unfinished.append(closure)
         first = yield closure, 1
-        return first if isinstance(first, Thrown) else (yield closure, first)
+        result = first if isinstance(first, Thrown) else (yield closure, first)
+        assert unfinished.pop() is closure
+        return result
 
     source = """console.log(steps("twice", (n) => n + 1));
     const thrown = {};
@@ -146,6 +151,7 @@ def test_steps_call_scripts_without_entering_the_engine_again(bridge):
     console.log(steps("twice", (n) => n * 2))"""
     outcome = run(source, globals=bridge, functions={"twice": twice})
     assert outcome.log == ["3", "true", "RangeError", "4"]
+    assert unfinished == []
 
 
 def test_a_host_exception_is_sticky_whatever_its_class(bridge):

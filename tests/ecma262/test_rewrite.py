@@ -160,6 +160,12 @@ def test_valid_code_that_the_engine_refuses_is_not_called_bad(source):
         run(source)
 
 
+def test_comments_between_any_two_tokens_change_nothing():
+    source = "( async ( ) => { for await ( const x of [ 1 ] ) console . log ( await x ) } ) ( )"
+    assert run(source.replace(" ", " /* await */ ")).log == ["1"]
+    assert run("console.log('//', /[/*]/.source) <!-- await").log == ["// [/*]"]
+
+
 def test_deep_nesting_works_up_to_its_limit():
     depth = 300
     source = "(async () => {" * depth + "console.log(1)" + "})()" * depth

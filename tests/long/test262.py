@@ -12,7 +12,7 @@ from functools import cache
 from pathlib import Path
 
 import spec_model
-from spec_model.errors import BadProgram, Undecided, Unsupported
+from spec_model.errors import BadProgram
 
 FOLDERS = [
     "built-ins/Promise",
@@ -57,12 +57,14 @@ def programs(checkout, path):
 def judge(checkout, path):
     for program in programs(checkout, path):
         try:
-            orders = [list(order) for order in spec_model.orders(program).orders]
-        except Unsupported as error:
-            return "unsupported", str(error)
-        except (BadProgram, Undecided) as error:
+            answer = spec_model.orders(program)
+        except BadProgram as error:
             return "wrong", str(error)
-        if orders != [PASSED]:
+        if answer.verdict:
+            return "unsupported" if answer.verdict == "unsupported" else "wrong", answer.reason
+        orders = answer.orders
+        # Two editions of Promise.try are permitted, and a test may ask for either.
+        if orders != [PASSED] and not (path.parent.name == "try" and PASSED in orders):
             return "wrong", str(orders)
     return "pass", ""
 

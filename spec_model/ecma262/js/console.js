@@ -27,6 +27,8 @@
     let text = plain(args);
     let fixed = -1;
     realm.printed = args;
+    // Printing while formatting: a proxy's trap or an error's getter has run.
+    if (realm.quiet) realm.send("unfixed", "what a console reads of an object");
     if (text === undefined) ({ text, fixed } = realm.require("ecma262/js/format.js").line(args));
     if (!includes(text, "\0")) realm.host("print", text, fixed, stream);
     else realm.host("_print_packed", stringify(wellFormed(text)), fixed, stream);

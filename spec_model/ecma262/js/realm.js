@@ -105,8 +105,14 @@ const $runtime = { __proto__: null };
       try {
         value = apply(closure, undefined, values);
       } catch (error) {
-        value = { value: caught(error) };
+        value = { value: error };
         threw = true;
+        try {
+          caught(error);
+        } catch {
+          // Even on a full stack the algorithm must go on to its end. If the realm has stopped,
+          // the next line throws.
+        }
       }
       count = send("_advance", value, threw);
     }
