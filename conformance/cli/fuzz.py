@@ -14,6 +14,7 @@ from conformance.fuzz import outcome
 from conformance.fuzz.campaign import Campaign
 from conformance.fuzz.search import Plan
 from conformance.fuzz.supply import Exhaustive, Random, Supply
+from conformance.inputs import bad_file
 from conformance.judge import Settings
 from conformance.known import KnownFailures
 from conformance.scenario import Scenario
@@ -85,6 +86,10 @@ def command(
     campaign = Campaign(target, Plan(supply, settings, host, shard, deadline))
     flags = options.rerun_flags(known_failures, no_known_failures, strict, timeout, limits)
 
+    try:  # Now, and not after hours of work.
+        out.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise bad_file(out, f"cannot be written: {error.strerror}") from None
     if not exhaustive:
         terminal.say(printable(f"Fuzzing {campaign.run.target} with seed {seed}"))
     try:

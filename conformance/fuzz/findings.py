@@ -68,7 +68,7 @@ class Finding:
         rejected = [result.log] if result.line else []
         kept = Scenario.of(
             program,
-            title=result.rule.text if result.rule else f"The program ends with no {result.verdict}",
+            title=result.rule.text if result.rule else "The target runs the program to its end",
             why=" ".join([result.reason, *(each.text for each in result.diagnosis), origin]),
             spec=[result.rule.url] if result.rule else [],
             permitted=orders.orders if orders.complete else [],

@@ -106,7 +106,7 @@ class Search:
         """Judge a program, and shrink out of it each fault that is new."""
         result = self._judge(tree)
         for attempt in count():
-            if not _is_unexplained(result):
+            if not _is_unexplained(result) or (attempt and time.time() > self.plan.deadline):
                 break
             [cause] = causes(result)
             if not is_news(cause, tree, self.unexplained):

@@ -99,13 +99,14 @@ def test_later_programs_are_counted_and_not_kept(monkeypatch):
         (["example", "--exhaustive", "2", "--programs", "5"], "leave out --programs"),
         (["example", "--host", "node"], "lacks the node host"),
         (["example", "--programs", "0"], "--programs"),
+        (["example", "--out", f"{__file__}/out"], "cannot be written"),
         (["exmaple"], "did you mean 'example'"),
     ],
 )
 def test_bad_usage(words, message):
     ended = run("fuzz", *words)
     assert (ended.exit_code, message in ended.output) == (2, True), ended.output
-    assert not Path("loopspec-out").exists()
+    assert not Path("loopspec-out/results.json").exists()
 
 
 MARKS_ITS_PROGRESS = """

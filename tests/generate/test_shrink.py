@@ -22,8 +22,8 @@ def smallest(holds, features=FEATURES, number=8):
 
 
 def test_a_statement_is_lifted_out_of_whatever_holds_it():
-    assert set(smallest(lambda program: "queueMicrotask(() => {" in program.script)) == {
-        'queueMicrotask(() => {\n  console.log("microtask 1");\n  console.log("sync 2");\n});\n'
+    assert set(smallest(lambda program: "queueMicrotask(" in program.script)) == {
+        'queueMicrotask(() => console.log("microtask 1"));\n'
     }
 
 
