@@ -186,7 +186,9 @@ class Agenda:
     def begin_poll(self) -> None:
         env = self.env
         self._ready = [read for read in env.reads if read.trips == 1]
-        self._may_wait = not env.refed_immediates and len(self._ready) == len(env.reads)
+        # A trip other than a read's last is taken to end at once, since the last can take longer.
+        hurries = len(self._ready) < len(env.reads) and not env.immediate_queue
+        self._may_wait = not (env.refed_immediates or hurries)
         for read in env.reads:
             read.trips = max(1, read.trips - 1)
         self._plan_awaits_poll, self._has_polled = False, True

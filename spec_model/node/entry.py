@@ -6,13 +6,14 @@ from spec_model.ecma262.script import Script
 from spec_model.ecma262.values import Thrown
 
 from .environment import Environment, Uncaught
-from .loop import finish_the_turn, spin_event_loop
+from .loop import spin_event_loop
 from .process import trigger_uncaught_exception
 from .task_queues import close_callback_scope, enqueue_microtask
 
 
 def run_main(env: Environment, script: Script) -> None:
     """https://github.com/nodejs/node/blob/v24.19.0/lib/internal/modules/run_main.js#:~:text=function%20executeUserEntryPoint"""
+    in_poll_phase = False
     if not env.session.program.module:
         try:
             # 1. CommonJS is called directly, so its ticks run before its microtasks.
@@ -27,9 +28,9 @@ def run_main(env: Environment, script: Script) -> None:
         close_callback_scope(env)
         if (env.immediate_queue or env.timer_list_map) and env.agenda.is_node_20():
             # 4. Node 20 loads the module in a poll phase, so a check phase comes next.
-            finish_the_turn(env)
+            in_poll_phase = True
     # 5. Start the loop.
-    spin_event_loop(env)
+    spin_event_loop(env, in_poll_phase)
 
 
 def module_failed(env: Environment, thrown: Thrown) -> None:

@@ -9,11 +9,12 @@ from .task_queues import close_callback_scope, make_callback
 from .timers import process_timers
 
 
-def spin_event_loop(env: Environment) -> None:
+def spin_event_loop(env: Environment, in_poll_phase: bool) -> None:
     """https://github.com/nodejs/node/blob/v24.19.0/src/api/embed_helpers.cc#:~:text=SpinEventLoopInternal"""
     while True:
         # 1. Run the loop until nothing keeps it alive.
-        uv_run(env)
+        uv_run(env, in_poll_phase)
+        in_poll_phase = False
         # 2. Emit beforeExit. If that schedules more work, go round again.
         env.callback = env.agenda.register(Callback("beforeExit event"))
         env.agenda.note_callback()
@@ -31,28 +32,26 @@ def is_alive(env: Environment) -> bool:
     return bool(env.refed_timers or env.refed_immediates or env.reads)
 
 
-def uv_run(env: Environment) -> None:
+def uv_run(env: Environment, in_poll_phase: bool) -> None:
     """https://github.com/libuv/libuv/blob/v1.52.1/src/unix/core.c#:~:text=int%20uv_run"""
-    if not is_alive(env):
-        return
-    # 1. Before the first turn, run the timers that are due already.
-    timers_phase(env)
-    while True:
-        # 2. Omitted: the pending, idle and prepare phases call nothing that is modelled.
-        # 3. The poll phase.
-        poll_phase(env)
-        finish_the_turn(env)
+    if not in_poll_phase:
         if not is_alive(env):
             return
-
-
-def finish_the_turn(env: Environment) -> None:
-    """https://github.com/libuv/libuv/blob/v1.52.1/src/unix/core.c#:~:text=uv__run_check(loop)"""
-    # 1. The check phase, for immediates.
-    check_phase(env)
-    # 2. Omitted: the close phase calls nothing that is modelled.
-    # 3. The timers phase.
-    timers_phase(env)
+        # 1. Before the first turn, run the timers that are due already.
+        timers_phase(env)
+    while True:
+        if not in_poll_phase:
+            # 2. Omitted: the pending, idle and prepare phases call nothing that is modelled.
+            # 3. The poll phase, for I/O.
+            poll_phase(env)
+        in_poll_phase = False
+        # 4. The check phase, for immediates.
+        check_phase(env)
+        # 5. Omitted: the close phase calls nothing that is modelled.
+        # 6. The timers phase.
+        timers_phase(env)
+        if not is_alive(env):
+            return
 
 
 def timers_phase(env: Environment) -> None:
