@@ -92,7 +92,7 @@ class AsyncRewrite(Rewrite):
         start = node.start_byte
         if self.splices.text.startswith(b"await", start) and self._awaits(node):
             self.splices.wrap(node, f"{RUNTIME}.id(", "))")
-            self.splices.replace(start, start + len("await"), "yield(")
+            self.splices.replace(start, start + len("await"), f"yield {RUNTIME}.awaiting(")
 
     def visit_yield_expression(self, node: Node) -> None:
         keyword, star = node.children[0], _token(node, "*")

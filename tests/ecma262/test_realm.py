@@ -243,6 +243,17 @@ def test_tracing_gives_the_scripts_own_frames():
     ]
 
 
+def test_tracing_puts_the_job_of_an_await_on_its_line():
+    stacks, latest = [], []
+    functions = {"at": latest.append, "enqueue_promise_job": lambda *_: stacks.append(latest[-1])}
+    run(
+        "async function f() {\n  await null\n}\nf()\nPromise.resolve().then()",
+        tracing=True,
+        functions=functions,
+    )
+    assert stacks == [[("(script)", 4), ("f", 2)], [("(script)", 5)]]
+
+
 def test_a_closed_realm_is_freed_without_the_collector():
     def contexts():
         return sum(type(each) is _quickjs.Context for each in gc.get_objects())

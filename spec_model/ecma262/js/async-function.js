@@ -38,6 +38,10 @@
     }
   }
 
+  // Await runs once the body has left the engine's stack, so a trace is told where it was.
+  const tracer = realm.tracing ? realm.require("ecma262/js/tracing.js") : undefined;
+  runtime.awaiting = tracer ? (value) => (tracer.hold(), value) : runtime.id;
+
   function yielded(context, value) {
     const perform = Operation.of(value);
     if (perform) return perform(context);
@@ -45,6 +49,8 @@
       Await(context, value);
     } catch (error) {
       return { type: "throw", value: caught(error) };
+    } finally {
+      tracer?.release();
     }
   }
 

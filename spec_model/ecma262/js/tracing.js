@@ -15,7 +15,7 @@
     return sites;
   }
 
-  function at() {
+  function describe() {
     const sites = frames();
     let text = "";
     let inner;
@@ -30,8 +30,14 @@
       const label = name === "<eval>" ? "(script)" : name || "(anonymous)";
       text += `${text && ","}[${stringify(label)},${site.getLineNumber()}]`;
     }
-    realm.send("_at", `[${text}]`);
+    return `[${text}]`;
   }
 
-  return { at };
+  let held;
+  return {
+    at: () => realm.send("_at", held ?? describe()),
+    // Until `release`, report the stack as it is now.
+    hold: () => (held = describe()),
+    release: () => (held = undefined),
+  };
 });
