@@ -4,26 +4,60 @@ import re
 from collections.abc import Iterable, Mapping
 from functools import cache
 
+import spec_model
 from conformance import questions
 from conformance.departures import CATALOGUE
 from conformance.scenario import Scenario
 from reports.results import Run
 from reports.tally import by_rule
-from spec_model import RULES
+from spec_model import RULES, Limits, Program
+
+_QUICK = Limits(schedules=300, tasks=20_000, microtasks=200_000, seconds=2)
+_SLIPS = 6
 
 
-def credit_rules(run: Run, scenarios: Mapping[str, Scenario], borrowed: Iterable[str]) -> None:
+def credit_rules(
+    run: Run, scenarios: Mapping[str, Scenario], slack: float | None, borrowed: Iterable[str]
+) -> None:
     """Find a passing result for each rule that has not failed, and note the rule in it.
 
     Each try costs the oracle several searches, so the likeliest scenarios are tried first.
     """
     passed = [result for result in run.results if result.verdict == "pass"]
-    for rule in sorted({each.name for each in run.rules} - by_rule(run).keys() - set(borrowed)):
+    programs = {each.name: questions.hashable(scenarios[each.name].program) for each in passed}
+    wanted = {each.name for each in run.rules} - by_rule(run).keys() - set(borrowed)
+    for rule in sorted(wanted & {each.rule for each in CATALOGUE.values()}):
         for result in sorted(passed, key=lambda each: -_likeness(scenarios[each.name], rule)):
-            program = questions.hashable(scenarios[result.name].program)
-            if questions.rules_exercised(program, frozenset({rule})):
+            if _catches_a_departure(programs[result.name], rule, slack):
                 result.rules = [*result.rules, rule]
                 break
+    # Node's rules have no departures. There, the oracle is shown logs that are slightly wrong.
+    wanted = {rule for rule in wanted if rule.startswith("node-")}
+    for result in passed:
+        if wanted and programs[result.name].host == "node":
+            found = wanted & _broken_by_a_slip(programs[result.name], result.log, slack)
+            result.rules = [*result.rules, *sorted(found)]
+            wanted -= found
+
+
+def _catches_a_departure(program: Program, rule: str, slack: float | None) -> bool:
+    if not questions.rules_exercised(program, frozenset({rule})):
+        return False
+    # That answer is for a virtual clock. A real one's slack hides some faults, such as no clamp.
+    return slack == 0 or any(
+        questions.check(program, tuple(log), slack, _QUICK).verdict in ("fail", "late")
+        for departure in CATALOGUE.values()
+        if departure.rule == rule
+        for log in spec_model.orders(program, limit=4, limits=_QUICK, edits=departure.edits).orders
+    )
+
+
+def _broken_by_a_slip(program: Program, log: list[str], slack: float | None) -> set[str]:
+    """The rules that the log would break with two neighbouring lines swapped, or cut short."""
+    places = range(min(len(log), _SLIPS) - 1)
+    slips = [(*log[:at], log[at + 1], log[at], *log[at + 2 :]) for at in places]
+    judgements = [questions.check(program, each, slack, _QUICK) for each in [*slips, (*log[:-1],)]]
+    return {judgement.rule.name for judgement in judgements if judgement.rule}
 
 
 def _likeness(scenario: Scenario, rule: str) -> float:

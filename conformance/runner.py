@@ -132,7 +132,7 @@ def run_all(states: Sequence[Progress], jobs: int, on_change: Callable[[int], No
             state.run.results.sort(key=lambda result: result.name)
             scenarios = {scenario.name: scenario for scenario in state.plan.scenarios}
             name_common_causes(state.run, scenarios, state.slack)
-            credit_rules(state.run, scenarios, state.borrowed_rules)
+            credit_rules(state.run, scenarios, state.slack, state.borrowed_rules)
         finished = True
     finally:
         for state in states:

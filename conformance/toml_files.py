@@ -76,6 +76,8 @@ def _syntax_cause(error: tomli.TOMLDecodeError) -> str:
     cause = f"not valid TOML: {error.msg}"
     if error.doc[error.pos : error.pos + 1] in {"\u2018", "\u2019", "\u201c", "\u201d"}:
         return f"{cause} (this is a curly quote; type a straight one)"
+    if error.doc.startswith("```", error.pos):
+        return f"{cause} (remove the ``` lines of the Markdown fence)"
     if error.msg.startswith("Unescaped '\\'"):
         return f"{cause} (between single quotes, or ''' for several lines, a backslash is plain)"
     return cause

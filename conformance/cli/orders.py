@@ -13,6 +13,7 @@ from conformance.text import printable, quoted
 from reports.text import count
 from spec_model.answers import Orders
 from spec_model.limits import Limits
+from spec_model.program import Program
 
 
 @click.command("orders")
@@ -42,7 +43,7 @@ def command(
     else:
         document = {"orders": answer.orders, "complete": answer.complete}
         document |= {} if answer.complete else {"reason": answer.reason}
-        text = "" if as_json else _listing(answer, slack or 0)
+        text = "" if as_json else _listing(answer, slack or 0) + _note_on_errors(subject.program)
     click.echo(json.dumps(document) if as_json else text)
     raise click.exceptions.Exit(Exit.NO_ANSWER if answer.verdict else Exit.OK)
 
@@ -65,3 +66,10 @@ def _listing(answer: Orders, slack: float) -> str:
     if not slack:
         lines.append("The standard also lets a timer wait longer: --slack inf adds those orders.")
     return "\n".join(lines)
+
+
+def _note_on_errors(program: Program) -> str:
+    """A slip in a pasted script cuts its log short, and nothing else would show why."""
+    if "uncaught-errors" in spec_model.profile(program, limits=Limits(seconds=0.5)).features:
+        return "\nThe program throws an uncaught exception, whose report is not part of the log."
+    return ""

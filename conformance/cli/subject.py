@@ -51,6 +51,8 @@ def _load(path: Path, host: HostName | None, body: Path | None, clicks: Sequence
     else:
         node = suffix in (".mjs", ".cjs")
         program = Program(read_text(path), host="node" if node else "html", module=suffix == ".mjs")
+        if program.script.lstrip().startswith("```"):  # As JavaScript, a template that throws.
+            raise bad_file(path, "this starts with a Markdown fence; remove the ``` lines")
     program = replace(
         program,
         host=host or program.host,

@@ -2,8 +2,11 @@
 
 import pytest
 
+from conformance.coverage import credit_rules
 from conformance.judge import Settings, judge
 from conformance.known import KnownFailures
+from conformance.runner import new_run
+from conformance.scenario import Scenario
 from conformance.targets.base import Outcome, Target
 from spec_model import Program
 
@@ -98,3 +101,32 @@ def test_what_cannot_be_judged_is_not_run(program, word):
     target = Scripted("")
     result = judge(target, program)
     assert (result.verdict, word in result.reason, target.jobs) == ("unsupported", True, [])
+
+
+def credited(program, log, slack):
+    target = Scripted(log)
+    target.hosts = frozenset({program.host})
+    run = new_run(target)
+    run.results = [judge(target, program)]
+    credit_rules(run, {"program": Scenario.of(program)}, slack, ())
+    return run.results[0].rules
+
+
+def test_a_rule_is_not_exercised_by_a_fault_that_the_slack_would_hide():
+    program = Program(
+        """let depth = 0;
+        (function nest() {
+          if (depth++ < 7) return setTimeout(nest, 0);
+          setTimeout(() => console.log("b"), 0);
+        })();
+        setTimeout(() => console.log("c"), 6);"""
+    )
+    assert "timer-clamp" in credited(program, "cb", 0)
+    assert "timer-clamp" not in credited(program, "cb", None)
+
+
+def test_nodes_rules_are_exercised_by_nodes_scenarios():
+    script = "queueMicrotask(() => console.log('m')); process.nextTick(() => console.log('t'))"
+    rules = credited(Program(script, host="node"), "tm", None)
+    assert "node-ticks" in rules
+    assert "node-immediates" not in rules

@@ -40,6 +40,11 @@ def test_orders_of_a_script(saved):
     )
 
 
+def test_orders_mentions_an_uncaught_exception():
+    assert "uncaught" in loopspec("orders", write("a.js", "consol.log(1)")).stdout
+    assert "uncaught" not in loopspec("orders", write("a.js", PUZZLE)).stdout
+
+
 def test_slack_and_limit():
     write("a.js", TWO_TIMERS)
     assert "without timer padding" in loopspec("orders", "a.js").stdout
@@ -113,6 +118,7 @@ def test_a_scenarios_own_orders_do_not_judge():
         (["orders", "."], ".: cannot be read"),
         (["orders", "bad.js"], "bad.js:2"),
         (["explain", "bad.js"], "bad.js:2"),
+        (["orders", "pasted.js"], "pasted.js: this starts with a Markdown fence"),
         (["orders", "bad.toml"], "bad.toml:4"),
         (["check", "a.js", "cut.json"], "cut.json:1:6: not valid JSON"),
         (["check", "a.js", "nested.json"], "nested.json: entry 1 is not a line"),
@@ -125,6 +131,7 @@ def test_bad_input_is_one_message(arguments, message):
     write("a.js", PUZZLE)
     write("bad.js", "let a;\nlet 1;\n")
     write("bad.toml", "title = ''\nscript = '''\nlet a;\nlet 1;\n'''")
+    write("pasted.js", f"```js\n{PUZZLE}```\n")
     write("cut.json", '["a",')
     write("nested.json", '[["a"]]')
     done = loopspec(*arguments, "--json")
