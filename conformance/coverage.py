@@ -45,7 +45,7 @@ def _catches_a_departure(program: Program, rule: str, slack: float | None) -> bo
         return False
     # That answer is for a virtual clock. A real one's slack hides some faults, such as no clamp.
     return slack == 0 or any(
-        questions.check(program, tuple(log), slack, _QUICK).verdict in ("fail", "late")
+        spec_model.check(program, log, slack, limits=_QUICK).verdict in ("fail", "late")
         for departure in CATALOGUE.values()
         if departure.rule == rule
         for log in spec_model.orders(program, limit=4, limits=_QUICK, edits=departure.edits).orders
@@ -55,8 +55,10 @@ def _catches_a_departure(program: Program, rule: str, slack: float | None) -> bo
 def _broken_by_a_slip(program: Program, log: list[str], slack: float | None) -> set[str]:
     """The rules that the log would break with two neighbouring lines swapped, or cut short."""
     places = range(min(len(log), _SLIPS) - 1)
-    slips = [(*log[:at], log[at + 1], log[at], *log[at + 2 :]) for at in places]
-    judgements = [questions.check(program, each, slack, _QUICK) for each in [*slips, (*log[:-1],)]]
+    slips = [[*log[:at], log[at + 1], log[at], *log[at + 2 :]] for at in places]
+    judgements = [
+        spec_model.check(program, each, slack, limits=_QUICK) for each in [*slips, log[:-1]]
+    ]
     return {judgement.rule.name for judgement in judgements if judgement.rule}
 
 

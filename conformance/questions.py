@@ -5,7 +5,7 @@ from functools import lru_cache
 
 import spec_model
 from conformance import departures
-from spec_model.answers import Judgement, Profile, Rule
+from spec_model.answers import Judgement, Profile, Rule, Verdict
 from spec_model.limits import Limits
 from spec_model.program import Program, Response
 
@@ -29,7 +29,10 @@ def profile(program: Program, limits: Limits) -> Profile:
 
 @lru_cache(_REMEMBERED)
 def check(program: Program, log: tuple[str, ...], slack: float | None, limits: Limits) -> Judgement:
-    return spec_model.check(program, list(log), slack, limits=limits)
+    usual = profile(program, limits)
+    if not usual.verdict and list(log) == usual.usual:  # As most logs are.
+        return Judgement(Verdict.PASS, "The standard permits this order.")
+    return spec_model.check(program, log, slack, limits=limits)
 
 
 @lru_cache(_REMEMBERED)
