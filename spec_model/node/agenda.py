@@ -102,10 +102,8 @@ class Agenda:
         if self._plan or now == self._floor:
             return False
         front = self.lists.front()
-        if (
-            any(self.timeline.allows(self._fires(each, now)) for each in front)
-            and self.is_node_20()
-        ):
+        may_be_due = any(self.timeline.allows(self._fires(each, now)) for each in front)
+        if may_be_due and self.is_node_20():
             self._start_phase(now, front)
             if self._plan:
                 self._now = self.clock.read()
@@ -140,10 +138,9 @@ class Agenda:
             self.lists.move(timers_list, due, new_id)
             front = self.lists.front()
             others = self._expiring(front, lambda _: too_soon)
-            itself = self._option(
-                timers_list,
-                lambda: [on_time, goes_first(timers_list, front)][: 1 + (timers_list in front)],
-            )
+            # The list stays next if the timer is due now, or else if no other expires sooner.
+            ways = [on_time, goes_first(timers_list, front)] if timers_list in front else [on_time]
+            itself = self._option(timers_list, lambda: ways)
             options = [itself, *(each for each in others if each.outcome is not timers_list)]
             self._plan_within_phase(options, front, timers_list)
             self.lists.move(timers_list, *was)
@@ -230,6 +227,7 @@ class Agenda:
             self._plan = self._choose(options)
 
     def _end_the_wait(self) -> None:
+        """The plain way, for when there are no `plans`."""
         front = self.lists.front()
         self._plan = self._choose([*map(self._option, self._ready), *self._expiring(front)])
         if isinstance(self._plan, TimersList):
@@ -289,9 +287,8 @@ class Agenda:
         self._make_plan(options, front, [none_expired(now, front)])
         floor = self._before_drain = self._before_drain or clock.cached
         if isinstance(plan := self._plan, TimersList):
-            if plan.expiry.unknown >= now.unknown or timeline.least(plan.expiry) > timeline.most(
-                now
-            ):
+            is_new = plan.expiry.unknown >= now.unknown
+            if is_new or timeline.least(plan.expiry) > timeline.most(now):
                 self._wait_for(plan, floor)
                 return
             reading = clock.reach(plan.expiry, room_for=floor.plus(1))
