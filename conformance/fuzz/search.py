@@ -73,7 +73,7 @@ class Search:
         self.settings = replace(plan.settings, diagnose=False)
         self.suspects = Suspects(target, plan.settings)
         self.unexplained: list[Finding] = []
-        """Shrunk failures that no departure explains, under the cause that each began with."""
+        """Shrunk failures that no departure explains."""
         self.slowest = 0.0
 
     def run(self, piece: int = 0, pieces: int = 1) -> Generator[Judged | Finding, None, None]:
@@ -105,33 +105,40 @@ class Search:
     def _investigate(self, number: int, tree: Node) -> Generator[Finding, None, Result]:
         """Judge a program, and shrink out of it each fault that is new."""
         result = self._judge(tree)
+        # The smallest program may break another rule. It is the easiest to diagnose, so that is
+        # allowed at first. A hang, a crash or a broken contract has to stay what it is.
+        same_cause = not is_rejected(result)
         for attempt in count():
             if not _is_unexplained(result) or (attempt and time.time() > self.plan.deadline):
                 break
             [cause] = causes(result)
             if not is_news(cause, tree, self.unexplained):
                 break
-            small = yield from self._shrink(Finding(cause, (number, attempt), tree, result))
+            large = Finding(cause, (number, attempt), tree, result)
+            small = yield from self._shrink(large, same_cause)
             before = self.suspects.names.copy()
             diagnosed = self.suspects.widen(render(small.tree), small.result)
             new = [each for each in causes(diagnosed) if each.name not in before]
             yield replace(small, cause=(new or causes(diagnosed))[0], result=diagnosed)
             if self.suspects.names == before:
-                self.unexplained.append(replace(small, cause=cause))
-                break
-            result = self.suspects.explain(render(tree), result)
+                self.unexplained.append(small)
+                if small.cause == cause:
+                    break
+                same_cause = True
+            else:
+                result = self.suspects.explain(render(tree), result)
         return result
 
-    def _shrink(self, finding: Finding) -> Generator[Finding, None, Finding]:
+    def _shrink(self, finding: Finding, same_cause: bool) -> Generator[Finding, None, Finding]:
         deadline = min(time.time() + _SECONDS_TO_SHRINK, self.plan.deadline + _SECONDS_OF_GRACE)
-        first = result = finding.result
+        result = finding.result
 
         def fails_alike(tree: Node) -> bool:
             nonlocal result
             if time.time() > deadline:
                 return False
             result = self._judge(tree)
-            alike = is_rejected(result) if is_rejected(first) else causes(result) == causes(first)
+            alike = causes(result) == [finding.cause] if same_cause else is_rejected(result)
             return alike and _is_unexplained(result)
 
         yield finding
