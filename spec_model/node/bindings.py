@@ -4,8 +4,10 @@ import re
 from collections.abc import Callable
 from functools import partial
 
+from spec_model.ecma262.script import Script
 from spec_model.ecma262.values import JSObject, Thrown
 from spec_model.edits import ROOT
+from spec_model.errors import BadProgram
 
 from . import immediates, timers
 from .entry import module_failed, run_main
@@ -22,8 +24,8 @@ _EVERYWHERE = {
     "global.js": "global",
 }
 _COMMONJS_ONLY = "require module exports __filename __dirname"
-_ABSENT = frozenset(
-    f"{_COMMONJS_ONLY} window self document location history alert addEventListener "
+_BROWSERS_ONLY = frozenset(
+    "window self document location history alert addEventListener "
     "removeEventListener dispatchEvent postMessage reportError requestAnimationFrame "
     "cancelAnimationFrame requestIdleCallback cancelIdleCallback scheduler MutationObserver "
     "XMLHttpRequest".split()
@@ -43,7 +45,7 @@ class Bindings:
 
     def run(self) -> None:
         env, program = self.env, self.session.program
-        script = self.session.compile(program.script)
+        script = self._compile()
         files = _EVERYWHERE | ({"import.js": "import"} if program.module else {})
         files |= {} if program.module else {"commonjs.js": _COMMONJS_ONLY}
         functions: dict[str, Callable[..., object]] = {
@@ -61,7 +63,7 @@ class Bindings:
         env.realm = self.session.open_realm(
             functions,
             {name: ROOT / "node/js" / file for file in files for name in files[file].split()},
-            lambda name: "" if name in _ABSENT else None,
+            self._explain_missing,
         )
         run_main(env, script)
 
@@ -138,6 +140,26 @@ class Bindings:
     def looks_closely(self) -> bool:
         """Whether the script might tell a stand-in object from a string without touching it."""
         return bool(_LOOKS_CLOSELY.search(self.session.program.script))
+
+    def _compile(self) -> Script:
+        program = self.session.program
+        try:
+            return self.session.compile(program.script)
+        except BadProgram as error:
+            if not program.module and "only in a module" in error.cause:
+                cause = "this needs an ES module: name the file .mjs, or set module = true"
+                raise BadProgram(f"SyntaxError: {cause}", error.line, error.column) from None
+            raise
+
+    def _explain_missing(self, name: str) -> str | None:
+        """An empty sentence leaves the global undefined, as it is in Node."""
+        if name in _COMMONJS_ONLY.split():
+            return ""
+        if name not in _BROWSERS_ONLY:
+            return None
+        if re.search(rf"\btypeof[\s(]+{name}\b", self.session.program.script):
+            return ""
+        return f"The program uses {name}, which is a browser's and not Node's: try --host html."
 
     def _handle(self, thing: Timeout | Immediate) -> int:
         if len(self._handles) > 2 * self.session.budget.limits.tasks:

@@ -84,6 +84,7 @@ def test_modules(script, logs):
         ("setTimeout(() => {})._destroyed", "_destroyed"),
         ("new MessageChannel()", "MessageChannel"),
         ("Buffer.from('a')", "Buffer"),
+        ("requestAnimationFrame(() => {})", "try --host html"),
     ],
 )
 def test_what_the_model_lacks_is_named(script, name):
@@ -106,6 +107,12 @@ def test_what_the_model_lacks_is_named(script, name):
 )
 def test_what_nothing_fixes_is_undecided(script, log):
     assert spec_model.check(node(script), log).verdict == "undecided"
+
+
+@pytest.mark.parametrize("script", ["\nimport fs from 'fs';", "\nawait null;"])
+def test_module_syntax_in_commonjs_says_how_to_get_a_module(script):
+    with pytest.raises(spec_model.BadProgram, match=r"line 2: .*\.mjs"):
+        spec_model.orders(node(script))
 
 
 def test_a_timer_is_cleared_by_its_id():
