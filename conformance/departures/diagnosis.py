@@ -11,6 +11,8 @@ from spec_model import Limits, Program, Verdict
 _FOR_A_DIAGNOSIS = Limits(schedules=300, tasks=20_000, microtasks=200_000, seconds=3)
 _FOR_A_LOOK = Limits(schedules=4, tasks=20_000, microtasks=200_000, seconds=3)
 _MOST_AT_ONCE = 4
+# Node's loop shares only the promise and async algorithms with a window's.
+_IN_NODE = ("ecma262/", "node/")
 
 
 def diagnose(
@@ -103,8 +105,7 @@ def _candidates(program: Program, departures: Iterable[Departure]) -> list[Depar
         departure
         for departure in departures
         if departure.features <= features
-        # Node's loop shares only the promise and async algorithms with a window's.
-        and (program.host == "html" or all(e.file.startswith("ecma262/") for e in departure.edits))
+        and (program.host == "html" or all(e.file.startswith(_IN_NODE) for e in departure.edits))
     ]
     return sorted(
         fitting, key=lambda d: (-len(d.browsers), d.broad, -len(d.features), len(d.edits), d.name)

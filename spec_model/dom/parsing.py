@@ -18,6 +18,8 @@ def parse_body(document: Document, markup: str) -> list[str]:
     body = document.skeleton[2]
     parser = _Parser(body)
     parser.feed(markup.replace("\r\n", "\n"))
+    if "<" in parser.rawdata or markup.rfind("<!--") > markup.rfind("-->"):
+        raise _needs_repair("a tag or a comment is not finished")
     parser.close()
     if parser.current is not body:
         raise _needs_repair(f"<{parser.current.local_name}> is not closed")

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from spec_model.answers import Judgement, Verdict
 from spec_model.errors import Undecided, Unsupported
 from spec_model.oracle.given import GivenLog
-from spec_model.oracle.rules import RULES
+from spec_model.oracle.rules import IN_NODE, RULES
 from spec_model.oracle.run import Diverged, Run
 from spec_model.oracle.search import Search
 from spec_model.oracle.wording import quote
@@ -68,8 +68,10 @@ def judge(search: Search, slack: float | None) -> Judgement:
         source, features = search.program.script, usual.features
         search.first_lines_are_certain = is_stateless(source, features, search.budget)
     within = find(search, slack) if usual.mismatch else Attempt(match=usual)
+    in_node = search.program.host == "node"
     if within.match:
-        return Judgement(Verdict.PASS, "The standard permits this order.", _schedule(within.match))
+        why = "Node can print this order." if in_node else "The standard permits this order."
+        return Judgement(Verdict.PASS, why, _schedule(within.match))
     beyond = within
     if within.slack_mattered and slack != math.inf and not within.doubt:
         beyond = find(search, math.inf)
@@ -82,6 +84,8 @@ def judge(search: Search, slack: float | None) -> Judgement:
     rule, why = _blame(given, attempt.index, nearest)
     if beyond.match:
         rule, why = "timer-delay", "Only a timer that fires well after it is due gives this order."
+    if in_node:
+        rule = IN_NODE.get(rule, rule)
     return Judgement(
         Verdict.LATE if beyond.match else Verdict.FAIL,
         f"{_what_is_wrong(given, attempt)} {why} Rule: {RULES[rule].text} {RULES[rule].url}",

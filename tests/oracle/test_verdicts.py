@@ -242,7 +242,9 @@ def test_faults_of_the_program_are_exceptions():
         check("", "one string")
 
 
-@pytest.mark.parametrize("html", ["<p><div></div></p>", "<div>", "</div>", "<table></table>"])
+@pytest.mark.parametrize(
+    "html", ["<p><div></div></p>", "<div>", "</div>", "<table></table>", "<!--", "<b"]
+)
 def test_markup_that_a_browser_would_repair_is_unsupported(html):
     assert orders(Program("", html=html)).verdict == "unsupported"
 
