@@ -15,6 +15,7 @@ from conformance import runner
 from conformance.generate import sample
 from conformance.targets import registry
 from conformance.targets.base import Job
+from spec_model.features import CORE
 
 ROUNDS, PROGRAMS = 5, 300
 PUZZLE = """\
@@ -42,7 +43,7 @@ def _jobs() -> list[Job]:
     jobs = []
     for program in sample(2 * ROUNDS * PROGRAMS, seed=7, clock="real"):
         profile = spec_model.profile(program)
-        if profile.horizon == 0:
+        if profile.horizon == 0 and profile.features <= CORE:
             jobs.append(Job(program, profile.features, 0, len(profile.usual)))
     return jobs
 
@@ -50,8 +51,8 @@ def _jobs() -> list[Job]:
 def _round(jobs: list[Job], chromium: Callable[[Job], list[str]]) -> tuple[float, float, float]:
     logs: list[list[str]] = []
     browser = milliseconds(lambda: logs.extend(map(chromium, jobs)), len(jobs))
-    # The comment makes each source new to the oracle, so that no cache can answer.
-    sources = [job.program.script + "\n// timed" for job in jobs]
+    # The semicolon makes each source new to the oracle, so that no cache can answer.
+    sources = [job.program.script + ";" for job in jobs]
     oracle = milliseconds(lambda: list(map(spec_model.check, sources, logs)), len(jobs))
     node = subprocess.run(
         ["node", Path(__file__).with_name("fresh_context.cjs")],

@@ -21,19 +21,19 @@ def name_of(module: Path) -> str:
 
 
 def _text(name: str, edits: tuple[Edit, ...]) -> str:
-    """Every realm compiles this afresh, so lines of comment and indents are dropped."""
+    """Without lines of comment and indents, for where every realm has to compile it afresh."""
     return _COMMENT_OR_INDENT.sub("", edited(ROOT / name, edits)).strip()
 
 
 @lru_cache(maxsize=2048)
 def source_of(name: str, edits: tuple[Edit, ...]) -> str:
-    """A function from the primordials to the module's function.
+    """Code that sets `runtime.loaded` to a function from the primordials to the module's.
 
     A script may declare its own `Map` or `Symbol`; the module still sees the realm's.
     """
     text = _text(name, edits)
     intrinsics = ",".join(sorted(set(_INTRINSIC.findall(text))))
-    return f"({{{intrinsics}}})=>{text}"
+    return f"{RUNTIME}.loaded=({{{intrinsics}}})=>{text}"
 
 
 @lru_cache(maxsize=256)

@@ -12,9 +12,9 @@ from typing import Any, NoReturn, cast
 
 import _quickjs
 
-from spec_model.ecma262 import global_names, modules, regexp, syntax, thread
+from spec_model.ecma262 import bytecode, global_names, modules, regexp, syntax, thread
 from spec_model.ecma262.lowering import lower
-from spec_model.ecma262.script import Script
+from spec_model.ecma262.script import RUNTIME, Script
 from spec_model.ecma262.values import JSObject, Steps, T, Thrown
 from spec_model.edits import Edit
 from spec_model.errors import BadProgram, Undecided, Unsupported
@@ -87,7 +87,9 @@ class Realm:
         context.set_max_stack_size(_STACK_LIMIT)
         context.set_memory_limit(budget.limits.memory << 20)
         context.add_callable("python", self._dispatch)
-        start = context.eval(self._padding + modules.prelude(edits))
+        if not bytecode.run(context, prelude := self._padding + modules.prelude(edits)):
+            context.eval(prelude)
+        start = context.eval(f"{RUNTIME}.loaded")
         # The function through which Python calls JavaScript. As a host function's result, which
         # it can never really be, it means "throw".
         self._invoke = start(_FUEL_PORTION, tracing, native)
@@ -229,8 +231,10 @@ class Realm:
             return 0
         return len(self._items)
 
-    def _source(self, name: str) -> str:
-        return self._padding + modules.source_of(name, self._edits)
+    def _load(self, name: str) -> str:
+        """Leave a module's function in `runtime.loaded`, or give the code that does."""
+        source = self._padding + modules.source_of(name, self._edits)
+        return "" if bytecode.run(self._context, source) else source
 
     def _refuel(self, portion: int) -> None:
         self.fuel_spent += portion

@@ -1,5 +1,5 @@
 // The JavaScript half of realm.py: the `realm` object that the model's modules get, and the
-// runtime that lowered scripts call. Every realm compiles this file, so it holds only what every
+// runtime that lowered scripts call. Every realm loads this file, so it holds only what every
 // script needs.
 //
 // A script may patch any built-in. So the model calls functions that it took beforehand, and never
@@ -9,7 +9,7 @@
 let $fuel = 0;
 const $runtime = { __proto__: null };
 
-(function (portion, tracing, native) {
+$runtime.loaded = function (portion, tracing, native) {
   "use strict";
   const global = globalThis;
   const {
@@ -161,7 +161,9 @@ const $runtime = { __proto__: null };
   const modules = { __proto__: null };
   function require(name) {
     if (name in modules) return modules[name];
-    const module = evaluate(send("_source", name))(primordials);
+    const code = send("_load", name);
+    if (code) evaluate(code);
+    const module = $runtime.loaded(primordials);
     modules[name] = undefined;
     return (modules[name] = module(realm));
   }
@@ -294,4 +296,4 @@ const $runtime = { __proto__: null };
   $runtime.own = (error) => require("ecma262/js/errors.js").own(error);
 
   return invoke;
-});
+};
