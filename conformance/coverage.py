@@ -13,7 +13,6 @@ from reports.tally import by_rule
 from spec_model import RULES, Limits, Program
 
 _QUICK = Limits(schedules=300, tasks=20_000, microtasks=200_000, seconds=2)
-_SLIPS = 6
 
 
 def credit_rules(
@@ -26,18 +25,11 @@ def credit_rules(
     passed = [result for result in run.results if result.verdict == "pass"]
     programs = {each.name: questions.hashable(scenarios[each.name].program) for each in passed}
     wanted = {each.name for each in run.rules} - by_rule(run).keys() - set(borrowed)
-    for rule in sorted(wanted & {each.rule for each in CATALOGUE.values()}):
+    for rule in sorted(wanted):
         for result in sorted(passed, key=lambda each: -_likeness(scenarios[each.name], rule)):
             if _catches_a_departure(programs[result.name], rule, slack):
                 result.rules = [*result.rules, rule]
                 break
-    # Node's rules have no departures. There, the oracle is shown logs that are slightly wrong.
-    wanted = {rule for rule in wanted if rule.startswith("node-")}
-    for result in passed:
-        if wanted and programs[result.name].host == "node":
-            found = wanted & _broken_by_a_slip(programs[result.name], result.log, slack)
-            result.rules = [*result.rules, *sorted(found)]
-            wanted -= found
 
 
 def _catches_a_departure(program: Program, rule: str, slack: float | None) -> bool:
@@ -50,16 +42,6 @@ def _catches_a_departure(program: Program, rule: str, slack: float | None) -> bo
         if departure.rule == rule
         for log in spec_model.orders(program, limit=4, limits=_QUICK, edits=departure.edits).orders
     )
-
-
-def _broken_by_a_slip(program: Program, log: list[str], slack: float | None) -> set[str]:
-    """The rules that the log would break with two neighbouring lines swapped, or cut short."""
-    places = range(min(len(log), _SLIPS) - 1)
-    slips = [[*log[:at], log[at + 1], log[at], *log[at + 2 :]] for at in places]
-    judgements = [
-        spec_model.check(program, each, slack, limits=_QUICK) for each in [*slips, log[:-1]]
-    ]
-    return {judgement.rule.name for judgement in judgements if judgement.rule}
 
 
 def _likeness(scenario: Scenario, rule: str) -> float:

@@ -1,8 +1,10 @@
 """One program on one target: run it, ask the oracle, and name the cause of a failure."""
 
+import math
 import time
 from collections import Counter
 from dataclasses import asdict, dataclass, field, replace
+from functools import partial
 from typing import NamedTuple
 
 from conformance import questions
@@ -64,7 +66,8 @@ def judge(
             attempts = [_Attempt([], refusal)]
         else:
             job = job_for(program, profile, settings)
-            attempts = [_settle(target, job) for _ in range(settings.repeat)]
+            likely = _likely(target, scenario, settings)
+            attempts = [_settle(target, job, likely) for _ in range(settings.repeat)]
     except BadProgram as error:
         raise scenario.blame(error) from None
 
@@ -140,16 +143,31 @@ def _refusal(target: Target, program: Program, profile: Profile) -> Judgement | 
     return None
 
 
-def _settle(target: Target, job: Job) -> _Attempt:
+def _likely(target: Target, scenario: Scenario, settings: Settings) -> frozenset[str]:
+    """The departures that this target is expected to show in this program."""
+    suspected = settings.known.about(scenario, target).suspected(scenario.name)
+    shared = {name for name, each in CATALOGUE.items() if each.everywhere}
+    return settings.known.tolerated | shared if suspected is None else suspected
+
+
+def _settle(target: Target, job: Job, likely: frozenset[str]) -> _Attempt:
     """Attempt the job until the answer is one that a busy machine cannot have caused."""
     attempt = _attempt(target, job)
     for patience in _RETRIES if target.clock == "real" else ():
         verdict, line = attempt.judgement.verdict, attempt.judgement.line
         cut_off = verdict == Verdict.FAIL and (line or 0) > len(lines_of(attempt.log))
-        if verdict != Verdict.LATE and not cut_off:
+        if not (verdict == Verdict.LATE or cut_off or _is_late_too(job.program, attempt, likely)):
             break
         attempt = _attempt(target, replace(job, patience=patience if cut_off else 1))
     return attempt
+
+
+def _is_late_too(program: Program, attempt: _Attempt, likely: frozenset[str]) -> bool:
+    """Whether a log fails by a likely departure, which would explain it but for a late timer."""
+    if attempt.judgement.verdict != Verdict.FAIL or attempt.judgement.line is None:
+        return False
+    explained = partial(questions.explained_by, program, tuple(attempt.log), names=likely)
+    return not explained(slack=None) and bool(explained(slack=math.inf))
 
 
 def _attempt(target: Target, job: Job) -> _Attempt:
@@ -180,16 +198,14 @@ def _result(
         judgement.verdict == Verdict.FAIL and judgement.line is not None
     )
     known = settings.known.about(scenario, target)
-    suspected = known.suspected(scenario.name)
     # A note that names no departure says that the cause is another: any match would be chance.
-    if rejected and settings.diagnose and suspected != frozenset():
-        shared = {name for name, each in CATALOGUE.items() if each.everywhere}
+    if rejected and settings.diagnose and known.suspected(scenario.name) != frozenset():
         found = questions.diagnose(
             questions.hashable(scenario.program),
             tuple(attempt.log),
             slack_of(target),
             judgement.rule,
-            suspected or settings.known.tolerated | shared,
+            _likely(target, scenario, settings),
             target.borrowed_rules,
         )
         names = [each.name for each in found]

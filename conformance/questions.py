@@ -1,5 +1,6 @@
 """The oracle's answers, remembered, so that targets and repeats share the work."""
 
+from collections.abc import Hashable
 from dataclasses import replace
 from functools import lru_cache
 
@@ -36,6 +37,25 @@ def check(program: Program, log: tuple[str, ...], slack: float | None, limits: L
 
 
 @lru_cache(_REMEMBERED)
+def _explanation(*question: Hashable) -> list[departures.Departure]:
+    return []
+
+
+def explained_by(
+    program: Program, log: tuple[str, ...], slack: float | None, names: frozenset[str]
+) -> list[departures.Departure]:
+    """Those of the named departures that explain a log.
+
+    Finding none is not remembered, since on a busy machine the search may have run out of time.
+    """
+    found = _explanation(program, log, slack, names)
+    if names and not found:
+        among = [departures.CATALOGUE[name] for name in sorted(names)]
+        found += departures.diagnose(program, log, slack, among=among)
+    return found
+
+
+@lru_cache(_REMEMBERED)
 def diagnose(
     program: Program,
     log: tuple[str, ...],
@@ -54,7 +74,7 @@ def diagnose(
     def among(chosen: list[departures.Departure]) -> list[departures.Departure]:
         return departures.diagnose(program, log, slack, among=chosen) if chosen else []
 
-    if found := among([each for each in possible if each.name in likely]):
+    if found := explained_by(program, log, slack, likely.intersection(d.name for d in possible)):
         return found
     found = among(possible)
     if rule and found and not any(each.browsers or each.rule == rule.name for each in found):

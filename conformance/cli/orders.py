@@ -13,7 +13,7 @@ from conformance.text import printable, quoted
 from reports.text import count
 from spec_model.answers import Orders
 from spec_model.limits import Limits
-from spec_model.program import Program
+from spec_model.program import HostName, Program
 
 
 @click.command("orders")
@@ -43,15 +43,20 @@ def command(
     else:
         document = {"orders": answer.orders, "complete": answer.complete}
         document |= {} if answer.complete else {"reason": answer.reason}
-        text = "" if as_json else _listing(answer, slack or 0) + _note_on_errors(subject.program)
+        text = (
+            ""
+            if as_json
+            else _listing(answer, slack or 0, subject.program.host)
+            + _note_on_errors(subject.program)
+        )
     click.echo(json.dumps(document) if as_json else text)
     raise click.exceptions.Exit(Exit.NO_ANSWER if answer.verdict else Exit.OK)
 
 
-def _listing(answer: Orders, slack: float) -> str:
+def _listing(answer: Orders, slack: float, host: HostName) -> str:
     total = len(answer.orders)
     if slack == math.inf:
-        padding = "with timers padded as far as the standard lets them be"
+        padding = "with timers padded by any amount"
     elif slack:
         padding = f"with timers padded by up to {slack:g} ms"
     else:
@@ -64,7 +69,8 @@ def _listing(answer: Orders, slack: float) -> str:
     if not answer.complete:
         lines.append(printable(f"There may be more. {answer.reason}"))
     if not slack:
-        lines.append("The standard also lets a timer wait longer: --slack inf adds those orders.")
+        cause = "A stall can make" if host == "node" else "The standard also lets"
+        lines.append(f"{cause} a timer wait longer: --slack inf adds those orders.")
     return "\n".join(lines)
 
 

@@ -82,6 +82,13 @@ def test_a_departure_of_all_three_browsers_fails_only_a_strict_run(settings, kno
     assert [each.name for each in result.diagnosis] == ["interval-rearms-early"]
 
 
+def test_a_known_departure_beside_a_late_timer_is_retried():
+    program = Program('setTimeout(() => console.log("T"), 500);' + EARLY_INTERVAL.script)
+    target = Scripted("iiTt", "iitT")
+    assert (judge(target, program).known, len(target.jobs)) == ("browsers", 2)
+    assert judge(Scripted("iiTt"), program).known is None
+
+
 def test_an_excused_repeat_does_not_hide_a_new_failure():
     target = Scripted("iit", "tii", "iit", clock="virtual")
     result = judge(target, EARLY_INTERVAL, Settings(repeat=3))
