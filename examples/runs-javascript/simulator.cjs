@@ -17,7 +17,8 @@ module.exports = async function simulate(script, print) {
   }
 
   function set(repeat, handler, delay, ...args) {
-    const timer = { id: started + 1, repeat, handler, args, delay: Math.max(0, delay | 0) };
+    delay = Math.max(0, delay | 0);
+    const timer = { id: started + 1, repeat, handler, args, delay };
     timers.set(timer.id, timer);
     start(timer, level);
     return timer.id;
@@ -25,7 +26,10 @@ module.exports = async function simulate(script, print) {
 
   const context = vm.createContext({
     console: { log: (...values) => print(values.map(String).join(" ")) },
-    queueMicrotask,
+    queueMicrotask(callback) {
+      if (typeof callback !== "function") throw new global.TypeError("Not a function.");
+      queueMicrotask(callback);
+    },
     setTimeout: set.bind(null, false),
     setInterval: set.bind(null, true),
     clearTimeout: (id) => void timers.delete(id | 0),

@@ -140,6 +140,14 @@ def test_a_hang_an_uncaught_error_and_unknown_syntax_each_cost_one_result():
         assert log(target, "console.log('é', '\\ud800')") == ["é \ufffd"]
 
 
+def test_a_process_that_has_grown_large_is_replaced():
+    with started("node") as target:
+        [before] = log(target, "console.log(performance.timeOrigin)")
+        assert log(target, "console.log(performance.timeOrigin)") == [before]
+        assert log(target, "performance.kept = new Uint8Array(2 ** 29).fill(1)") == []
+        assert log(target, "console.log(performance.timeOrigin)") != [before]
+
+
 def test_a_virtual_clock_that_never_stops_has_failed():
     with started("node-mock-timers") as target:
         outcome = run(target, "(function again() { setTimeout(again, 0); })()")

@@ -28,6 +28,8 @@ const { setImmediate } = globalThis;
 
 const environment = require(`./environments/${settings.environment}.cjs`);
 const PROMISE_METHODS = ["allSettled", "any", "try", "withResolvers"];
+// Under happy-dom memory grows with each window, so a long run needs a new process now and then.
+const MAX_MEMORY = 512 * 2 ** 20;
 
 let run = null;
 let realm = null;
@@ -114,7 +116,7 @@ function next() {
     process.reallyExit(1);
   }
   afterwards(() => {
-    if (realm.own) leave();
+    if (realm.own || process.memoryUsage.rss() > MAX_MEMORY) leave();
     say(run.result());
     close();
   });
