@@ -18,16 +18,15 @@ WaitKind = Literal["timer", "rendering", "network", "user", "parser"]
 class Wait:
     """Steps in parallel wait for something outside. Once resumed, they queue a task on `source`."""
 
-    __slots__ = ("is_possible", "kind", "label", "source")
+    __slots__ = ("can_end", "kind", "label", "source")
 
     def __init__(
-        self, kind: WaitKind, label: str, source: str, is_possible: Callable[[], bool] | None = None
+        self, kind: WaitKind, label: str, source: str, can_end: Callable[[], bool] = lambda: True
     ) -> None:
         self.kind = kind
         self.label = label
         self.source = source
-        self.is_possible = is_possible
-        """While this is false, the wait cannot end."""
+        self.can_end = can_end
 
 
 class Timeout(Wait):

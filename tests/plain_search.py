@@ -49,7 +49,7 @@ class PlainUserAgent:
     def is_wanted(self, wait):
         if wait.kind == "rendering" and self.page.event_loop.task_queues["rendering"]:
             return False
-        return wait.is_possible is None or wait.is_possible()
+        return wait.can_end()
 
     def can_end(self, wait):
         if not isinstance(wait, Timeout):

@@ -57,3 +57,10 @@ def test_a_program_exercises_only_rules_that_it_could_show_broken():
     rules = rules_exercised(Program(AWAIT))
     assert "promise-ticks" in rules
     assert not rules & {"checkpoint-flag", "timer-order", "source-order"}
+
+
+def test_a_click_that_a_stopped_loop_never_delivers_is_no_fault_of_the_program():
+    script = "go.onclick = () => console.log('click'); setTimeout(() => { throw 1; });"
+    program = Program(script, html="<b id=go>go</b>", clicks=("#go",))
+    edits = CATALOGUE["uncaught-error-stops-the-loop"].edits
+    assert spec_model.orders(program, edits=edits).orders == [[], ["click"]]

@@ -7,9 +7,10 @@ import spec_model
 from conformance.departures.catalogue import BROWSERS, CATALOGUE, Departure, combined_edits
 from spec_model import Limits, Program, Verdict
 
-# A departure can make a program endless, and a diagnosis is not worth a long wait.
-_FOR_A_DIAGNOSIS = Limits(schedules=300, tasks=20_000, microtasks=200_000, seconds=3)
-_FOR_A_LOOK = Limits(schedules=4, tasks=20_000, microtasks=200_000, seconds=3)
+# A departure can make a program endless, and a diagnosis is not worth a long wait. These limits
+# count work, not time, so that a busy machine gives the same diagnosis.
+_FOR_A_DIAGNOSIS = Limits(schedules=300, tasks=20_000, microtasks=200_000)
+_FOR_A_LOOK = Limits(schedules=4, tasks=20_000, microtasks=200_000)
 _MOST_AT_ONCE = 4
 # Node's loop shares only the promise and async algorithms with a window's.
 _IN_NODE = ("ecma262/", "node/")

@@ -179,7 +179,7 @@ class Agenda:
         for entry in self.waits:
             wait = entry.wait
             assert wait is not None
-            if _has_its_turn(entry, heads) and (wait.is_possible is None or wait.is_possible()):
+            if _has_its_turn(entry, heads) and wait.can_end():
                 if wait.kind == "rendering":
                     last = self.event_loop.last_render_opportunity_time
                     entry.ready = max(last + FRAME, math.ceil(self.reading / FRAME) * FRAME)

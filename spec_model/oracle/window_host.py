@@ -31,7 +31,8 @@ class WindowHost:
         self.page.load()
         self.page.run()
         for entry in self.agenda.waits:
-            if entry.wait and entry.wait.kind == "user" and self.run.is_usual:
+            wait = entry.wait
+            if wait and wait.kind == "user" and self.run.is_usual and not wait.can_end():
                 raise BadProgram(f"the {entry.label} finds no such element in the page")
 
     def origin(self) -> Origin:
@@ -71,7 +72,7 @@ class WindowHost:
                 for entry in waits
                 if entry.wait
                 and (entry.wait.kind != "parser" or "page-load" in self.run.search.used)
-                and (entry.wait.is_possible is None or entry.wait.is_possible())
+                and entry.wait.can_end()
             ],
             "clock": round(agenda.reading, 1),
             "contexts": len(self.page.window.javascript_execution_context_stack),

@@ -343,7 +343,7 @@ class Driver:
         # Tasks that nobody listens to would give a loop extra checkpoints, and hide its faults.
         if wait.kind == "parser" and "page-load" not in self.session.features:
             return False
-        return wait.is_possible is None or wait.is_possible()
+        return wait.can_end()
 
     def _end_if_possible(self, wait: Wait, steps: InParallel) -> None:
         if self._can_end(wait):
