@@ -17,6 +17,8 @@ class DepartedModel(Target):
     def __init__(self, *departures, schedules=1):
         self.edits = combined_edits(CATALOGUE[name] for name in departures)
         self.needs = [CATALOGUE[name].features for name in departures]
+        if any("node" in needs for needs in self.needs):
+            self.hosts = frozenset({"node"})
         self.limits = spec_model.Limits(schedules=schedules, tasks=5_000, microtasks=100_000)
 
     def start(self):

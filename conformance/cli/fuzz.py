@@ -24,7 +24,7 @@ from spec_model.limits import Limits
 from spec_model.program import HostName, Program
 
 DEFAULT_PROGRAMS = 500
-DEFAULT_SECONDS = 40
+DEFAULT_SECONDS = 35
 
 
 @click.command("fuzz")

@@ -118,15 +118,18 @@ class Search:
             small = yield from self._shrink(large, same_cause)
             before = self.suspects.names.copy()
             diagnosed = self.suspects.widen(render(small.tree), small.result)
+            if diagnosed.known:  # The narrower diagnosis missed it, and may miss it in `tree` too.
+                small, diagnosed = large, self.suspects.widen(render(tree), result)
+                result = diagnosed
             new = [each for each in causes(diagnosed) if each.name not in before]
             yield replace(small, cause=(new or causes(diagnosed))[0], result=diagnosed)
-            if self.suspects.names == before:
+            if self.suspects.names != before:
+                result = self.suspects.explain(render(tree), result)
+            elif not diagnosed.known:
                 self.unexplained.append(small)
                 if small.cause == cause:
                     break
                 same_cause = True
-            else:
-                result = self.suspects.explain(render(tree), result)
         return result
 
     def _shrink(self, finding: Finding, same_cause: bool) -> Generator[Finding, None, Finding]:

@@ -5,12 +5,13 @@ tree: drop statements, lift what is nested, and put a simpler form in a form's p
 """
 
 from collections.abc import Callable, Iterator
-from itertools import islice
+from itertools import islice, product
 
 from conformance.generate.grammar import BODY, Context, Form, allowed, find
 from conformance.generate.tree import Filling, Node, fits, render, walk
 
 _THEN = find("statement", "then")
+_PLAIN = [find("statement", name) for name in ("microtask", "timeout")]
 
 
 def _bodies(node: Node) -> Iterator[Filling]:
@@ -73,6 +74,10 @@ def _replacements(node: Node, context: Context) -> Iterator[Filling]:
         reaction = _refill(_THEN, context, None).holes[1]
         promises = (part for part in walk(node) if part.form.sort == "promise")
         yield from ((Node(_THEN, ((promise,), reaction)),) for promise in promises)
+    if form.sort == "statement":
+        # What one long statement shows, two plain callbacks often show too.
+        plain = [_refill(other, context, None) for other in _PLAIN if other in forms]
+        yield from product(plain, repeat=2)
     for other in forms:
         # Of the many statements, only the plainest and the form's own relatives are worth a run.
         if other is not form and (
@@ -97,9 +102,9 @@ def _edits(sort: str, filling: Filling, context: Context, forms_too: bool) -> It
                 yield (*before, Node(node.form, holes), *after)
 
 
-def _bulk(tree: Node) -> tuple[int, int, str]:
+def _bulk(tree: Node) -> tuple[int, int, bool, str]:
     script = render(tree).script
-    return script.count("\n"), len(script), script
+    return script.count("\n"), len(script), tree.form.module, script
 
 
 def shrink(tree: Node, context: Context, holds: Callable[[Node], bool]) -> Iterator[Node]:

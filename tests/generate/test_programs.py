@@ -16,7 +16,7 @@ import spec_model
 from conformance.generate import programs, sample
 from conformance.generate.grammar import FORMS, NODE_FEATURES, THEMES, context_for
 from conformance.generate.grow import Seeded, grow
-from conformance.generate.tree import fits, size, walk
+from conformance.generate.tree import fits, render, size, walk
 from spec_model.features import CORE, FEATURES
 
 SEEDED = settings(derandomize=True, database=None, deadline=None, max_examples=60)
@@ -67,6 +67,14 @@ def test_node_parses_every_program():
     scripts = [program.script for program in sample(1000, 3, FEATURES, "real")]
     parse = "for (const text of JSON.parse(fs.readFileSync(0))) new vm.Script(text)"
     subprocess.run(["node", "-e", parse], input=json.dumps(scripts), text=True, check=True)
+
+
+def test_a_promise_with_its_own_then_can_be_chained():
+    def own_then(tree):
+        return any(node.form.name == "own-then" for node in walk(tree))
+
+    for tree in filter(own_then, trees(400, CORE)):
+        assert spec_model.profile(render(tree)).features <= CORE, render(tree).script
 
 
 def test_every_form_is_used():

@@ -42,11 +42,12 @@ FAULTY = [
     *("FramesBackwards", "MicrotasksAtOnce", "TasksAtOnce", "TimersTwice", "TasksInCheckpoint"),
 ]
 
-SUITE = [each for each in scenario.load_all() if each.host == "html"]
+SUITE = scenario.load_all()
 
 
 def failing_scenario(target):
-    failing = (each for each in SUITE if judge(target, each, SETTINGS).verdict in FAILING)
+    suited = (each for each in SUITE if each.host in target.hosts)
+    failing = (each for each in suited if judge(target, each, SETTINGS).verdict in FAILING)
     return next((each.name for each in failing), None)
 
 
