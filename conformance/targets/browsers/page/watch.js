@@ -138,6 +138,7 @@
 
   // The scheduler
 
+  const OVERDUE = 2000;
   const flushScheduler = (done) => harnessPage.scheduler.postTask(done, { priority: "background" });
 
   after(window.Scheduler?.prototype, "yield", (promise) => watchPromise(promise, flushScheduler));
@@ -145,9 +146,14 @@
   wrap(window.Scheduler?.prototype, "postTask", (call, args) => {
     const signal = option(args[1], "signal");
     const delay = option(args[1], "delay");
-    const due = now() + (typeof delay === "number" || typeof delay === "string" ? +delay : 0);
-    if (due > now()) work.poll({}, () => signal?.aborted || now() > due);
-    if (typeof args[0] === "function") args[0] = preceded(args[0], () => work.stir());
+    let ran = false;
+    if (typeof args[0] === "function")
+      args[0] = preceded(args[0], () => ((ran = true), work.stir()));
+    if (!isObject(delay) && typeof delay !== "symbol" && delay > 0) {
+      // A task with a bad option never runs, and nothing shows that but its promise.
+      const hopeless = now() + harnessPage.Number(delay) + OVERDUE * job.patience;
+      work.poll({}, () => ran || signal?.aborted || now() > hopeless);
+    }
     work.flush(flushScheduler);
     return call();
   });
