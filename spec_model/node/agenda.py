@@ -28,6 +28,9 @@ _USUAL_TURNS = 8
 # On a real clock, the milliseconds that start-up and each callback add to the slack.
 _START_UP_DRIFT, _CALLBACK_DRIFT = 10, 0.25
 
+# What can observe a shortcut. If the program turns out to have one, the search starts over.
+_UNREF, _THROWING_DRAIN = "unref", "an exception in a drain"
+
 _STEP_OF_A_READ = Read("a step of a file read")
 
 
@@ -42,7 +45,8 @@ class _Option:
 
 class Agenda:
     plans = True
-    """If false, every question is a choice of its own. That gives the same orders, slowly."""
+    """If false, every question is a choice of its own. That is slow, and gives the same orders,
+    except that it may allow a timer that is due at once a millisecond less of lateness."""
 
     def __init__(self, run: Run, env: Environment) -> None:
         self.run, self.env = run, env
@@ -75,6 +79,12 @@ class Agenda:
         self.run.drift += _CALLBACK_DRIFT
         self.clock.begin_callback()
         self._children = 0
+
+    def begin_loop(self) -> None:
+        self._has_polled = False
+
+    def note_unref(self) -> None:
+        self._rule_out_shortcut(_UNREF)
 
     def is_node_20(self) -> bool:
         return not self.run.either("Node 24")
@@ -239,6 +249,8 @@ class Agenda:
         env = self.env
         return (
             self.plans
+            # Only the first timers phase is followed by a turn even if nothing has a ref.
+            and (self._has_polled or not self.run.may_use(_UNREF))
             and bool(env.refed_timers or env.reads)
             and not (env.immediate_queue or env.has_ticks_or_microtasks())
             and all(read.trips == 1 for read in env.reads)
@@ -251,14 +263,18 @@ class Agenda:
         """
         env = self.env
         if self.plans and drain_follows and env.has_ticks_or_microtasks():
-            if not self.run.may_use("exceptions in a drain"):
+            if not self.run.may_use(_THROWING_DRAIN):
                 self._before_drain = self.clock.cached
                 try:
                     run_next_ticks(env)
                 except Uncaught:
-                    self.run.search.used.add("exceptions in a drain")
-                    raise Restart from None
+                    self._rule_out_shortcut(_THROWING_DRAIN)
         return self._is_idle()
+
+    def _rule_out_shortcut(self, observer: str) -> None:
+        self.run.search.used.add(observer)
+        if observer in self.run.search.left_out:
+            raise Restart
 
     def _make_plan(
         self, options: list[_Option], front: list[TimersList], too_soon: list[Bounds]

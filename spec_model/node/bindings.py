@@ -111,6 +111,7 @@ class Bindings:
         timers.refresh_timer(self.env, timer)
 
     def set_ref(self, handle: int, refed: bool) -> None:
+        self.env.agenda.note_unref()
         if isinstance(thing := self._handles[handle], Timeout):
             timers.ref_timer(self.env, thing, refed)
         else:

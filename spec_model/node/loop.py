@@ -37,7 +37,8 @@ def uv_run(env: Environment, in_poll_phase: bool) -> None:
     if not in_poll_phase:
         if not is_alive(env):
             return
-        # 1. Before the first turn, run the timers that are due already.
+        # 1. Run the timers that are due already. One turn follows, even if nothing has a ref.
+        env.agenda.begin_loop()
         timers_phase(env)
     while True:
         if not in_poll_phase:
