@@ -37,9 +37,10 @@ class NewestSourceFirst(ExampleLoop):
         return reversed(sources)
 
     def next_task(self):
-        for handle in sorted(self.timers):
-            if handle[0] <= self.time:
-                self.queue_task("my timers", self.timers.pop(handle))
+        for timer in sorted(self.timers, key=self.timers.get):
+            if self.timers[timer] <= self.time:
+                del self.timers[timer]
+                self.queue_task("my timers", timer)
         queues = self.task_queues
         for source in self.arrange(list(queues)):
             for index, (_, runnable) in enumerate(queues[source]):
@@ -160,9 +161,9 @@ class BlocksOnTheHead(ExampleLoop):
 
 
 class NewestTimerWinsTies(ExampleLoop):
-    def __init__(self):
-        super().__init__()
-        self.serial = iter(range(0, -(10**9), -1))
+    def set_timer(self, delay_ms, callback):
+        self.timers = {callback: self.time + delay_ms, **self.timers}
+        return callback
 
 
 class IgnoresDelays(ExampleLoop):
@@ -177,7 +178,8 @@ class CancelsNothing(ExampleLoop):
 
 class FramesBackwards(ExampleLoop):
     def request_frame(self, callback):
-        self.frame_callbacks.insert(0, callback)
+        super().request_frame(callback)
+        self.frame_callbacks.insert(0, self.frame_callbacks.pop())
 
 
 class MicrotasksAtOnce(ExampleLoop):
@@ -192,7 +194,7 @@ class TasksAtOnce(ExampleLoop):
 
 class TimersTwice(ExampleLoop):
     def set_timer(self, delay_ms, callback):
-        super().set_timer(delay_ms, callback)
+        super().set_timer(delay_ms, lambda: callback())
         return super().set_timer(delay_ms, callback)
 
 

@@ -2,7 +2,6 @@
 
 from collections import defaultdict, deque
 from collections.abc import Callable
-from itertools import count
 
 Callback = Callable[[], None]
 Runnable = Callable[[], bool] | None
@@ -12,11 +11,9 @@ class ExampleLoop:
     def __init__(self) -> None:
         self.task_queues: dict[str, list[tuple[Callback, Runnable]]] = defaultdict(list)
         self.microtasks: deque[Callback] = deque()
-        self.in_checkpoint = False
-        self.timers: dict[tuple[float, int], Callback] = {}
+        self.timers: dict[Callback, float] = {}  # When each is due, the oldest first.
         self.frame_callbacks: list[Callback] = []
-        self.time = 0.0
-        self.serial = count()
+        self.time, self.in_checkpoint = 0.0, False
 
     def queue_task(self, source: str, callback: Callback, runnable: Runnable = None) -> None:
         self.task_queues[source].append((callback, runnable))
@@ -24,16 +21,16 @@ class ExampleLoop:
     def queue_microtask(self, callback: Callback) -> None:
         self.microtasks.append(callback)
 
-    def set_timer(self, delay_ms: float, callback: Callback) -> tuple[float, int]:
-        handle = (self.time + delay_ms, next(self.serial))  # Ties go to the older timer.
-        self.timers[handle] = callback
-        return handle
+    def set_timer(self, delay_ms: float, callback: Callback) -> Callback:
+        self.timers[callback] = self.time + delay_ms
+        return callback
 
-    def cancel_timer(self, handle: tuple[float, int]) -> None:
+    def cancel_timer(self, handle: Callback) -> None:
         self.timers.pop(handle, None)
 
     def request_frame(self, callback: Callback) -> None:
         self.frame_callbacks.append(callback)
+        self.timers.setdefault(self.render, self.time + 16)
 
     def now(self) -> float:
         return self.time
@@ -55,14 +52,9 @@ class ExampleLoop:
             for index, (_, runnable) in enumerate(queue):
                 if runnable is None or runnable():
                     return queue.pop(index)[0]
-        next_frame = (self.time // 16 + 1) * 16 if self.frame_callbacks else float("inf")
-        if self.timers and (handle := min(self.timers))[0] <= next_frame:
-            self.time = handle[0]
-            return self.timers.pop(handle)
-        if self.frame_callbacks:
-            self.time = next_frame
-            return self.render
-        return None
+        if timer := min(self.timers, key=self.timers.__getitem__, default=None):
+            self.time = self.timers.pop(timer)
+        return timer
 
     def render(self) -> None:
         callbacks, self.frame_callbacks = self.frame_callbacks, []
