@@ -8,6 +8,7 @@ from functools import partial
 from typing import NamedTuple
 
 from conformance import questions
+from conformance.allowance import Allowance
 from conformance.departures import CATALOGUE
 from conformance.known import KnownFailures
 from conformance.scenario import Scenario
@@ -44,6 +45,8 @@ class Settings:
     limits: Limits = field(default_factory=Limits)
     diagnose: bool = True
     """Whether to look for departures. Without them, none can excuse a failure."""
+    allowance: Allowance | None = None
+    """What bounds that search over a run."""
 
 
 class _Attempt(NamedTuple):
@@ -200,7 +203,7 @@ def _result(
     known = settings.known.about(scenario, target)
     # A note that names no departure says that the cause is another: any match would be chance.
     if rejected and settings.diagnose and known.suspected(scenario.name) != frozenset():
-        found = questions.diagnose(
+        found = (settings.allowance or questions).diagnose(
             questions.hashable(scenario.program),
             tuple(attempt.log),
             slack_of(target),

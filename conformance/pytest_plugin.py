@@ -18,6 +18,7 @@ import hypothesis
 import pytest
 
 from conformance import known, runner, selection
+from conformance.allowance import Allowance
 from conformance.generate import programs as program_strategy
 from conformance.judge import Settings, features_of, judge
 from conformance.scenario import Scenario, shipped_names
@@ -79,7 +80,7 @@ def conformance_tests(
         folder / each for each in ([scenarios] if isinstance(scenarios, str | Path) else scenarios)
     ]
     loaded = selection.gather(paths)
-    settings = Settings(excused, strict, timeout=timeout)
+    settings = Settings(excused, strict, timeout=timeout, allowance=Allowance())
     shared = _Shared(text)
     flags = [word for path in paths for word in ("--scenarios", _short(path))]
     flags += ["--known-failures", _short(given)] if given else []

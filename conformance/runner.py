@@ -14,6 +14,7 @@ from typing import NamedTuple
 import reports
 import spec_model
 from conformance import pool
+from conformance.allowance import Allowance
 from conformance.common_cause import name_common_causes
 from conformance.coverage import credit_rules
 from conformance.inputs import bad_file
@@ -163,7 +164,8 @@ def _note(state: Progress, event: _Started | Result | TargetError) -> None:
 
 
 def _work(index: int, plan: Plan, piece: int, count: int) -> Generator[_Event, None, None]:
-    settings = plan.settings
+    # One scenario gets the whole search, so that a rerun command adds a diagnosis that was cut.
+    settings = replace(plan.settings, allowance=Allowance() if plan.scenarios[1:] else None)
     hangs = 0
     try:
         with started(registry.resolve(plan.text)) as target:

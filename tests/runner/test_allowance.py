@@ -1,0 +1,27 @@
+"""The search for diagnoses is bounded over a run, and excuses do not depend on it."""
+
+from conformance import questions
+from conformance.allowance import Allowance
+from spec_model.program import Program
+
+TWO = questions.hashable(
+    Program("for (const name of 'ab') queueMicrotask(() => console.log(name));")
+)
+CAUSE = "newest-microtask-first"
+
+
+def causes(allowance, likely=()):
+    found = allowance.diagnose(TWO, ("b", "a"), 0, None, frozenset(likely), frozenset())
+    return [each.name for each in found]
+
+
+def test_when_it_is_spent_only_known_departures_are_tried():
+    assert causes(Allowance(seconds=0)) == []
+    assert causes(Allowance(seconds=0), likely=[CAUSE]) == [CAUSE]
+
+
+def test_what_was_found_before_it_was_spent_is_still_tried():
+    allowance = Allowance(seconds=60)
+    assert causes(allowance) == [CAUSE]
+    allowance.seconds = 0
+    assert causes(allowance) == [CAUSE]
