@@ -148,6 +148,8 @@ def shipped_names() -> set[str]:
 def load(path: Path | str, name: str | None = None) -> Scenario:
     """Read one scenario, or raise `BadInput`."""
     path = Path(path)
+    if path.suffix.lower() in (".js", ".mjs", ".cjs"):
+        raise bad_file(path, "a scenario is a .toml file; put this in one, as script = '''…'''")
     keys = toml_files.read(path, ScenarioFile)
     return Scenario(**dict(keys), name=name or _name(path, path.parent), path=path)
 

@@ -15,7 +15,8 @@ from rich.text import Text
 
 from conformance.cli.options import Exit
 from conformance.text import one_line, printable, rows
-from reports.results import Result, Run
+from reports import storage
+from reports.results import Result, Results, Run
 from reports.tally import Tally, by_rule, by_section, standing, warnings
 from reports.text import count, lines_of
 
@@ -25,6 +26,20 @@ _ALIKE = 5
 _COUNTS = {"passed": "green", "failed": "red", "known": "yellow", "not judged": "dim"}
 
 console = Console(markup=False, emoji=False, highlight=False)
+
+
+def _json(ctx: click.Context, param: click.Parameter, value: bool) -> None:
+    ctx.meta["json"] = console.stderr = value
+    ctx.call_on_close(lambda: setattr(console, "stderr", False))
+
+
+as_json = click.option(
+    "--json",
+    is_flag=True,
+    expose_value=False,
+    callback=_json,
+    help="Print the result file, and send the tables to stderr.",
+)
 
 
 def say(text: str = "", style: str = "") -> None:
@@ -195,6 +210,12 @@ def show_files(paths: Sequence[Path]) -> None:
     say(printable(f"Report:  {report} (and {count(len(others), 'file')} for CI beside it)"))
 
 
+def show_json(runs: Sequence[Run]) -> None:
+    """With --json, the one document on stdout."""
+    if click.get_current_context().meta.get("json"):
+        click.echo(storage.dumps(Results(runs=list(runs))), nl=False)
+
+
 def conclude(runs: Sequence[Run]) -> NoReturn:
     """Print the last line, and exit with the status that goes with it."""
     tally = Tally.of_runs(*runs)
@@ -215,4 +236,5 @@ def conclude(runs: Sequence[Run]) -> NoReturn:
     ]
     line = f"{word}: {', '.join(text for shown, text in parts if shown)}"
     say(line, "bold green" if code == Exit.OK else "bold red")
+    show_json(runs)
     raise click.exceptions.Exit(code)

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import click
 
+from conformance import terminal
 from conformance.cli.options import PATH, Command, Exit
 from conformance.inputs import BadInput, bad_file
 from conformance.text import printable
@@ -55,6 +56,7 @@ def unwritable(error: OSError, out: Path) -> BadInput:
     help="Show what broke and what was fixed since this result file. Exit 1 on a regression.",
 )
 @out_option("report")
+@terminal.as_json
 @click.pass_context
 def command(ctx: click.Context, paths: tuple[Path, ...], against: Path | None, out: Path) -> None:
     """Merge result files and write their reports.
@@ -73,9 +75,10 @@ def command(ctx: click.Context, paths: tuple[Path, ...], against: Path | None, o
         raise unwritable(error, out) from None
 
     for line in _totals(results) + (_changes(comparison) if comparison else []):
-        click.echo(printable(line))
+        terminal.say(printable(line))
     places = dict.fromkeys(path.relative_to(out).parts[0] for path in written[1:])
-    click.echo(f"\nReport: {printable(str(written[0]))}\nBeside it: {', '.join(places)}")
+    terminal.say(f"\nReport: {printable(str(written[0]))}\nBeside it: {', '.join(places)}")
+    terminal.show_json(results.runs)
     if comparison and comparison.regressions:
         ctx.exit(Exit.FAILED)
     if comparison and not Tally.of_runs(*results.runs).judged:

@@ -55,6 +55,7 @@ from spec_model.limits import Limits
 @click.option(
     "--verbose", "-v", is_flag=True, help="Also show known failures and what was not judged."
 )
+@terminal.as_json
 @options.limits
 def command(
     targets: Sequence[str],

@@ -1,16 +1,18 @@
 """A target that is a command: one process for each program, and its stdout is the log."""
 
+import json
+import re
 import shutil
 import tempfile
 import time
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from conformance.targets.base import Clock, Job, Outcome, Target, TargetError
 from conformance.targets.process import Child, ChildError, Ended, Flooded, describe_exit
-from spec_model.features import CORE
 from spec_model.limits import Limits
-from spec_model.program import HostName, Program
+from spec_model.program import Program
 
 FILE = "{file}"
 DECLINED = 77
@@ -19,6 +21,9 @@ DECLINED = 77
 NO_COLOUR: Mapping[str, str | None] = {"NO_COLOR": "1", "FORCE_COLOR": None}
 _THROWS = frozenset({"uncaught-errors", "unhandled-rejections"})
 _LINES_OF_A_LOST_RUN = 100
+_INTERPRETER = re.compile(r"node|nodejs|bun|deno|qjs|python[\d.]*|ruby|perl|sh|bash")
+_SCRIPT = re.compile(r"[^-].*\.([cm]?[jt]s|py|rb|pl|sh)")
+_STRICT = re.compile(r"""(?>\s|//.*|/\*[\s\S]*?\*/)*+(["'])use strict\1""")
 
 
 class CommandTarget(Target):
@@ -30,20 +35,13 @@ class CommandTarget(Target):
         command: Sequence[str],
         *,
         folder: Path,
-        features: frozenset[str] = CORE,
-        clock: Clock = "real",
-        hosts: frozenset[HostName] = frozenset({"html"}),
-        version: str = "",
-        description: str = "",
+        preload: Sequence[str] = (),
     ) -> None:
+        """`preload` holds the text of scripts that the command evaluates before each program."""
         self.name = name
         self.command = list(command)
         self.folder = folder
-        self.features = features
-        self.clock = clock
-        self.hosts = hosts
-        self.version = version
-        self.description = description
+        self._set_up = "".join(f"(0, eval)({json.dumps(script)});" for script in preload)
 
     def start(self) -> None:
         if not self.command:
@@ -54,12 +52,24 @@ class CommandTarget(Target):
                 raise TargetError(f"Cannot run {program!r}: it is not on PATH.")
         elif not shutil.which(self.folder.absolute() / program):
             raise TargetError(f"Cannot run {program!r}: {self.folder} has no such executable.")
+        if _INTERPRETER.fullmatch(Path(program).stem):
+            for script in filter(_SCRIPT.fullmatch, self.command[1:2]):
+                if FILE not in script and not (self.folder / script).exists():
+                    raise TargetError(f"Cannot run {script!r}: {self.folder} has no such file.")
 
     def run(self, job: Job) -> Outcome:
+        job = preceded_by(self._set_up, job) if self._set_up else job
         return run_command(self.command, job, folder=self.folder)
 
     def stop(self) -> None:
         """No process outlives its program."""
+
+
+def preceded_by(set_up: str, job: Job) -> Job:
+    """The job with `set_up` on its script's first line, so that no line moves."""
+    script = re.sub(r"\A#!", "//", job.program.script)
+    directive = '"use strict";' if _STRICT.match(script) else ""
+    return replace(job, program=replace(job.program, script=directive + set_up + script))
 
 
 def deadline_for(job: Job, clock: Clock = "real") -> float:

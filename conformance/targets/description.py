@@ -6,12 +6,12 @@ from typing import Literal, Self
 from pydantic import Field, field_validator, model_validator
 
 from conformance import toml_files
-from conformance.inputs import did_you_mean
+from conformance.inputs import did_you_mean, read_text
 from conformance.targets import registry
 from conformance.targets.base import Clock, Target
 from conformance.targets.command import CommandTarget
 from conformance.targets.lines import LinesTarget
-from spec_model.features import CORE, FEATURES
+from spec_model.features import FEATURES
 from spec_model.program import HostName
 
 
@@ -39,6 +39,11 @@ class Description(toml_files.Table):
             raise ValueError('no shell is used, so give a list, such as ["node", "{file}"]')
         return command
 
+    @field_validator("preload", mode="before")
+    @classmethod
+    def _may_be_one_file(cls, preload: object) -> object:
+        return [preload] if isinstance(preload, str) else preload
+
     @field_validator("features")
     @classmethod
     def _are_known(cls, features: list[str]) -> list[str]:
@@ -51,9 +56,9 @@ class Description(toml_files.Table):
     @model_validator(mode="after")
     def _is_one_kind(self) -> Self:
         kinds = [key for key in ("command", "loop", "base") if getattr(self, key) is not None]
-        if self.preload and kinds not in ([], ["base"]):
-            raise ValueError('preload goes with a built-in target, such as base = "node"')
-        if len(kinds) != 1 and not self.preload:
+        if self.preload and (self.loop or self.protocol != "stdout"):
+            raise ValueError("preload goes with base, or with a command that has no protocol")
+        if len(kinds) > 1 or not (kinds or self.preload):
             raise ValueError("a target has exactly one of the keys command, loop and base")
         if "protocol" in self.model_fields_set and not self.command:
             raise ValueError("protocol goes with command")
@@ -84,6 +89,9 @@ def load(path: Path) -> Target:
 
 
 def _make(file: Description, path: Path, folder: Path) -> Target:
+    for script in file.preload:
+        if not (folder / script).is_file():
+            raise toml_files.bad_key(path, ["preload"], f"there is no file {folder / script}")
     if file.loop is not None:
         from conformance.targets.loops.python import PythonLoopTarget
 
@@ -99,15 +107,13 @@ def _make(file: Description, path: Path, folder: Path) -> Target:
         return RemoteLoopTarget(file.command, folder)
     if file.protocol == "script":
         return LinesTarget(file.name, file.command, folder=folder)
-    return CommandTarget(file.name, file.command, folder=folder, features=CORE)
+    preload = [read_text(folder / script) for script in file.preload]
+    return CommandTarget(file.name, file.command, folder=folder, preload=preload)
 
 
 def _preloaded(file: Description, path: Path, folder: Path) -> Target:
     from conformance.targets import browsers, runtimes
 
-    for script in file.preload:
-        if not (folder / script).is_file():
-            raise toml_files.bad_key(path, ["preload"], f"there is no file {folder / script}")
     name = runtimes.ALIASES.get(base := file.base or "node", base)
     for family in (runtimes, browsers):
         if name in family.BUILT_IN:

@@ -73,23 +73,12 @@ class LinesTarget(Target):
         command: Sequence[str],
         *,
         folder: Path,
-        features: frozenset[str] | None = None,
-        clock: Clock | None = None,
-        hosts: frozenset[HostName] | None = None,
-        version: str = "",
         description: str = "",
     ) -> None:
         self.name = name
         self.command = list(command)
         self.folder = folder
         self.description = description
-        self.version = version
-        if features is not None:
-            self.features = features
-        if clock is not None:
-            self.clock = clock
-        if hosts is not None:
-            self.hosts = hosts
         self._child: Child | None = None
         self._greeted = False
         self._programs = 0

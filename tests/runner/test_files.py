@@ -108,7 +108,7 @@ def test_a_script_is_written_as_it_would_be_typed():
         ('name = "x"', " a target has exactly one of the keys"),
         ('command = ["x"]\nfeatures = ["timer"]', "2: features: there is no feature 'timer' (did"),
         ('command = ["x"]\nclock = "fake"', "2: clock: Input should be 'real' or 'virtual'"),
-        ('command = ["x"]\npreload = ["a.js"]', " preload goes with a built-in target"),
+        ('loop = "x.py:Loop"\npreload = ["a.js"]', " preload goes with base"),
         ('base = "node"\npreload = ["a.js"]', "2: there is no file"),
         ('base = "nod"', "1: base must be a built-in runtime, library or browser, not 'nod' (did"),
         ('loop = "sim.py"', "1: loop is file.py:Class"),

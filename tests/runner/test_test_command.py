@@ -268,3 +268,41 @@ def test_check_finds_an_adapters_mistake(adapter, title):
     write("adapter.cjs", run + adapter)
     status, found = checked(write("t.toml", "command = ['node', 'adapter.cjs', '{file}']"))
     assert (status, found[title]) == (1, "adapter")
+
+
+@pytest.mark.parametrize(
+    "arguments", [("test", "asyncio", *SUITE), ("report", "loopspec-out", "--out", "again")]
+)
+def test_with_json_stdout_is_the_result_file(arguments):
+    assert "judged" in loopspec("test", "asyncio", *SUITE).stdout
+    done = loopspec(*arguments, "--json")
+    (run,) = json.loads(done.stdout)["runs"]
+    found = {result["name"]: result["verdict"] for result in run["results"]}
+    assert found == {"idle": "unsupported", "right": "pass", "wrong": "fail"}
+    assert "2/3 judged" in done.stderr
+
+
+def test_a_command_whose_script_is_missing_does_not_start():
+    command = json.dumps([sys.executable, "sim.py", "{file}"])
+    done = loopspec("test", write("sim.toml", f"command = {command}"), *SUITE)
+    assert done.exit_code == 2
+    assert "Cannot run 'sim.py'" in done.stderr
+
+
+def test_a_command_gets_its_preload_before_each_program():
+    require(bool(shutil.which("node")), "Node.js")
+    write("eager.js", "var setTimeout = (callback) => callback(); // No last newline")
+    write("eager.toml", 'command = ["node", "{file}"]\npreload = "eager.js"')
+    assert loopspec("test", "eager.toml", *SUITE, "-k", "right").exit_code == 1
+    assert results()["right"]["log"] == ["t", "s"]
+
+
+def test_a_script_is_not_taken_for_a_broken_scenario():
+    done = loopspec("test", "example", "--scenarios", write("puzzle.js", RIGHT))
+    assert done.exit_code == 2
+    assert "a scenario is a .toml file" in done.stderr
+
+
+def test_a_module_that_is_missing_is_not_blamed_on_importlib():
+    done = loopspec("test", "no_such_module:Loop", *SUITE)
+    assert done.stderr.endswith("No module named 'no_such_module'\n")

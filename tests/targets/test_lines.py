@@ -13,9 +13,9 @@ from spec_model.features import CORE
 from spec_model.program import Program, Response
 
 
-def fake(**given):
+def fake():
     command = [sys.executable, "misbehaving_process.py", "lines"]
-    return LinesTarget("fake", command, folder=Path(__file__).parent, **given)
+    return LinesTarget("fake", command, folder=Path(__file__).parent)
 
 
 def job(script, timeout=20):
@@ -81,7 +81,8 @@ def test_whatever_happens_costs_one_result(target, script, status, words):
 def test_the_hello_fills_in_what_was_not_given(monkeypatch):
     hello = {"type": "hello", "format": 1, "version": "2", "clock": "virtual", "features": ["dom"]}
     monkeypatch.setenv("HELLO", json.dumps(hello))
-    target = fake(features=CORE)
+    target = fake()
+    target.features = CORE
     target.start()
     target.stop()
     assert (target.version, target.clock, target.features) == ("2", "virtual", CORE)

@@ -1,5 +1,6 @@
 """From a job and a way to make a loop, to an outcome."""
 
+import importlib
 import sys
 import threading
 import traceback
@@ -139,7 +140,7 @@ def describe_exception(error: BaseException) -> tuple[str, str]:
 
 
 def _format(frames: traceback.StackSummary) -> str:
-    ours = (_HARNESS, Path(spec_model.__file__).parent, Path(threading.__file__))
+    ours = (_HARNESS, Path(spec_model.__file__).parent, threading.__file__, importlib.__file__)
     theirs = [
         frame
         for frame in frames

@@ -1,14 +1,13 @@
 """A runtime or a library, driven through js/host.cjs."""
 
 import json
-import re
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 import spec_model
 from conformance.targets.base import Job, Outcome, TargetError
-from conformance.targets.command import FILE, NO_COLOUR, run_command
+from conformance.targets.command import FILE, NO_COLOUR, preceded_by, run_command
 from conformance.targets.lines import LinesTarget
 from conformance.targets.runtimes.installed import find_packages, find_runtime
 
@@ -24,7 +23,6 @@ _OPTIONS = {
     "bun": ["--no-install"],
 }
 _OFFLINE = {"DENO_NO_UPDATE_CHECK": "1", "DO_NOT_TRACK": "1"}
-_STRICT = re.compile(r"""(?>\s|//.*|/\*[\s\S]*?\*/)*+(["'])use strict\1""")
 _TIMER_RULES = frozenset(
     {"timer-order", "timer-delay", "timer-clamp", "timer-cancellation", "interval-restart"}
 )
@@ -75,19 +73,17 @@ class RuntimeTarget(LinesTarget):
     def run(self, job: Job) -> Outcome:
         if job.program.host == "html":
             return super().run(job)
-        entry = replace(job.program, script=self._with_set_up(job.program.script))
-        command = [*self._runtime, FILE]
-        return run_command(command, replace(job, program=entry), folder=self.folder, env=self.env)
+        entry = preceded_by(self._set_up(), job)
+        return run_command([*self._runtime, FILE], entry, folder=self.folder, env=self.env)
 
-    def _with_set_up(self, script: str) -> str:
-        """The script behind the least set-up that will do, on its first line so that none moves.
+    def _set_up(self) -> str:
+        """The least that will do.
 
         Loading any module first, even by `--require`, changes the order in which Deno and Bun run
         an entry's ticks and microtasks. So the program keeps the runtime's own console.
         """
-        script = re.sub(r"\A#!", "//", script)
-        set_up = '"use strict";' if _STRICT.match(script) else ""
+        set_up = ""
         if self._preload:
             file = json.dumps(str(_JS / "preload-entry.cjs"))
-            set_up += f'process.getBuiltinModule("module").createRequire({file})({file});'
-        return f"{set_up}console.warn = console.error = console.log;{script}"
+            set_up = f'process.getBuiltinModule("module").createRequire({file})({file});'
+        return f"{set_up}console.warn = console.error = console.log;"
