@@ -11,6 +11,7 @@ from conformance.generate.grammar import BODY, Context, Form, allowed, find
 from conformance.generate.tree import Filling, Node, fits, render, walk
 
 _THEN = find("statement", "then")
+_RULER = find("statement", "ruler")
 _PLAIN = [find("statement", name) for name in ("microtask", "timeout")]
 
 
@@ -75,6 +76,10 @@ def _replacements(node: Node, context: Context) -> Iterator[Filling]:
         promises = (part for part in walk(node) if part.form.sort == "promise")
         yield from ((Node(_THEN, ((promise,), reaction)),) for promise in promises)
     if form.sort == "statement":
+        # A ruler can stand in for whatever a chain of microtasks was measured against.
+        if _RULER in forms and form is not _RULER:
+            for ticks in allowed("ticks", context):
+                yield (Node(_RULER, ((Node(ticks),),)),)
         # What one long statement shows, two plain callbacks often show too.
         plain = [_refill(other, context, None) for other in _PLAIN if other in forms]
         yield from product(plain, repeat=2)
