@@ -8,9 +8,9 @@ from pathlib import Path
 import nox
 
 nox.options.sessions = ["lint", "tests"]
-nox.options.default_venv_backend = "venv"
+nox.options.default_venv_backend = "uv|venv"
 nox.options.reuse_venv = "yes"
-nox.options.error_on_missing_interpreters = os.environ.get("CI") == "true"
+nox.options.error_on_missing_interpreters = True
 # Checks must not add their many reports to the summary of a GitHub job.
 os.environ.pop("GITHUB_STEP_SUMMARY", None)
 
@@ -56,7 +56,7 @@ def pythons(session: nox.Session) -> None:
     session.run("pytest", "-n", "auto", *session.posargs)
 
 
-@nox.session(name="install", reuse_venv=False)
+@nox.session(name="install", venv_backend="venv", reuse_venv=False)
 def install_elsewhere(session: nox.Session) -> None:
     """A wheel and a git URL of the last commit both install, and run outside the checkout."""
     with tempfile.TemporaryDirectory() as folder, session.chdir(folder):
@@ -90,6 +90,7 @@ def browsers(session: nox.Session) -> None:
     """The suite, and 200 generated programs (or `-- N`), in each browser."""
     install(session)
     programs = session.posargs[0] if session.posargs else "200"
+    long_check(session, "browser_ends")
     session.run("loopspec", "test", *BROWSERS, "--out", str(RESULTS / "browsers"))
     for browser in BROWSERS:
         out = str(ROOT / "build" / "fuzz" / browser)

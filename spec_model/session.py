@@ -32,6 +32,7 @@ class Session:
         self.unfixed_causes: list[str] = []
         """Values that the program has read and that no standard fixes."""
         self._microtasks = 0
+        self._characters = 0
 
     def compile(self, source: str) -> Script:
         if self.program.host == "node":
@@ -64,6 +65,7 @@ class Session:
         return self.realm
 
     def print(self, text: str, fixed: int, stream: str) -> None:
+        self.count_text(text)
         self.log.extend(split_lines(text))
         if len(self.log) > self.budget.limits.log_length:
             raise self.budget.exceeded("log_length", "The log is too long: it may never end")
@@ -81,6 +83,12 @@ class Session:
 
     def at(self, frames: list[tuple[str, int]]) -> None:
         """With `tracing`, the engine reports its call stack here."""
+
+    def count_text(self, text: str) -> None:
+        """Text that the host keeps is outside the engine's heap, so it has a share of its own."""
+        self._characters += len(text)
+        if self._characters > self.budget.limits.memory << 18:
+            raise self.budget.exceeded("memory", "The script's text takes too many megabytes")
 
     def count_microtask(self) -> None:
         self._microtasks += 1

@@ -139,6 +139,7 @@ class Bridge:
                 return Callback(item["callback"], boxes[item["box"]])
             return Value(boxes[item["box"]]) if "box" in item else item
 
+        self._window.session.count_text(text)
         arguments: list[object] = json.loads(text, object_hook=revive)
         return arguments
 

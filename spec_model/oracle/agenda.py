@@ -103,6 +103,8 @@ class Agenda:
                 entry.ready += 0.5
         entry.task = task
         self.entries[task] = entry
+        if len(self.entries) > self.run.budget.limits.tasks:
+            raise self.run.budget.exceeded("tasks", "Too many tasks: the program may never end")
 
     def takes_another_turn(self) -> bool:
         if self.current and not self.current.parent and not self.run.may_use("page-load"):
