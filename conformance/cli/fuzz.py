@@ -50,6 +50,7 @@ DEFAULT_SECONDS = 35
 @options.shard
 @options.timeout
 @options.out
+@terminal.as_json
 @options.limits
 def command(
     target: str,

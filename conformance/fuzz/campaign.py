@@ -11,8 +11,8 @@ from conformance import pool, runner
 from conformance.fuzz.findings import Cause, Finding, causes, is_news
 from conformance.fuzz.search import Judged, Plan, Search
 from conformance.targets import registry
-from reports.results import Result, Run
-from reports.tally import Standing, standing
+from reports.results import Result, Run, Standing
+from reports.tally import standing
 
 LISTED = 5_000
 """Programs whose results are kept. Later ones are only counted, so that memory stays flat."""
