@@ -156,6 +156,8 @@ def _likely(target: Target, scenario: Scenario, settings: Settings) -> frozenset
 def _settle(target: Target, job: Job, likely: frozenset[str]) -> _Attempt:
     """Attempt the job until the answer is one that a busy machine cannot have caused."""
     attempt = _attempt(target, job)
+    if attempt.judgement.verdict == Verdict.LATE and target.turns_out_to_wait():
+        attempt = _attempt(target, job)
     for patience in _RETRIES if target.clock == "real" else ():
         verdict, line = attempt.judgement.verdict, attempt.judgement.line
         cut_off = verdict == Verdict.FAIL and (line or 0) > len(lines_of(attempt.log))

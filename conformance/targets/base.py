@@ -71,6 +71,10 @@ class Target(ABC):
     def run(self, job: Job) -> Outcome:
         """Run one program in a fresh global. After a hang or a death, the next call still works."""
 
+    def turns_out_to_wait(self) -> bool:
+        """After a late timer: whether a clock that was taken for virtual is real from now on."""
+        return False
+
     @abstractmethod
     def stop(self) -> None:
         """End every process that was started. Safe to call twice, and after a failed `start`."""

@@ -228,6 +228,19 @@ class Sleeps(ExampleLoop):
         return task
 
 
+class SleepsUnannounced(Sleeps):
+    """A due timer goes first, and a task takes longer than a millisecond."""
+
+    clock = None
+
+    def next_task(self):
+        time.sleep(0.002)
+        for timer in [each for each, due in self.timers.items() if due <= self.now()]:
+            del self.timers[timer]
+            return timer
+        return super().next_task()
+
+
 class Moody(ExampleLoop):
     """Prints all the time, and does something worse for a timer of one of these delays."""
 

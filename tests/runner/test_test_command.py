@@ -306,3 +306,19 @@ def test_a_script_is_not_taken_for_a_broken_scenario():
 def test_a_module_that_is_missing_is_not_blamed_on_importlib():
     done = loopspec("test", "no_such_module:Loop", *SUITE)
     assert done.stderr.endswith("No module named 'no_such_module'\n")
+
+
+def test_a_loop_that_really_waits_need_not_say_so():
+    write_scenarios(
+        race='setTimeout(() => console.log("t"), 1); $loop.queueTask("x", () => console.log("x"));'
+    )
+    loop, race = f"{LOOPS}:SleepsUnannounced", (*SUITE, "-k", "race")
+    assert loopspec("test", loop, *race).exit_code == 0
+    assert results()["race"]["log"] == ["t", "x"]
+    loopspec("test", write("strict.toml", f"loop = '{loop}'\nclock = 'virtual'"), *race)
+    assert verdicts() == {"race": "late"}
+    write_scenarios(
+        race='setTimeout(() => console.log("t"), 5); setTimeout(() => console.log("x"), 1);'
+    )
+    loopspec("test", f"{LOOPS}:IgnoresDelays", *race)
+    assert verdicts() == {"race": "late"}

@@ -17,6 +17,9 @@ class _Example(LoopTarget):
     description = "A small conforming loop, to read and to copy"
     harness: Harness
 
+    def __init__(self) -> None:
+        self.clock = "virtual"
+
     def start(self) -> None:
         self.adopt(abilities_of(ExampleLoop()), version("loopspec"))
         self.harness = Harness(ExampleLoop, self.abilities)
