@@ -1,5 +1,7 @@
 """The search for diagnoses is bounded over a run, and excuses do not depend on it."""
 
+from collections import Counter
+
 from conformance import questions
 from conformance.allowance import Allowance
 from spec_model.program import Program
@@ -25,3 +27,12 @@ def test_what_was_found_before_it_was_spent_is_still_tried():
     assert causes(allowance) == [CAUSE]
     allowance.seconds = 0
     assert causes(allowance) == [CAUSE]
+
+
+def test_a_long_program_is_not_tried_against_sets_of_departures(monkeypatch):
+    monkeypatch.delattr(questions, "diagnose")
+    script = f"{TWO.script} for (let n = 0; n < 200; n++) queueMicrotask(() => {{}});"
+    allowance = Allowance(found=Counter([CAUSE]))
+    program = questions.hashable(Program(script))
+    (found,) = allowance.diagnose(program, ("b", "a"), 0, None, frozenset(), frozenset())
+    assert found.name == CAUSE
