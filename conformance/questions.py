@@ -72,7 +72,9 @@ def diagnose(
     possible = [each for each in departures.CATALOGUE.values() if each.rule not in borrowed]
 
     def among(chosen: list[departures.Departure]) -> list[departures.Departure]:
-        return departures.diagnose(program, log, slack, among=chosen) if chosen else []
+        return (
+            departures.diagnose(program, log, slack, among=chosen, hurried=True) if chosen else []
+        )
 
     if found := explained_by(program, log, slack, likely.intersection(d.name for d in possible)):
         return found

@@ -1,16 +1,18 @@
 """Which departures explain a log, and which a program would expose."""
 
 import math
+import time
 from collections.abc import Container, Iterable, Sequence
 
 import spec_model
 from conformance.departures.catalogue import BROWSERS, CATALOGUE, Departure, combined_edits
 from spec_model import Limits, Program, Verdict
 
-# A departure can make a program endless, and a diagnosis is not worth a long wait. These limits
-# count work, not time, so that a busy machine gives the same diagnosis.
+# A departure can make a program endless, and a diagnosis is not worth a long wait. The first two
+# count work, not time, so that a busy machine gives the same answer.
 _FOR_A_DIAGNOSIS = Limits(schedules=300, tasks=20_000, microtasks=200_000)
 _FOR_A_LOOK = Limits(schedules=4, tasks=20_000, microtasks=200_000)
+_FOR_A_GUESS = Limits(schedules=25, tasks=20_000, microtasks=200_000, seconds=3)
 _MOST_AT_ONCE = 4
 # Node's loop shares only the promise and async algorithms with a window's.
 _IN_NODE = ("ecma262/", "node/")
@@ -22,8 +24,14 @@ def diagnose(
     slack: float | None,
     *,
     among: Iterable[Departure] | None = None,
+    hurried: bool = False,
 ) -> list[Departure]:
-    """Departures under which the log passes, none of them needless. Empty if none are found."""
+    """Departures under which the log passes, none of them needless. Empty if none are found.
+
+    A search of the whole catalogue that finds nothing is slow, so it can be `hurried`.
+    """
+    limits = _FOR_A_GUESS if hurried else _FOR_A_DIAGNOSIS
+    deadline = time.process_time() + (_FOR_A_GUESS.seconds if hurried else math.inf)
     candidates = _candidates(program, CATALOGUE.values() if among is None else among)
     known: dict[frozenset[Departure], float] = {}
 
@@ -32,8 +40,8 @@ def diagnose(
             edits = combined_edits(departures)
             known[key] = (
                 -1
-                if edits is None
-                else spec_model.agreement(program, log, slack, limits=_FOR_A_DIAGNOSIS, edits=edits)
+                if edits is None or time.process_time() > deadline
+                else spec_model.agreement(program, log, slack, limits=limits, edits=edits)
             )
         return known[key]
 

@@ -33,9 +33,9 @@ class Matcher:
 
     def try_match(self, pattern: str, flags: str, subject: str | None, index: float) -> None:
         """Raise if the match does not end in time. Text is JSON; None repeats the last subject."""
-        # The realm then makes the same match, so the trial gets half of the time that is left.
+        # The realm then makes the same match, so the trial gets a third of the time that is left.
         left = min(self._budget.deadline - time.monotonic(), 3600)
-        self._context.set_time_limit(max(left / 2, 0.001))
+        self._context.set_time_limit(max(left / 3, 0.001))
         try:
             self._match(pattern, flags, subject, index)
         except _quickjs.JSException:
