@@ -148,6 +148,17 @@ def set_the_canceled_flag(event: Event) -> None:
         event.canceled_flag = True
 
 
+def init_event(event: Event, type_: str, bubbles: bool, cancelable: bool) -> bool:
+    """`initEvent`. False if it comes too late, during a dispatch."""
+    if event.dispatch_flag:
+        return False
+    event.stop_propagation_flag = event.stop_immediate_propagation_flag = False
+    event.canceled_flag = event.is_trusted = False
+    event.target = None
+    event.type, event.bubbles, event.cancelable = type_, bubbles, cancelable
+    return True
+
+
 def dispatch_event(this: EventTarget, event: Event) -> Steps[bool]:
     """https://dom.spec.whatwg.org/#dom-eventtarget-dispatchevent"""
     # 1. An event is in one dispatch at a time.

@@ -111,13 +111,54 @@ def remove_child(parent: Node, child: Node) -> Node:
     return child
 
 
+def replace_child(parent: Node, node: Node, child: Node) -> Node:
+    """The new node leaves its old place first. Then one record tells of both."""
+    _ensure_pre_insert_validity(node, parent, child)
+    reference_child = node.next_sibling if child.next_sibling is node else child.next_sibling
+    previous_sibling = (
+        node.previous_sibling if child.previous_sibling is node else child.previous_sibling
+    )
+    if node.parent:
+        remove(node)
+    removed_nodes, nodes = [child] if child.parent else [], _nodes_of(node)
+    if child.parent:
+        remove(child, suppress_observers=True)
+    insert(node, parent, reference_child, suppress_observers=True)
+    _queue_a_tree_mutation_record(parent, nodes, removed_nodes, previous_sibling, reference_child)
+    return child
+
+
+def add_siblings(this: Node, method: str, items: Sequence[Node | str]) -> None:
+    """`before`, `after` and `replaceWith`."""
+    parent = this.parent
+    if parent is None:
+        return
+    index = parent.children.index(this)
+    side = parent.children[:index][::-1] if method == "before" else parent.children[index + 1 :]
+    viable_sibling = next((sibling for sibling in side if sibling not in items), None)
+    node = _convert_nodes_into_a_node(parent, items)
+    if method == "before":
+        first_child = next(iter(parent.children), None)
+        pre_insert(node, parent, viable_sibling.next_sibling if viable_sibling else first_child)
+    elif method == "replaceWith" and this.parent is parent:
+        replace_child(parent, node, this)
+    else:
+        pre_insert(node, parent, viable_sibling)
+
+
+def _convert_nodes_into_a_node(parent: Node, items: Sequence[Node | str]) -> Node:
+    nodes = [Text(parent.global_, item) if isinstance(item, str) else item for item in items]
+    if len(nodes) == 1:
+        return nodes[0]
+    fragment = DocumentFragment(parent.global_)
+    for node in nodes:
+        pre_insert(node, fragment, None)
+    return fragment
+
+
 def add_children(parent: Node, method: str, items: Sequence[Node | str]) -> None:
     """`append`, `prepend` and `replaceChildren`."""
-    nodes = [Text(parent.global_, item) if isinstance(item, str) else item for item in items]
-    node = nodes[0] if len(nodes) == 1 else DocumentFragment(parent.global_)
-    if len(nodes) > 1:
-        for item in nodes:
-            pre_insert(item, node, None)
+    node = _convert_nodes_into_a_node(parent, items)
     if method == "replaceChildren":
         _ensure_pre_insert_validity(node, parent, None)
         replace_all(node, parent)

@@ -65,6 +65,24 @@ class Node(EventTarget):
         return self._sibling(1)
 
     @property
+    def previous_element_sibling(self) -> Node | None:
+        return self._element_sibling(-1)
+
+    @property
+    def next_element_sibling(self) -> Node | None:
+        return self._element_sibling(1)
+
+    def _element_sibling(self, offset: int) -> Node | None:
+        sibling = self._sibling(offset)
+        while sibling and not isinstance(sibling, Element):
+            sibling = sibling._sibling(offset)
+        return sibling
+
+    @property
+    def root(self) -> Node:
+        return [*self.inclusive_ancestors()][-1]
+
+    @property
     def element_children(self) -> list[Element]:
         return [child for child in self.children if isinstance(child, Element)]
 
@@ -108,6 +126,10 @@ class Element(Node):
         self.node_name = local_name.upper()
         self.attributes: dict[str, str] = {}
         self.click_in_progress_flag = False
+
+    @property
+    def attribute_names(self) -> list[str]:
+        return list(self.attributes)
 
     def refuse_activation_behavior(self) -> None:
         name, kind = self.local_name, self.attributes.get("type", "").lower()
@@ -157,6 +179,23 @@ def create_element(global_: Window, local_name: str) -> Element:
 def refuse_active_attribute(name: str) -> None:
     if name in _ACTIVE_ATTRIBUTES or name.startswith("on"):
         raise Unsupported(f"The model lacks the {name} attribute.")
+
+
+def clone(node: Node, subtree: bool) -> Node:
+    copy: Node
+    if isinstance(node, Element) and node not in node.global_.associated_document.skeleton:
+        copy = Element(node.global_, node.local_name)
+        copy.attributes.update(node.attributes)
+    elif isinstance(node, CharacterData):
+        copy = type(node)(node.global_, node.data)
+    elif isinstance(node, DocumentFragment):
+        copy = DocumentFragment(node.global_)
+    else:
+        raise Unsupported("The model lacks copies of the document and its html, head and body.")
+    copy.children = [clone(child, subtree) for child in node.children if subtree]
+    for child in copy.children:
+        child.parent = copy
+    return copy
 
 
 def contains(node: Node, other: Node | None) -> bool:

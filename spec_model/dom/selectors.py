@@ -41,6 +41,19 @@ def get_element_by_id(node: Node, id_: str) -> Element | None:
     return next((other for other in elements if id_ and other.attributes.get("id") == id_), None)
 
 
+def get_elements_by_tag_name(node: Node, name: str) -> list[Element]:
+    return [e for e in query_selector_all(node, "*") if name.lower() in ("*", e.local_name)]
+
+
+def get_elements_by_class_name(node: Node, names: str) -> list[Element]:
+    classes = set(names.split())
+    return [
+        element
+        for element in query_selector_all(node, "*")
+        if classes and classes <= set(element.attributes.get("class", "").split())
+    ]
+
+
 def _parse(selectors: str) -> list[_Complex]:
     text, position = selectors.strip(), 0
     parsed: list[_Complex] = [[(" ", [])]]

@@ -5,7 +5,10 @@ from spec_model.edits import ROOT
 _FILES = {
     "html/js/timers.js": "setTimeout setInterval clearTimeout clearInterval queueMicrotask",
     "html/js/loop.js": "$loop",
-    "html/js/window.js": "window self event DOMException",
+    "html/js/window.js": "window self name event DOMException",
+    "html/js/location.js": "location",
+    "html/js/structured-clone.js": "structuredClone",
+    "dom/js/collections.js": "NodeList HTMLCollection",
     "dom/js/events.js": "EventTarget Event CustomEvent",
     "html/js/window-events.js": "addEventListener removeEventListener dispatchEvent reportError "
     "onerror onunhandledrejection onrejectionhandled onmessage onmessageerror onload "
@@ -19,7 +22,7 @@ _FILES = {
     "html/js/animation-frames.js": "requestAnimationFrame cancelAnimationFrame",
     "html/js/idle-callbacks.js": "requestIdleCallback cancelIdleCallback IdleDeadline",
     "html/js/scheduler.js": "scheduler TaskController TaskSignal",
-    "html/js/fetch.js": "fetch",
+    "html/js/fetch.js": "fetch Response",
     "html/js/xhr.js": "XMLHttpRequest",
 }
 

@@ -7,6 +7,9 @@
 
   const wrappers = { __proto__: null, 0: global };
   const handles = new WeakMap().set(global, 0);
+  // The interface that each wrapper was made as, whatever a script does to its prototype.
+  const brands = new WeakMap();
+  const isPrototypeOf = primordials.uncurry(Object.prototype.isPrototypeOf);
   const interfaces = { __proto__: null };
   const interfaceNames = new Map();
 
@@ -65,14 +68,25 @@
       if (!hasOwn(item, "object")) return item;
       if (item.object in wrappers) return wrappers[item.object];
       if (item.file) realm.require(item.file);
-      return bind(create(interfaces[item.interface].prototype), item.object);
+      return bind(create(interfaces[item.interface].prototype), item);
     });
   }
 
-  function bind(wrapper, handle) {
-    handles.set(wrapper, handle);
-    return (wrappers[handle] = wrapper);
+  function bind(wrapper, item) {
+    handles.set(wrapper, item.object);
+    brands.set(wrapper, interfaces[item.interface]);
+    if (is(wrapper, interfaces.Event)) defineProperty(wrapper, "isTrusted", isTrusted);
+    return (wrappers[item.object] = wrapper);
   }
+
+  // The one attribute that is an object's own property.
+  const isTrusted = {
+    __proto__: null,
+    enumerable: true,
+    get() {
+      return get(expect(this, interfaces.Event), "is_trusted");
+    },
+  };
 
   function request(send, channel, name, args) {
     const message = ["", name, ""];
@@ -97,7 +111,7 @@
 
   // Make the Python object behind a wrapper that a script is constructing.
   function construct(wrapper, name, ...args) {
-    bind(wrapper, parse(request(realm.host, "bridge_call", name, args)).return.object);
+    bind(wrapper, parse(request(realm.host, "bridge_call", name, args)).return);
   }
 
   realm.host("bridge_open", function (text, ...boxes) {
@@ -140,14 +154,24 @@
         const name = typeof key === "string" && call("dom.bridge.lacks", ownKeys(interfaces), key);
         return name ? realm.unsupported(`${name}.${key}`) : false;
       },
+      ownKeys: () => realm.unsupported("a list of a platform object's members"),
     },
   );
 
+  function is(value, Interface) {
+    const brand = value === global ? interfaces.EventTarget : brands.get(value);
+    if (!brand || !Interface) return false;
+    return brand === Interface || isPrototypeOf(Interface.prototype, brand.prototype);
+  }
+
   function expect(value, Interface) {
-    const matches =
-      value === global ? Interface === interfaces.EventTarget : value instanceof Interface;
-    if (!matches || !handles.has(value)) throw error("TypeError");
+    if (!is(value, Interface)) throw error("TypeError");
     return value;
+  }
+
+  // The window's methods cannot be called as another object's.
+  function expectWindow(thisValue) {
+    if ((thisValue ?? global) !== global) throw error("TypeError");
   }
 
   // Make a class an interface. `attributes` are read from Python: {name in scripts: name there}.
@@ -162,7 +186,7 @@
       };
       realm.accessor(keys[i], read, getOwnPropertyDescriptor(prototype, keys[i])?.set, prototype);
     }
-    defineProperty(prototype, Symbol.toStringTag, { __proto__: null, value: name });
+    if (!hasOwn(prototype, Symbol.toStringTag)) realm.define(Symbol.toStringTag, name, prototype);
     if (getPrototypeOf(prototype) === Object.prototype) setPrototypeOf(prototype, root);
     return Interface;
   }
@@ -205,7 +229,8 @@
 
   return {
     ...{ box, callback, functionCallback, call, run, get, put, construct, error },
-    ...{ expect, declare, expose, constants, enforceRange, promiseFrom, interfaces },
+    ...{ is, expect, expectWindow, declare, expose, constants, enforceRange, promiseFrom },
+    ...{ interfaces, brands },
     isPlatformObject: (value) => handles.has(value),
     throwSyntaxError(text) {
       throw realm.error(SyntaxError, parse(text));

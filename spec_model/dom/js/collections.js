@@ -1,7 +1,7 @@
 // NodeList and HTMLCollection, over a function that gives their present items.
 (function (realm) {
   "use strict";
-  const { declare } = realm.require("dom/js/bridge.js");
+  const { declare, expose } = realm.require("dom/js/bridge.js");
   const readers = new WeakMap();
 
   function collectionInterface(name, arrayMethods) {
@@ -16,7 +16,7 @@
     };
     realm.define("name", name, Interface);
     for (const key of arrayMethods) realm.define(key, Array.prototype[key], Interface.prototype);
-    declare(Interface);
+    expose(name, declare(Interface), "dom");
 
     const isIndex = (key) => typeof key === "string" && `${key >>> 0}` === key;
     return (read) => {

@@ -34,6 +34,28 @@
       return this.#tokens().size;
     }
 
+    get value() {
+      return attribute(this.#element, "class") ?? "";
+    }
+
+    set value(value) {
+      changeAttribute(this.#element, "class", `${value}`);
+    }
+
+    item(index) {
+      return [...this.#tokens()][index >>> 0] ?? null;
+    }
+
+    replace(token, newToken) {
+      const tokens = [...this.#tokens()];
+      const index = tokens.indexOf(checked(token));
+      newToken = checked(newToken);
+      if (index < 0) return false;
+      tokens[index] = newToken;
+      changeAttribute(this.#element, "class", [...new Set(tokens)].join(" "));
+      return true;
+    }
+
     contains(token) {
       return this.#tokens().has(`${token}`);
     }
@@ -62,6 +84,15 @@
     }
   }
   declare(DOMTokenList);
+
+  // A token's index is a property too.
+  const indexed = new Proxy(Object.getPrototypeOf(DOMTokenList.prototype), {
+    get: (base, key, list) =>
+      typeof key === "string" && `${key >>> 0}` === key
+        ? (list.item(key) ?? undefined)
+        : Reflect.get(base, key, list),
+  });
+  Object.setPrototypeOf(DOMTokenList.prototype, indexed);
 
   function dataset(element) {
     const nameOf = (key) => `data-${key.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`;

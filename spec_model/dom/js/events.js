@@ -3,9 +3,10 @@
   "use strict";
   const { global } = realm;
   const bridge = realm.require("dom/js/bridge.js");
-  const { call, callback, construct, declare, error, expect, get, put } = bridge;
+  const { call, callback, construct, declare, error, expect, get, is, put } = bridge;
 
   const isObject = (value) => Object(value) === value;
+  const ordinaryHasInstance = realm.primordials.uncurry(Function.prototype[Symbol.hasInstance]);
   const targetOf = (thisValue) => expect(thisValue ?? global, EventTarget);
 
   // The events that the model fires at the window and the document, by the feature that they need.
@@ -21,7 +22,7 @@
   };
 
   function noteListener(target, type) {
-    const isNode = bridge.interfaces.Node && target instanceof bridge.interfaces.Node;
+    const isNode = is(target, bridge.interfaces.Node);
     realm.uses(target === global ? "window-events" : "events");
     if (target !== global && !isNode) return;
     if (type in FEATURES) realm.uses(FEATURES[type]);
@@ -52,6 +53,7 @@
     }
 
     removeEventListener(type, listener, options) {
+      if (arguments.length < 2) throw error("TypeError");
       const capture = !!(isObject(options) ? options.capture : options);
       const target = targetOf(this);
       call(
@@ -66,7 +68,13 @@
     dispatchEvent(event) {
       const target = targetOf(this);
       if (target === global) realm.uses("window-events");
-      return bridge.run("dom.events.dispatch_event", target, expect(event, Event));
+      if (uninitialized.has(expect(event, Event))) throw error("InvalidStateError");
+      return bridge.run("dom.events.dispatch_event", target, event);
+    }
+
+    // The global object keeps the engine's own prototype, or no name would ever be undeclared.
+    static [Symbol.hasInstance](value) {
+      return value === global ? this === EventTarget : ordinaryHasInstance(this, value);
     }
   }
   declare(EventTarget);
@@ -82,15 +90,24 @@
     }
   }
 
+  const REQUIRED = Symbol();
   // The values that a script gave to an event's constructor.
   const ownFields = new WeakMap();
+  // Events from document.createEvent, until initEvent is called.
+  const uninitialized = new WeakSet();
+
+  function initialize(event, count, type, bubbles, cancelable) {
+    if (count === 0) throw error("TypeError");
+    uninitialized.delete(event);
+    return call("dom.events.init_event", event, `${type}`, !!bubbles, !!cancelable);
+  }
 
   class Event {
     constructor(type, init) {
       if (arguments.length === 0 || (init != null && !isObject(init))) throw error("TypeError");
       const { bubbles, cancelable, composed } = init ?? {};
-      const kind =
-        this instanceof (bridge.interfaces.MouseEvent ?? class {}) ? "MouseEvent" : "Event";
+      const { MouseEvent } = bridge.interfaces;
+      const kind = MouseEvent && this instanceof MouseEvent ? "MouseEvent" : "Event";
       construct(
         this,
         "dom.events.Event",
@@ -106,6 +123,22 @@
     get timeStamp() {
       realm.unfixed("a clock reading");
       return realm.require("ecma262/js/clock.js").read();
+    }
+
+    set cancelBubble(value) {
+      if (value) put(expect(this, Event), "stop_propagation_flag", true);
+    }
+
+    get returnValue() {
+      return !get(expect(this, Event), "canceled_flag");
+    }
+
+    set returnValue(value) {
+      if (!value) call("dom.events.set_the_canceled_flag", expect(this, Event));
+    }
+
+    initEvent(type, bubbles = false, cancelable = false) {
+      initialize(expect(this, Event), arguments.length, type, bubbles, cancelable);
     }
 
     composedPath() {
@@ -134,9 +167,18 @@
     cancelable: "cancelable",
     composed: "composed",
     defaultPrevented: "canceled_flag",
-    isTrusted: "is_trusted",
+    cancelBubble: "stop_propagation_flag",
+    srcElement: "target",
   });
   bridge.constants(Event, ["NONE", "CAPTURING_PHASE", "AT_TARGET", "BUBBLING_PHASE"]);
+
+  // A member of an event's init dictionary has the type of its default.
+  function converted(value, fallback) {
+    if (value === undefined) return fallback;
+    if (typeof fallback === "string") return `${value}`;
+    if (typeof fallback === "number") return value >>> 0;
+    return typeof fallback === "boolean" ? !!value : value;
+  }
 
   // An interface that adds attributes to Event. `defaults` are those of its constructor, and
   // `fired(field, name, event)` gives an attribute of an event that the model fired.
@@ -147,7 +189,11 @@
         if (arguments.length === 0) throw error("TypeError");
         super(type, init);
         const fields = ownFields.get(this) ?? { __proto__: null };
-        for (const key of keys) fields[key] = init?.[key] === undefined ? defaults[key] : init[key];
+        for (let i = 0; i < keys.length; i++) {
+          fields[keys[i]] = converted(init?.[keys[i]], defaults[keys[i]]);
+          if (fields[keys[i]] === REQUIRED) throw error("TypeError");
+        }
+        bridge.brands.set(this, Interface);
         ownFields.set(this, fields);
       }
     };
@@ -166,6 +212,9 @@
   // Define on-handlers. `adapt(handler, type)` gives the function that the algorithm calls.
   const handlers = new WeakMap();
   function defineHandlers(object, types, adapt = (handler) => handler) {
+    const Owner = object === global ? null : object.constructor;
+    const targetOf = (thisValue) =>
+      Owner ? expect(thisValue, Owner) : (bridge.expectWindow(thisValue), global);
     for (const type of types) {
       const read = function () {
         return handlers.get(targetOf(this))?.[type] ?? null;
@@ -185,7 +234,25 @@
 
   bridge.expose("EventTarget", EventTarget, "events");
   bridge.expose("Event", Event, "events");
-  eventInterface("CustomEvent", Event, "events", { detail: null });
+  const CustomEvent = eventInterface("CustomEvent", Event, "events", { detail: null });
+  function initCustomEvent(type, bubbles = false, cancelable = false, detail = null) {
+    if (initialize(expect(this, CustomEvent), arguments.length, type, bubbles, cancelable)) {
+      ownFields.get(this).detail = detail;
+    }
+  }
+  realm.define("initCustomEvent", initCustomEvent, CustomEvent.prototype);
 
-  return { EventTarget, Event, Target, Unconstructible, eventInterface, defineHandlers };
+  function createEvent(name) {
+    const kinds = { __proto__: null, event: Event, events: Event, htmlevents: Event };
+    kinds.customevent = CustomEvent;
+    const Interface = kinds[name.toLowerCase()] ?? realm.unsupported(`createEvent("${name}")`);
+    const event = new Interface("");
+    uninitialized.add(event);
+    return event;
+  }
+
+  return {
+    ...{ EventTarget, Event, Target, Unconstructible, REQUIRED },
+    ...{ eventInterface, defineHandlers, createEvent },
+  };
 });

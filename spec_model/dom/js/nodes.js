@@ -2,8 +2,8 @@
 (function (realm) {
   "use strict";
   const { global } = realm;
-  const { call, declare, error, expect, expose, get, run } = realm.require("dom/js/bridge.js");
-  const { Unconstructible, defineHandlers } = realm.require("dom/js/events.js");
+  const { call, declare, error, expect, expose, get, is, run } = realm.require("dom/js/bridge.js");
+  const { Unconstructible, createEvent, defineHandlers } = realm.require("dom/js/events.js");
 
   const collections = () => realm.require("dom/js/collections.js");
   const views = new WeakMap();
@@ -14,7 +14,11 @@
 
   // A real page also holds its script element, and whatever else its author put there.
   function noteLookAmongChildren(parent) {
-    const inSkeleton = parent === document || skeleton.includes(parent);
+    const inSkeleton =
+      parent === document ||
+      parent === skeleton[0] ||
+      parent === skeleton[1] ||
+      parent === skeleton[2];
     if (inSkeleton) realm.unfixed("what else the page holds");
   }
 
@@ -22,6 +26,8 @@
     noteLookAmongChildren(expect(node, Node));
     return get(node, attribute);
   }
+
+  const last = (nodes) => nodes[nodes.length - 1] ?? null;
 
   function siblingOf(node, attribute) {
     noteLookAmongChildren(get(expect(node, Node), "parent"));
@@ -41,7 +47,7 @@
       return childrenOf(this, "children")[0] ?? null;
     }
     get lastChild() {
-      return childrenOf(this, "children").at(-1) ?? null;
+      return last(childrenOf(this, "children"));
     }
     get previousSibling() {
       return siblingOf(this, "previous_sibling");
@@ -54,6 +60,21 @@
     }
     set textContent(value) {
       call("dom.mutation.set_text_content", expect(this, Node), `${value ?? ""}`);
+    }
+    get nodeValue() {
+      return is(this, CharacterData) ? get(this, "data") : null;
+    }
+    set nodeValue(value) {
+      if (is(this, CharacterData)) call("dom.mutation.set_text_content", this, `${value ?? ""}`);
+    }
+    get ownerDocument() {
+      return this === document ? null : document;
+    }
+    getRootNode() {
+      return get(expect(this, Node), "root");
+    }
+    cloneNode(subtree = false) {
+      return call("dom.nodes.clone", expect(this, Node), !!subtree);
     }
     hasChildNodes() {
       return childrenOf(this, "children").length > 0;
@@ -68,6 +89,14 @@
       if (arguments.length < 2) throw error("TypeError");
       const reference = child == null ? null : expect(child, Node);
       return call("dom.mutation.pre_insert", expect(node, Node), expect(this, Node), reference);
+    }
+    replaceChild(node, child) {
+      return call(
+        "dom.mutation.replace_child",
+        expect(this, Node),
+        expect(node, Node),
+        expect(child, Node),
+      );
     }
     removeChild(child) {
       return call("dom.mutation.remove_child", expect(this, Node), expect(child, Node));
@@ -87,13 +116,57 @@
     realm.require("dom/js/bridge.js").constants(Node, [name], type);
   }
 
-  function addChildren(parent, method, items) {
-    const nodes = items.map((item) => (item instanceof Node ? expect(item, Node) : `${item}`));
-    call("dom.mutation.add_children", expect(parent, Node), method, nodes);
+  function nodesOrStrings(items) {
+    for (let i = 0; i < items.length; i++) if (!is(items[i], Node)) items[i] = `${items[i]}`;
+    return items;
   }
 
-  function removeFromParent(node) {
-    if (get(expect(node, Node), "parent")) call("dom.mutation.remove", node);
+  function addChildren(parent, method, items) {
+    call("dom.mutation.add_children", expect(parent, ParentNode), method, nodesOrStrings(items));
+  }
+
+  function addSiblings(node, method, items) {
+    call("dom.mutation.add_siblings", expect(node, Node), method, nodesOrStrings(items));
+  }
+
+  // What elements and character data share.
+  class ChildNode {
+    get previousElementSibling() {
+      return siblingOf(this, "previous_element_sibling");
+    }
+    get nextElementSibling() {
+      return siblingOf(this, "next_element_sibling");
+    }
+    before(...items) {
+      addSiblings(this, "before", items);
+    }
+    after(...items) {
+      addSiblings(this, "after", items);
+    }
+    replaceWith(...items) {
+      addSiblings(this, "replaceWith", items);
+    }
+    remove() {
+      if (get(expect(this, Node), "parent")) call("dom.mutation.remove", this);
+    }
+  }
+
+  // What elements and the document share.
+  class LookUps {
+    getElementsByTagName(name) {
+      noteLookFor(expect(this, Node), name);
+      return liveList("dom.selectors.get_elements_by_tag_name", this, `${name}`);
+    }
+    getElementsByClassName(names) {
+      return liveList("dom.selectors.get_elements_by_class_name", expect(this, Node), `${names}`);
+    }
+  }
+  const liveList = (name, node, key) => collections().htmlCollection(() => call(name, node, key));
+
+  function include(Interface, Mixin) {
+    const members = Object.getOwnPropertyDescriptors(Mixin.prototype);
+    delete members.constructor;
+    Object.defineProperties(Interface.prototype, members);
   }
 
   class ParentNode extends Node {
@@ -108,7 +181,7 @@
       return childrenOf(this, "element_children")[0] ?? null;
     }
     get lastElementChild() {
-      return childrenOf(this, "element_children").at(-1) ?? null;
+      return last(childrenOf(this, "element_children"));
     }
     append(...items) {
       addChildren(this, "append", items);
@@ -128,8 +201,12 @@
     }
   }
 
+  function noteLookFor(node, selectors) {
+    if (/\*|\b(script|meta|title|style)\b/i.test(selectors)) noteLookAmongChildren(node);
+  }
+
   function select(node, selectors) {
-    if (/\*|\b(script|meta|title|style)\b/.test(selectors)) noteLookAmongChildren(node);
+    noteLookFor(node, selectors);
     return call("dom.selectors.query_selector_all", expect(node, Node), `${selectors}`);
   }
 
@@ -140,20 +217,18 @@
     set data(value) {
       call("dom.mutation.set_text_content", expect(this, Node), value === null ? "" : `${value}`);
     }
-    get nodeValue() {
-      return this.data;
+    get length() {
+      return this.data.length;
     }
-    set nodeValue(value) {
-      this.data = value ?? "";
-    }
-    remove() {
-      removeFromParent(this);
+    appendData(data) {
+      this.data += `${data}`;
     }
   }
 
   // A script constructs these with `new`, too.
   function nodeInterface(name, Parent) {
     function Interface(data = "") {
+      if (!new.target) throw error("TypeError");
       if (new.target !== Interface) realm.unsupported(`a subclass of ${name}`);
       const args = Parent === CharacterData ? [global, `${data}`] : [global];
       return call(`dom.nodes.${name}`, ...args);
@@ -216,14 +291,36 @@
     matches(selectors) {
       return call("dom.selectors.closest", expect(this, Element), `${selectors}`) === this;
     }
-    remove() {
-      removeFromParent(this);
+    getAttributeNames() {
+      return get(expect(this, Element), "attribute_names");
+    }
+    hasAttributes() {
+      return get(expect(this, Element), "attribute_names").length > 0;
+    }
+    insertAdjacentElement(where, element) {
+      return insertAdjacent(this, where, expect(element, Element));
+    }
+    insertAdjacentText(where, data) {
+      insertAdjacent(this, where, new Text(`${data}`));
     }
   }
+
+  function insertAdjacent(element, where, node) {
+    where = `${where}`.toLowerCase();
+    const beside = where === "beforebegin" || where === "afterend";
+    if (!beside && where !== "afterbegin" && where !== "beforeend") throw error("SyntaxError");
+    const parent = beside ? get(expect(element, Element), "parent") : expect(element, Element);
+    let child = where === "beforebegin" ? element : null;
+    if (where === "afterbegin") child = get(element, "children")[0];
+    if (where === "afterend") child = get(element, "next_sibling");
+    return parent && call("dom.mutation.pre_insert", node, parent, child);
+  }
+
   for (const [key, name] of [
     ["id", "id"],
     ["className", "class"],
     ["title", "title"],
+    ["lang", "lang"],
   ]) {
     const read = function () {
       return attribute(this, name) ?? "";
@@ -234,7 +331,34 @@
     realm.accessor(key, read, write, Element.prototype);
   }
 
+  // A member that only some kinds of element have.
+  function control(element, member, kinds) {
+    const name = get(expect(element, HTMLElement), "local_name");
+    return kinds.test(name) ? element : realm.unsupported(`${member} on a <${name}> element`);
+  }
+
   class HTMLElement extends Element {
+    get hidden() {
+      const value = attribute(this, "hidden");
+      return value?.toLowerCase() === "until-found" ? "until-found" : value !== null;
+    }
+    set hidden(value) {
+      if (typeof value === "string" && value) realm.unsupported("a string as hidden");
+      changeAttribute(this, "hidden", value ? "" : null);
+    }
+    get disabled() {
+      return attribute(control(this, "disabled", /^(button|input)$/), "disabled") !== null;
+    }
+    set disabled(value) {
+      changeAttribute(control(this, "disabled", /^(button|input)$/), "disabled", value ? "" : null);
+    }
+    get type() {
+      const type = attribute(control(this, "type", /^button$/), "type")?.toLowerCase();
+      return type === "button" || type === "reset" ? type : "submit";
+    }
+    set type(value) {
+      changeAttribute(control(this, "type", /^button$/), "type", `${value}`);
+    }
     get dataset() {
       return attributeView(this, "dataset");
     }
@@ -253,6 +377,9 @@
     get body() {
       return skeleton[2];
     }
+    get defaultView() {
+      return global;
+    }
     get readyState() {
       realm.uses("page-load");
       return get(document, "current_document_readiness");
@@ -269,12 +396,26 @@
     createDocumentFragment() {
       return new DocumentFragment();
     }
+    createEvent(name) {
+      return createEvent(`${name}`);
+    }
     getElementById(id) {
       return call("dom.selectors.get_element_by_id", document, `${id}`);
     }
   }
-  defineHandlers(HTMLElement.prototype, ["click"]);
-  defineHandlers(Document.prototype, ["click", "readystatechange"]);
+  defineHandlers(HTMLElement.prototype, ["click", "input", "change"]);
+  defineHandlers(Document.prototype, ["click", "input", "change", "readystatechange"]);
+  include(CharacterData, ChildNode);
+  include(Element, ChildNode);
+  include(Element, LookUps);
+  include(Document, LookUps);
+
+  // A browser has a subclass for each kind of element and document.
+  for (const Interface of [HTMLElement, Document]) {
+    const vague = (value) => () => (realm.unfixed("the exact class of a node"), value);
+    realm.accessor("constructor", vague(Interface), undefined, Interface.prototype);
+    realm.accessor(Symbol.toStringTag, vague(Interface.name), undefined, Interface.prototype);
+  }
 
   declare(CharacterData);
   declare(Element, { tagName: "node_name", localName: "local_name" });

@@ -1,8 +1,8 @@
 // The kinds of event that the model fires.
 (function (realm) {
   "use strict";
-  const { get } = realm.require("dom/js/bridge.js");
-  const { Event, eventInterface } = realm.require("dom/js/events.js");
+  const { get, interfaces, is } = realm.require("dom/js/bridge.js");
+  const { Event, REQUIRED, eventInterface } = realm.require("dom/js/events.js");
 
   // Browsers word these differently, and a skewed run shows whether the program cares.
   function errorInfo(error) {
@@ -25,7 +25,7 @@
     "PromiseRejectionEvent",
     Event,
     "rejection-events",
-    { promise: undefined, reason: undefined },
+    { promise: REQUIRED, reason: undefined },
     (field, key) => field("rejection")[key],
   );
 
@@ -38,7 +38,9 @@
     { data: null, source: null, origin: "", lastEventId: "", ports: Object.freeze([]) },
     (field, key, event) => {
       if (key === "source") return field(key);
-      if (key === "origin") realm.unfixed("the page's origin");
+      if (key === "origin" && !is(get(event, "target"), interfaces.MessagePort)) {
+        return realm.require("html/js/location.js").origin();
+      }
       if (key !== "data") return key === "ports" ? Object.freeze([]) : "";
       const { clone } = realm.require("html/js/structured-clone.js");
       if (!deserialized.has(event)) deserialized.set(event, clone(field(key)));
@@ -49,7 +51,7 @@
   eventInterface("PointerEvent", eventInterface("MouseEvent", Event, "dom", {}), "dom", {});
   eventInterface("ProgressEvent", Event, "xhr", {});
   eventInterface("PageTransitionEvent", Event, "page-load", { persisted: false });
-  eventInterface("TaskPriorityChangeEvent", Event, "scheduler", { previousPriority: undefined });
+  eventInterface("TaskPriorityChangeEvent", Event, "scheduler", { previousPriority: REQUIRED });
 
   return { ErrorEvent };
 });

@@ -2,7 +2,8 @@
 (function (realm) {
   "use strict";
   const { global } = realm;
-  const { declare, error, expect, expose, promiseFrom, run } = realm.require("dom/js/bridge.js");
+  const { declare, error, expect, expectWindow, expose, promiseFrom, run } =
+    realm.require("dom/js/bridge.js");
 
   function consume(response, convert) {
     const start = (resolve, reject) =>
@@ -13,6 +14,18 @@
   class Response {
     constructor() {
       realm.unsupported("new Response()");
+    }
+
+    static json() {
+      realm.unsupported("Response.json()");
+    }
+
+    static error() {
+      realm.unsupported("Response.error()");
+    }
+
+    static redirect() {
+      realm.unsupported("Response.redirect()");
     }
 
     get ok() {
@@ -33,9 +46,11 @@
 
   function fetch(input, init) {
     for (const key of Object.keys(init ?? {})) {
+      if (key === "mode" && init.mode === "cors") continue;
       if (!HARMLESS_OPTIONS.includes(key)) realm.unsupported(`fetch's option ${key}`);
     }
     return promiseFrom((resolve, reject) => {
+      expectWindow(this);
       const method = `${init?.method ?? "GET"}`;
       const bodiless = ["GET", "HEAD"].includes(method.toUpperCase());
       if (arguments.length === 0 || (bodiless && init?.body != null)) throw error("TypeError");
@@ -45,4 +60,5 @@
   }
 
   expose("fetch", fetch, "fetch");
+  expose("Response", Response, "fetch");
 });

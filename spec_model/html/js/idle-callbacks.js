@@ -2,7 +2,7 @@
 (function (realm) {
   "use strict";
   const { global } = realm;
-  const { call, declare, error, expect, expose, functionCallback } =
+  const { call, declare, error, expect, expectWindow, expose, functionCallback } =
     realm.require("dom/js/bridge.js");
 
   class IdleDeadline {
@@ -16,11 +16,13 @@
   }
 
   function requestIdleCallback(callback, options) {
+    expectWindow(this);
     const held = functionCallback(callback);
     return call("html.idle_callbacks.request_idle_callback", global, held, options?.timeout >>> 0);
   }
 
   function cancelIdleCallback(handle) {
+    expectWindow(this);
     call("html.idle_callbacks.cancel_idle_callback", global, handle >>> 0);
   }
 

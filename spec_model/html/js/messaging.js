@@ -2,22 +2,25 @@
 (function (realm) {
   "use strict";
   const { global } = realm;
-  const { box, call, construct, declare, error, expect, expose, put } =
+  const { box, call, construct, declare, error, expect, expectWindow, expose, put } =
     realm.require("dom/js/bridge.js");
   const { Target, Unconstructible, defineHandlers } = realm.require("dom/js/events.js");
 
   function serialize(count, message, transfer) {
     if (count === 0) throw error("TypeError");
-    if ((transfer?.transfer ?? transfer)?.length) realm.unsupported("a transfer list");
-    if (Object(message) !== message && typeof message !== "symbol") return box(message);
-    return box(realm.require("html/js/structured-clone.js").clone(message));
+    const isPrimitive = Object(message) !== message && typeof message !== "symbol";
+    if (isPrimitive && transfer === undefined) return box(message);
+    return box(realm.require("html/js/structured-clone.js").cloneWithTransfer(message, transfer));
   }
 
   function postMessage(message, options, transfer) {
+    expectWindow(this);
     const hasOptions = Object(options) === options;
     const origin = `${(hasOptions ? options.targetOrigin : options) ?? "/"}`;
-    if (origin !== "*" && origin !== "/")
-      realm.unsupported('a target origin other than "*" or "/"');
+    if (origin !== "*" && origin !== "/") {
+      const isOwn = origin === realm.require("html/js/location.js").origin();
+      if (!isOwn) realm.unsupported("a target origin other than the page's own");
+    }
     const serialized = serialize(arguments.length, message, hasOptions ? options : transfer);
     call("html.window_messages.window_post_message_steps", global, serialized);
   }

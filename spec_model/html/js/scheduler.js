@@ -2,7 +2,7 @@
 (function (realm) {
   "use strict";
   const { global } = realm;
-  const { call, declare, enforceRange, error, expose, functionCallback, promiseFrom, run } =
+  const { call, declare, enforceRange, error, expect, expose, functionCallback, promiseFrom, run } =
     realm.require("dom/js/bridge.js");
   const { AbortController, AbortSignal, optionalSignal, signals } =
     realm.require("dom/js/abort.js");
@@ -45,7 +45,8 @@
     }
 
     setPriority(priority) {
-      run("html.scheduler.signal_priority_change", signals.get(this), priorityOf(priority));
+      const signal = expect(signals.get(this), TaskSignal);
+      run("html.scheduler.signal_priority_change", signal, priorityOf(priority));
     }
   }
 

@@ -1,10 +1,18 @@
 // Copies a message: https://html.spec.whatwg.org/multipage/structured-data.html
 (function (realm) {
   "use strict";
-  const { error, isPlatformObject } = realm.require("dom/js/bridge.js");
-  const { Date, isArray, isError, defineProperty, apply } = realm.primordials;
+  const { error, expectWindow, expose, isPlatformObject } = realm.require("dom/js/bridge.js");
+  const { Date, hasOwn, isArray, isError, defineProperty, apply } = realm.primordials;
   const { toString } = Object.prototype;
-  const ERRORS = { __proto__: null, RangeError, ReferenceError, SyntaxError, TypeError };
+  const ERRORS = {
+    __proto__: null,
+    EvalError,
+    RangeError,
+    ReferenceError,
+    SyntaxError,
+    TypeError,
+    URIError,
+  };
 
   function clone(value, memory = new Map()) {
     if (typeof value === "function" || typeof value === "symbol") throw error("DataCloneError");
@@ -28,19 +36,42 @@
         for (const item of [...value]) copy.add(clone(item, memory));
         return copy;
       }
+      case "Boolean":
+      case "Number":
+      case "String":
+      case "BigInt":
+        return remember(Object(value.valueOf()));
+      case "ArrayBuffer":
+        if (value.detached) throw error("DataCloneError");
+        if (value.resizable) realm.unsupported("a resizable ArrayBuffer in a message");
+        return remember(value.slice(0));
       case "Promise":
       case "WeakMap":
       case "WeakSet":
         throw error("DataCloneError");
     }
     if (kind === "Error" && isError(value)) {
-      return remember(new (ERRORS[value.name] ?? Error)(value.message));
+      const copy = remember(new (ERRORS[value.name] ?? Error)());
+      if (hasOwn(value, "message")) realm.define("message", `${value.message}`, copy);
+      if (hasOwn(value, "cause")) {
+        realm.unfixed("whether a copy of an error keeps its cause");
+        realm.define("cause", clone(value.cause, memory), copy);
+      }
+      return copy;
+    }
+    if (ArrayBuffer.isView(value)) {
+      const buffer = clone(value.buffer, memory);
+      const length = kind === "DataView" ? value.byteLength : value.length;
+      return remember(new realm.global[kind](buffer, value.byteOffset, length));
     }
     if (kind !== "Object" && kind !== "Array") realm.unsupported(`a ${kind} in a message`);
     const copy = remember(isArray(value) ? new Array(value.length) : {});
     for (const key of Object.keys(value)) {
+      // A getter may have deleted it.
+      if (!hasOwn(value, key)) continue;
       const item = clone(value[key], memory);
       defineProperty(copy, key, {
+        __proto__: null,
         value: item,
         writable: true,
         enumerable: true,
@@ -50,5 +81,26 @@
     return copy;
   }
 
-  return { clone };
+  // `transfer` is a list, or options that hold one.
+  function cloneWithTransfer(value, transfer) {
+    if (transfer != null && Object(transfer) !== transfer) throw error("TypeError");
+    const buffers = [...((transfer?.[Symbol.iterator] ? transfer : transfer?.transfer) ?? [])];
+    for (const buffer of buffers) {
+      if (!(buffer instanceof ArrayBuffer))
+        realm.unsupported("the transfer of a port or other object");
+      if (buffer.detached || new Set(buffers).size < buffers.length) throw error("DataCloneError");
+    }
+    const copy = clone(value);
+    for (const buffer of buffers) buffer.transfer(0);
+    return copy;
+  }
+
+  function structuredClone(value, options = undefined) {
+    expectWindow(this);
+    if (arguments.length === 0) throw error("TypeError");
+    return cloneWithTransfer(value, options?.transfer);
+  }
+  expose("structuredClone", structuredClone, "window-messages");
+
+  return { clone, cloneWithTransfer };
 });

@@ -5,6 +5,10 @@
   const { apply } = realm.primordials;
   const { global } = realm;
 
+  function expectWindow(thisValue) {
+    if ((thisValue ?? global) !== global) throw realm.error(TypeError, "Illegal invocation");
+  }
+
   function start(count, handler, timeout, args, repeat) {
     uses("timers");
     if (count === 0) throw realm.error(TypeError, "A timer needs a handler");
@@ -23,18 +27,23 @@
 
   const methods = {
     setTimeout(handler, timeout = 0, ...args) {
+      expectWindow(this);
       return start(arguments.length, handler, timeout, args, false);
     },
     setInterval(handler, timeout = 0, ...args) {
+      expectWindow(this);
       return start(arguments.length, handler, timeout, args, true);
     },
     clearTimeout(id = 0) {
+      expectWindow(this);
       clear(id);
     },
     clearInterval(id = 0) {
+      expectWindow(this);
       clear(id);
     },
     queueMicrotask(callback) {
+      expectWindow(this);
       uses("queueMicrotask");
       if (typeof callback !== "function") throw realm.error(TypeError, "Not a function");
       const job = realm.makeJobCallback ? realm.makeJobCallback(callback) : callback;

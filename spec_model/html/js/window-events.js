@@ -3,16 +3,19 @@
   "use strict";
   const { global } = realm;
   const { apply } = realm.primordials;
-  const { box, expose, run } = realm.require("dom/js/bridge.js");
+  const { box, expectWindow, expose, run } = realm.require("dom/js/bridge.js");
   const { EventTarget, defineHandlers } = realm.require("dom/js/events.js");
 
   for (const name of ["addEventListener", "removeEventListener", "dispatchEvent"]) {
-    expose(name, EventTarget.prototype[name], "window-events");
+    const inherited = () => (realm.uses("window-events"), EventTarget.prototype[name]);
+    realm.accessor(name, inherited, (replacement) => realm.define(name, replacement));
   }
 
   expose(
     "reportError",
     function reportError(error) {
+      expectWindow(this);
+      if (arguments.length === 0) throw realm.error(TypeError, "There is nothing to report");
       run("html.errors.report_an_exception", global, box(error));
     },
     "reportError",

@@ -9,6 +9,18 @@
   }
 
   realm.accessor("window", () => (realm.uses("window"), global), undefined);
+
+  // What `this.name` finds in a method that was passed to a timer. It holds only strings.
+  let name;
+  realm.accessor(
+    "name",
+    () => name ?? (realm.uses("dom"), ""),
+    (value) => {
+      if (typeof value !== "string") realm.uses("dom");
+      name = `${value}`;
+    },
+  );
+
   replaceable("self", "window", () => global);
   replaceable("DOMException", "events", () => realm.primordials.DOMException);
   replaceable("event", "window-events", () => {

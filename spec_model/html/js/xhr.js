@@ -20,7 +20,7 @@
     }
 
     setRequestHeader() {
-      if (this.readyState !== this.OPENED || get(this, "send_flag"))
+      if (expect(this, XMLHttpRequest).readyState !== this.OPENED || get(this, "send_flag"))
         throw error("InvalidStateError");
     }
 
