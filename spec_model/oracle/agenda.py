@@ -35,6 +35,8 @@ _IDLE = "idle-task"
 # Here a task can be overtaken once it is queued, so the end of a wait is a choice of its own.
 _PRIORITIZED = "posted task"
 
+_MESSAGES = ("deliver_window_message", "deliver_port_message", "deliver_broadcast_message")
+
 _usual_order = attrgetter("ready", "serial")
 
 
@@ -54,6 +56,11 @@ class Agenda:
         self._ending: Entry | None = None
         self._serial = 0
         self._readings = 0
+        self._history = 0
+        """A digest of the tasks that had an effect, in order."""
+        self._unheard = 0
+        """A digest of the messages that no listener got, in any order."""
+        self._effects = (0, 0)
 
     def now(self) -> float:
         return self.reading
@@ -110,6 +117,8 @@ class Agenda:
         if self.current and not self.current.parent and not self.run.may_use("page-load"):
             self.waits = [entry for entry in self.waits if entry.source != "parser"]
         while True:
+            if self.run.states is not None and self.current and not self.run.edits:
+                self._note_state(self.current)
             heads = {
                 source: self.entries[task]
                 for source, queue in self.event_loop.task_queues.items()
@@ -140,6 +149,18 @@ class Agenda:
 
     def keeps_the_timer_task_current(self) -> bool:
         return self.run.either("keeps the timer task current")
+
+    def _note_state(self, last: Entry) -> None:
+        """A message that nobody hears has no effect, so it does not matter where it went."""
+        before = self._effects
+        self._effects = (self._serial, self.event_loop.same_loop_windows[0].bridge.invocations)
+        time = (self.clock.state(), self.reading)
+        if self._effects == before and last.task and last.task.steps.__name__ in _MESSAGES:
+            self._unheard += hash((last.name, 0))
+        else:
+            self._history = hash((self._history, last.name, self._effects, time))
+        if self._unheard:
+            self.run.reach((self._history, self._unheard, time))
 
     def _new_entry(self, source: str) -> Entry:
         self._serial += 1

@@ -19,6 +19,10 @@ class Clock:
         """`_most[a][b]` is the most that unknown a can be after unknown b."""
         self._unknowns = 0
 
+    def state(self) -> object:
+        rows = ((a, *row.items()) for a, row in self._most.items())
+        return (self.now, self._unknowns, *rows)
+
     def after(self, milliseconds: float) -> Moment:
         return (self.now[0], self.now[1] + milliseconds)
 

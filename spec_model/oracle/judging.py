@@ -74,7 +74,13 @@ def judge(search: Search, slack: float | None) -> Judgement:
         return Judgement(Verdict.PASS, why, _schedule(within.match))
     beyond = within
     if within.slack_mattered and slack != math.inf and not within.doubt:
-        beyond = find(search, math.inf)
+        try:
+            beyond = find(search, math.inf)
+        except Undecided as error:
+            raise Undecided(
+                f"The log is wrong unless a timer fires well after it is due. "
+                f"{_what_is_wrong(given, within)} Whether that would give it is not known. {error}"
+            ) from None
     attempt, its_slack = (within, slack) if beyond.match else (beyond, math.inf)
     if doubt := attempt.doubt:
         raise Undecided(_in_doubt(attempt, doubt))

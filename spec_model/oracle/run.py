@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, TypeAlias, TypeVar
 
 from spec_model import variant
+from spec_model.oracle.chance import only_stores_random_numbers
 from spec_model.session import Session
 
 if TYPE_CHECKING:
@@ -64,7 +65,7 @@ class Host(Protocol):
 
 
 class Pruned(Exception):
-    """The run has left the log that it follows."""
+    """The run has left the log that it follows, or can find nothing new."""
 
 
 class Diverged(Exception):
@@ -90,6 +91,9 @@ class Run(Session):
     """Stop at the first choice after a wrong line."""
     keeps_origins = False
     is_usual = True
+    states: set[object] | None = None
+    """The states from which a search has tried, or will try, every schedule."""
+    is_a_repeat = False
 
     def __init__(
         self,
@@ -162,6 +166,17 @@ class Run(Session):
         self.taken.append(option)
         return option
 
+    def reach(self, state: object) -> None:
+        """Stop if another schedule has led to this same state."""
+        if self.states is None or self.mismatch or len(self.path) < len(self.prefix):
+            return
+        state = (state, *self._answers.items())
+        if state in self.states:
+            self._learn()
+            self.is_a_repeat = True
+            raise Pruned
+        self.states.add(state)
+
     def either(self, question: object) -> bool:
         """A yes-or-no choice, usually yes. The same question gets the same answer in one run."""
         if question not in self._answers:
@@ -192,6 +207,11 @@ class Run(Session):
         self.search.used.add(feature)
         if feature in self.search.left_out:
             raise Restart
+
+    def unfixed(self, cause: str) -> None:
+        may_be_stored = cause == "a random number" and self.program.host == "html"
+        if not (may_be_stored and only_stores_random_numbers(self.program.script)):
+            super().unfixed(cause)
 
     def print(self, text: str, fixed: int, stream: str) -> None:
         start = len(self.log)

@@ -81,14 +81,23 @@ class Search:
                 branches.append((run.path, len(run.path), option.name))
             return ranked[0][3]
 
-        yield self._pruning(slack, (), policy)
+        states: set[object] = set()
+        yield self._pruning(slack, (), policy, states)
         while likely or unlikely:
             path, depth, name = (likely or unlikely).pop()
-            yield self._pruning(slack, [*path[:depth], name], policy)
+            run = self._pruning(slack, [*path[:depth], name], policy, states)
+            if not run.is_a_repeat:
+                yield run
 
-    def _pruning(self, slack: float | None, prefix: Sequence[int], policy: Policy) -> Run:
+    def _pruning(
+        self,
+        slack: float | None,
+        prefix: Sequence[int],
+        policy: Policy,
+        states: set[object] | None = None,
+    ) -> Run:
         run = Run(self, slack, prefix, policy)
-        run.prunes = True
+        run.prunes, run.states = True, states
         return self.execute(run)
 
     def _promise(self, run: Run, name: int) -> int:

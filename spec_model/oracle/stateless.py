@@ -49,7 +49,7 @@ def is_stateless(source: str, features: set[str], budget: Budget) -> bool:
     declared = {
         _text(node) for node in syntax.find(root, _DECLARATIONS) if node.type == "identifier"
     }
-    variables = declared - (GLOBALS.keys() - {"event"}) - {"eval", "arguments"}
+    variables = declared - (GLOBALS.keys() - {"event", "name"}) - {"eval", "arguments"}
     stack = [(root, False)]
     while stack:
         node, in_function = stack.pop()

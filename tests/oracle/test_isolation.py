@@ -33,9 +33,11 @@ def test_threads_get_their_own_answers():
 
 def test_a_program_leaves_nothing_for_the_next():
     orders(
-        "globalThis.left = 1; Promise.prototype.then = Array.prototype.push = null; document.body.id = 'x'"
+        "globalThis.left = 1; Promise.prototype.then = Array.prototype.push = null;"
+        "document.body.id = 'x'"
     )
-    script = "Promise.resolve().then(() => console.log(typeof left, [].push(1), document.body.id === ''))"
+    script = """Promise.resolve().then(() =>
+        console.log(typeof left, [].push(1), document.body.id === ''))"""
     assert orders(script).orders == [["undefined 1 true"]]
 
 

@@ -99,6 +99,21 @@ def test_leaving_out_the_page_load_loses_no_order(script):
     hold_against_plain(PRELUDE + script, page_load=True)
 
 
+@pytest.mark.parametrize(
+    "script",
+    [
+        "postMessage(1); postMessage(2);setTimeout(() => say('a')); setTimeout(() => say('b'), 1);",
+        "postMessage(1); postMessage(2); postMessage(3);"
+        "setTimeout(() => { say('on'); onmessage = (e) => say(`${e.data}`); });",
+        "addEventListener('message', (e) => say(`${e.data}`), { once: true });"
+        "postMessage(1); postMessage(2);"
+        "setTimeout(() => { onmessage = () => (flag = true); setTimeout(() => say('t')); });",
+    ],
+)
+def test_merging_messages_that_nobody_hears_loses_no_order(script):
+    hold_against_plain(PRELUDE + script, most_runs=20_000)
+
+
 def test_a_timer_set_in_a_frame_counts_from_the_unknown_time_of_that_frame():
     hold_against_plain(
         PRELUDE + "setTimeout(() => say('a'), 2); setTimeout(() => say('b'), 4);"

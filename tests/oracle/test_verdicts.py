@@ -56,7 +56,8 @@ def test_a_rejection_gives_the_line_the_alternatives_and_the_rule():
             "checkpoint-after-callback",
         ),
         (
-            "for (const n of 'ab') new MutationObserver(() => { log(n); queueMicrotask(() => log('m' + n)); })"
+            "for (const n of 'ab') new MutationObserver(() => {"
+            "log(n); queueMicrotask(() => log('m' + n)); })"
             ".observe(document.body, { attributes: true }); document.body.id = 'x'",
             "a ma b mb",
             "checkpoint-flag",
@@ -81,7 +82,8 @@ def test_padding_beyond_the_slack_is_late(slack, verdict):
     [
         ("const go = (n) => (n ? setTimeout(go, 5, n - 1) : log('chain')); go(100);", 515),
         (
-            "(async () => { for (let i = 50; i--; ) await new Promise((r) => setTimeout(r)); log('chain'); })();",
+            "(async () => { for (let i = 50; i--; )"
+            "await new Promise((r) => setTimeout(r)); log('chain'); })();",
             120,
         ),
     ],
@@ -217,6 +219,33 @@ def test_a_permitted_log_of_many_racing_tasks_takes_two_runs():
     script = log + "for (let i = 0; i < 300; i++) $loop.queueTask(i % 3, () => log(i))"
     lines = [str(i) for source in (2, 0, 1) for i in range(source, 300, 3)]
     assert check(script, lines, limits=Limits(schedules=2)).verdict == "pass"
+
+
+def test_messages_that_nobody_hears_do_not_multiply_the_schedules():
+    script = log + "for (let i = 0; i < 10; i++) { postMessage(i); setTimeout(() => log(i)); }"
+    lines = [str(i) for i in range(9)]
+    assert check(script, lines, limits=Limits(schedules=200)).verdict == "fail"
+
+
+def test_a_log_that_may_be_late_or_a_failure_is_undecided_and_its_wrong_line_is_named():
+    script = log + "for (let i = 9; i; i--) setTimeout(() => i == 5 && log(i), i * 100)"
+    judgement = check(script, [], limits=Limits(schedules=20))
+    assert judgement.verdict == "undecided"
+    assert 'line 1, which should be "5"' in judgement.reason
+
+
+@pytest.mark.parametrize(
+    ("then", "verdict"),
+    [
+        ("", "fail"),
+        ("document.body.getAttribute('data-random');", "undecided"),
+        ("document.body.dataset.random;", "undecided"),
+        ("document.body['getAttr' + 'ibute']('data-random');", "undecided"),
+    ],
+)
+def test_a_random_number_casts_doubt_only_if_it_can_be_read(then, verdict):
+    script = f"{log} document.body.setAttribute('data-random', Math.random()); {then} log('a')"
+    assert check(script, ["b"]).verdict == verdict
 
 
 def test_an_entry_with_line_breaks_is_the_lines_that_it_shows():
