@@ -3,7 +3,6 @@
 import json
 import re
 import shlex
-import signal
 import subprocess
 import sys
 import time
@@ -123,7 +122,7 @@ class Loop(ExampleLoop):
 """
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="sends SIGINT")
+@pytest.mark.skipif(sys.platform == "win32", reason="sends SIGTERM")
 def test_results_and_findings_survive_an_interrupt():
     Path("loop.py").write_text(MARKS_ITS_PROGRESS)
     Path("runs").touch()
@@ -131,7 +130,7 @@ def test_results_and_findings_survive_an_interrupt():
     with subprocess.Popen([sys.executable, "-m", "conformance", *words]) as process:
         while Path("runs").stat().st_size < 60 and process.poll() is None:
             time.sleep(0.05)
-        process.send_signal(signal.SIGINT)
+        process.terminate()  # Handled as Ctrl-C is, which a background job would ignore.
     assert process.returncode == 130
     assert saved_run()["interrupted"]
     assert scenario.load_all("loopspec-out/found")
