@@ -44,11 +44,11 @@ def test_what_every_browser_does_is_a_finding_only_when_strict():
     class Timers(DepartedModel):
         features = frozenset({"timers"})
 
-    results, findings = search(Timers("interval-rearms-early"), Random(1, 20))
+    results, findings = search(Timers("interval-rearms-early"), Random(1, 60))
     assert findings == []
     assert {result.known for result in results if result.verdict == "fail"} == {"browsers"}
     strict = Settings(strict=True)
-    _, findings = search(Timers("interval-rearms-early"), Random(1, 20), settings=strict)
+    _, findings = search(Timers("interval-rearms-early"), Random(1, 60), settings=strict)
     assert [finding.cause for finding in findings] == [Cause("departure", "interval-rearms-early")]
 
 
