@@ -31,6 +31,9 @@ class Choices(Protocol):
     def maybe(self, percent: int, make: Callable[[], T]) -> T | None:
         """What `make` returns, with this chance."""
 
+    def unless_shrunk(self, make: Callable[[], T]) -> T | None:
+        """What `make` returns, unless a shrinker can do without it."""
+
 
 class Seeded:
     """Choices that depend on nothing but the seed."""
@@ -43,6 +46,9 @@ class Seeded:
 
     def maybe(self, percent: int, make: Callable[[], T]) -> T | None:
         return make() if self.random() * 100 < percent else None
+
+    def unless_shrunk(self, make: Callable[[], T]) -> T | None:
+        return make()
 
 
 class _Aim(NamedTuple):
@@ -150,7 +156,8 @@ class _Grower:
         for step in steps[:reserved]:
             self.room += 1
             if menu := _matching("statement", _words(step)[0], context):
-                statements.append(self.node(menu, context, depth + 1, _aim(step)))
+                make = partial(self.node, menu, context, depth + 1, _aim(step))
+                statements += [node] if (node := self.choices.unless_shrunk(make)) else []
 
         def statement() -> Node:
             return self.node(self.menu("statement", context), context, depth + 1, _Aim([], []))

@@ -35,6 +35,9 @@ class _Drawn:
     def maybe(self, percent: int, make: Callable[[], T]) -> T | None:
         return self.draw(_optional(percent, make))
 
+    def unless_shrunk(self, make: Callable[[], T]) -> T | None:
+        return self.maybe(95, make)
+
 
 @st.composite
 def drawn_programs(draw: st.DrawFn, context: Context, max_size: int) -> Program:
