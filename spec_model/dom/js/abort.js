@@ -9,7 +9,7 @@
   const reasonOf = (reason) => box(reason === undefined ? error("AbortError") : reason);
 
   class AbortSignal extends Unconstructible {
-    static abort(reason) {
+    static abort(reason = undefined) {
       return call("dom.abort.AbortSignal", global, reasonOf(reason));
     }
 
@@ -43,7 +43,7 @@
       return signals.get(this);
     }
 
-    abort(reason) {
+    abort(reason = undefined) {
       run("dom.abort.signal_abort", expect(signals.get(this), AbortSignal), reasonOf(reason));
     }
   }

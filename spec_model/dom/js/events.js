@@ -40,7 +40,7 @@
       construct(this, "dom.events.EventTarget", global);
     }
 
-    addEventListener(type, listener, options) {
+    addEventListener(type, listener, options = undefined) {
       const target = targetOf(this);
       if (arguments.length < 2) throw error("TypeError");
       type = `${type}`;
@@ -52,7 +52,7 @@
       call("dom.events.add_event_listener", target, type, listener, ...flags, signal);
     }
 
-    removeEventListener(type, listener, options) {
+    removeEventListener(type, listener, options = undefined) {
       if (arguments.length < 2) throw error("TypeError");
       const capture = !!(isObject(options) ? options.capture : options);
       const target = targetOf(this);
@@ -103,7 +103,7 @@
   }
 
   class Event {
-    constructor(type, init) {
+    constructor(type, init = undefined) {
       if (arguments.length === 0 || (init != null && !isObject(init))) throw error("TypeError");
       const { bubbles, cancelable, composed } = init ?? {};
       const { MouseEvent } = bridge.interfaces;
@@ -185,7 +185,7 @@
   function eventInterface(name, Parent, feature, defaults, fired = (field, key) => field(key)) {
     const keys = Object.keys(defaults);
     const Interface = class extends Parent {
-      constructor(type, init) {
+      constructor(type, init = undefined) {
         if (arguments.length === 0) throw error("TypeError");
         super(type, init);
         const fields = ownFields.get(this) ?? { __proto__: null };

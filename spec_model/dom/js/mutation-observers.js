@@ -3,7 +3,7 @@
   "use strict";
   const { call, construct, declare, error, expect, expose, functionCallback, get } =
     realm.require("dom/js/bridge.js");
-  const { Node, noteLookAmongChildren } = realm.require("dom/js/nodes.js");
+  const { Node, noteLookAmongChildren, sameObject } = realm.require("dom/js/nodes.js");
 
   const FLAGS = ["attributeOldValue", "attributes", "characterData", "characterDataOldValue"];
 
@@ -12,7 +12,7 @@
       construct(this, "dom.mutation_observers.MutationObserver", functionCallback(callback));
     }
 
-    observe(target, init) {
+    observe(target, init = undefined) {
       const options = { childList: !!init?.childList, subtree: !!init?.subtree };
       for (const flag of FLAGS) if (init?.[flag] !== undefined) options[flag] = !!init[flag];
       if (init?.attributeFilter !== undefined) {
@@ -33,7 +33,8 @@
 
   function nodesOf(record, attribute) {
     const nodes = get(expect(record, MutationRecord), attribute);
-    return realm.require("dom/js/collections.js").nodeList(() => nodes);
+    const make = () => realm.require("dom/js/collections.js").nodeList(() => nodes);
+    return sameObject(record, attribute, make);
   }
 
   function siblingOf(record, attribute) {

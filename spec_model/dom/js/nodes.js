@@ -429,5 +429,5 @@
   const skeleton = get(document, "skeleton");
   realm.accessor("document", () => (realm.uses("dom"), document), undefined);
 
-  return { Node, document, attribute, changeAttribute, noteLookAmongChildren };
+  return { Node, document, sameObject, attribute, changeAttribute, noteLookAmongChildren };
 });

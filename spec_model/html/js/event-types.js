@@ -29,19 +29,20 @@
     (field, key) => field("rejection")[key],
   );
 
+  const NO_PORTS = Object.freeze([]);
   // Each event has a copy of its own.
   const deserialized = new WeakMap();
   eventInterface(
     "MessageEvent",
     Event,
     "events",
-    { data: null, source: null, origin: "", lastEventId: "", ports: Object.freeze([]) },
+    { data: null, source: null, origin: "", lastEventId: "", ports: NO_PORTS },
     (field, key, event) => {
       if (key === "source") return field(key);
       if (key === "origin" && !is(get(event, "target"), interfaces.MessagePort)) {
         return realm.require("html/js/location.js").origin();
       }
-      if (key !== "data") return key === "ports" ? Object.freeze([]) : "";
+      if (key !== "data") return key === "ports" ? NO_PORTS : "";
       const { clone } = realm.require("html/js/structured-clone.js");
       if (!deserialized.has(event)) deserialized.set(event, clone(field(key)));
       return deserialized.get(event);

@@ -44,7 +44,7 @@
 
   const HARMLESS_OPTIONS = ["method", "signal", "body", "headers", "cache", "credentials"];
 
-  function fetch(input, init) {
+  function fetch(input, init = undefined) {
     for (const key of Object.keys(init ?? {})) {
       if (key === "mode" && init.mode === "cors") continue;
       if (!HARMLESS_OPTIONS.includes(key)) realm.unsupported(`fetch's option ${key}`);

@@ -15,7 +15,7 @@
     }
   }
 
-  function requestIdleCallback(callback, options) {
+  function requestIdleCallback(callback, options = undefined) {
     expectWindow(this);
     const held = functionCallback(callback);
     return call("html.idle_callbacks.request_idle_callback", global, held, options?.timeout >>> 0);

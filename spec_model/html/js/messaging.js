@@ -13,7 +13,7 @@
     return box(realm.require("html/js/structured-clone.js").cloneWithTransfer(message, transfer));
   }
 
-  function postMessage(message, options, transfer) {
+  function postMessage(message, options = undefined, transfer = undefined) {
     expectWindow(this);
     const hasOptions = Object(options) === options;
     const origin = `${(hasOptions ? options.targetOrigin : options) ?? "/"}`;
@@ -26,7 +26,7 @@
   }
 
   class MessagePort extends Unconstructible {
-    postMessage(message, transfer) {
+    postMessage(message, transfer = undefined) {
       const port = expect(this, MessagePort);
       const serialized = serialize(arguments.length, message, transfer);
       call("html.message_ports.message_port_post_message_steps", port, serialized);

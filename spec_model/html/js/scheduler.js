@@ -51,7 +51,7 @@
   }
 
   class Scheduler {
-    postTask(callback, options) {
+    postTask(callback, options = undefined) {
       return promiseFrom((resolve, reject) => {
         const held = functionCallback(callback);
         const delay = enforceRange(options?.delay ?? 0);
