@@ -6,9 +6,8 @@ import sys
 from importlib import import_module
 
 if __name__ == "__main__":
-    print(
-        f"{platform.system()} {platform.machine()}, {os.cpu_count()} cores, Python {platform.python_version()}\n"
-    )
+    machine = f"{platform.system()} {platform.machine()}, {os.cpu_count()} cores"
+    print(f"{machine}, Python {platform.python_version()}\n")
     print("| Figure | Measured | Goal |\n|---|---|---|")
     for name in sys.argv[1:] or ["speed", "scaling", "fuzzing"]:
         for figure in import_module(f"benchmarks.{name}").figures():

@@ -27,7 +27,8 @@ def wrong_order():
     return result(
         "microtasks/before-timers",
         "fail",
-        script="setTimeout(() => console.log('timer'));\nqueueMicrotask(() => console.log('micro'));",
+        script="setTimeout(() => console.log('timer'));\n"
+        "queueMicrotask(() => console.log('micro'));",
         log=["start", "timer", "micro"],
         nearest=["start", "micro", "timer"],
         line=2,

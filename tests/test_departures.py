@@ -32,7 +32,8 @@ const id = setInterval(() => {
 """
 AWAIT = """
 (async () => { await Promise.resolve(); console.log('resumed'); })();
-Promise.resolve().then(() => console.log('1')).then(() => console.log('2')).then(() => console.log('3'));
+Promise.resolve().then(() => console.log('1'))
+  .then(() => console.log('2')).then(() => console.log('3'));
 """
 
 

@@ -96,6 +96,9 @@ class Bridge:
 
     def _open(self, invoke: JSObject) -> None:
         self._invoke = invoke
+        session = self._window.session
+        if "getPrototypeOf" in session.program.script or "__proto__" in session.program.script:
+            session.unfixed("how the bindings chain their prototypes")
 
     def _call(self, name: str, text: str, *boxes: JSObject) -> object:
         try:

@@ -2,6 +2,8 @@
 
 import re
 
+from tree_sitter import Node
+
 from spec_model.ecma262 import analysis, syntax, thread
 from spec_model.ecma262.module_syntax import without_module_syntax
 from spec_model.ecma262.rewrite import Rewrite
@@ -14,6 +16,7 @@ __all__ = ["Script", "lower"]
 
 _WORD = re.compile(r"[\w$]+")
 _INTRINSIC = r"\b(?:Array|Boolean|Error|Map|Number|Object|Reflect|RegExp|Set|String|parse\w+)"
+_UNFORGEABLE = frozenset({"document", "location", "top", "window"})
 
 _MODULES: list[tuple[str, frozenset[str], str]] = [
     (module, frozenset(words.split()), pattern)
@@ -57,6 +60,8 @@ def _lower(source: str, budget: Budget, goal: Goal, native: bool) -> Script:
     syntax.validate(text, root, goal)
 
     words = frozenset(_WORD.findall(text.decode()))
+    if goal == "script" and not words.isdisjoint(_UNFORGEABLE):
+        _refuse_redeclaring_the_window(root)
     reflective = analysis.is_reflective(text, root, words)
     is_async = "async" in words or (goal == "module" and "await" in words)
     kind = AsyncRewrite if is_async and not native else Rewrite
@@ -77,6 +82,14 @@ def _lower(source: str, budget: Budget, goal: Goal, native: bool) -> Script:
         modules=tuple(dict.fromkeys(rewrite.modules)),
         waits_only=analysis.waits_only(text, root, words, reflective),
     )
+
+
+def _refuse_redeclaring_the_window(root: Node) -> None:
+    """A browser then runs nothing at all, while an emulator or a worker runs the script."""
+    declared = "(program (lexical_declaration (variable_declarator name: (identifier) @node)))"
+    for node in syntax.find(root, declared):
+        if (name := (node.text or b"").decode()) in _UNFORGEABLE:
+            raise Unsupported(f"In a browser, a global let or const named {name} is a SyntaxError")
 
 
 def _finish(rewrite: Rewrite, native_async: bool) -> str:

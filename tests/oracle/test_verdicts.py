@@ -132,6 +132,7 @@ def test_polling_for_a_timer_ends():
         ("onerror = (message) => log(message); throw new Error('x')", ["Error: x"]),
         ("log('a'); console.error('b'); log('c')", ["a", "c"]),
         ("log('a'); throw new Error('x')", ["a", "Uncaught Error: x"]),
+        ("log(Object.getPrototypeOf(Node) === EventTarget)", ["true"]),
         ("log(document.body.childNodes.length)", ["1"]),
     ],
 )
@@ -154,6 +155,7 @@ def test_orders_that_depend_on_chance_are_not_called_complete():
     ("script", "named"),
     [
         ("try { localStorage.clear() } catch {}", "localStorage"),
+        ("const top = 1", "top"),
         ("typeof setImmediate", "--host node"),
         ("document.body.getBoundingClientRect()", "getBoundingClientRect"),
         ("document.body.innerHTML = 'x'", "innerHTML"),
