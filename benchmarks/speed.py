@@ -17,7 +17,7 @@ from conformance.targets import registry
 from conformance.targets.base import Job
 from spec_model.features import CORE
 
-ROUNDS, PROGRAMS = 5, 300
+ROUNDS, PROGRAMS = 3, 300
 PUZZLE = """\
 console.log("start");
 setTimeout(() => console.log("timer"), 0);
@@ -48,9 +48,10 @@ def _jobs() -> list[Job]:
     return jobs
 
 
-def _round(jobs: list[Job], chromium: Callable[[Job], list[str]]) -> tuple[float, float, float]:
+def _round(jobs: list[Job]) -> tuple[float, float, float]:
     logs: list[list[str]] = []
-    browser = milliseconds(lambda: logs.extend(map(chromium, jobs)), len(jobs))
+    with runner.started(registry.resolve("chromium")) as target:
+        browser = milliseconds(lambda: logs.extend(target.run(job).log for job in jobs), len(jobs))
     # The semicolon makes each source new to the oracle, so that no cache can answer.
     sources = [job.program.script + ";" for job in jobs]
     oracle = milliseconds(lambda: list(map(spec_model.check, sources, logs)), len(jobs))
@@ -66,11 +67,7 @@ def _round(jobs: list[Job], chromium: Callable[[Job], list[str]]) -> tuple[float
 
 def figures() -> Iterator[Figure]:
     jobs = _jobs()
-    with runner.started(registry.resolve("chromium")) as target:
-        rounds = [
-            _round(jobs[i::ROUNDS][:PROGRAMS], lambda job: target.run(job).log)
-            for i in range(ROUNDS)
-        ]
+    rounds = [_round(jobs[i::ROUNDS][:PROGRAMS]) for i in range(ROUNDS)]
     oracle, node, browser = (median(column) for column in zip(*rounds, strict=True))
     yield Figure(
         "A verdict, against a run in a fresh Node `vm` context",

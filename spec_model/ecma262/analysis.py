@@ -34,12 +34,14 @@ _HOLDS_GLOBAL = re.compile(
     rb"(?!\s*\??\.\s*(?!hasOwnProperty|propertyIsEnumerable|valueOf)[\w$#])"
 )
 _ESCAPED_LETTER = re.compile(rb"\\(?:u00|u\{0*|x)[4-7]")
-_REFLECTION = frozenset({"Object", "Reflect", "hasOwnProperty", "propertyIsEnumerable"})
+_REFLECTION = re.compile(
+    rb"\b(?:Object\b(?!\.(?:assign|create|freeze|is)\()|Reflect|hasOwnProperty|propertyIsEnumerable)"
+)
 _COMPUTED_KEYS = """(subscript_expression)(computed_property_name)
 (binary_expression operator: "in")(for_in_statement operator: "in")"""
 
 
-def is_reflective(code: bytes, root: Node, words: frozenset[str]) -> bool:
+def is_reflective(code: bytes, root: Node) -> bool:
     """Whether the script may reach a global whose name is not one of its words, or ask whether one
     exists: it holds the global object as a value, and has a way to give a key."""
     if _ESCAPED_LETTER.search(code):
@@ -47,7 +49,7 @@ def is_reflective(code: bytes, root: Node, words: frozenset[str]) -> bool:
     for match in _HOLDS_GLOBAL.finditer(code):
         node = root.descendant_for_byte_range(*match.span())
         if node and node.byte_range == match.span():
-            return bool(words & _REFLECTION or find(root, _COMPUTED_KEYS))
+            return bool(_REFLECTION.search(code) or find(root, _COMPUTED_KEYS))
     return False
 
 

@@ -47,7 +47,8 @@ def plan(
         reached = words.union(PLATFORM, built_in, host_globals)
     load = list(script.modules)
     lazy, guarded, declared, members = [], [], [], []
-    for name in sorted(reached - seen):
+    new = reached - seen
+    for name in sorted(new & PLATFORM | new & host_globals.keys() | new & built_in.keys()):
         if name in host_globals:
             module = name_of(host_globals[name]) if name != "import" else None
         else:

@@ -18,8 +18,8 @@ _WORD = re.compile(r"[\w$]+")
 _INTRINSIC = r"\b(?:Array|Boolean|Error|Map|Number|Object|Reflect|RegExp|Set|String|parse\w+)"
 _UNFORGEABLE = frozenset({"document", "location", "top", "window"})
 
-_MODULES: list[tuple[str, frozenset[str], str]] = [
-    (module, frozenset(words.split()), pattern)
+_MODULES: list[tuple[str, frozenset[str], re.Pattern[bytes]]] = [
+    (module, frozenset(words.split()), re.compile(pattern.encode()))
     for module, words, pattern in [
         (
             "approximations",
@@ -62,12 +62,12 @@ def _lower(source: str, budget: Budget, goal: Goal, native: bool) -> Script:
     words = frozenset(_WORD.findall(text.decode()))
     if goal == "script" and not words.isdisjoint(_UNFORGEABLE):
         _refuse_redeclaring_the_window(root)
-    reflective = analysis.is_reflective(text, root, words)
+    reflective = analysis.is_reflective(text, root)
     is_async = "async" in words or (goal == "module" and "await" in words)
     kind = AsyncRewrite if is_async and not native else Rewrite
     rewrite = kind(text, root, goal, words, reflective)
     for module, triggers, pattern in _MODULES:
-        if not words.isdisjoint(triggers) and re.search(pattern.encode(), text):
+        if not words.isdisjoint(triggers) and pattern.search(text):
             rewrite.need(module)
     if reflective:
         rewrite.need("reflection")

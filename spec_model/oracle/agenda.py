@@ -28,6 +28,7 @@ _USUAL_WAIT = {"parser": 0, "network": 5, "user": 1000}
 # Time creeps only after this many clock readings in one task, or tasks in a chain at one instant.
 _FREE_READINGS = 256
 _FREE_SPINS = 1000
+_MANY_ENTRIES = 5000
 
 # The browser may end or put off an idle period at will. So an idle task holds back neither the
 # clock nor the timeout of an idle callback.
@@ -164,6 +165,8 @@ class Agenda:
 
     def _new_entry(self, source: str) -> Entry:
         self._serial += 1
+        if self._serial == _MANY_ENTRIES:
+            self.run.pause_garbage_collection()
         entry = Entry(self.current, source, self._serial, self.reading)
         entry.lines_before = len(self.run.log)
         return entry

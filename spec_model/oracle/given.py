@@ -17,7 +17,9 @@ class GivenLog:
         return " ".join(line.split()) if self.typed else line
 
     def has(self, index: int, line: str) -> bool:
-        return index < len(self._keys) and self._keys[index] == self.key(line)
+        return index < len(self._keys) and self._keys[index] == (
+            self.key(line) if self.typed else line
+        )
 
     @cached_property
     def _all(self) -> frozenset[str]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, TypeAlias, TypeVar
@@ -121,6 +122,7 @@ class Run(Session):
         self.slack_mattered = False
         """Whether more slack might have given more options."""
         self._answers: dict[object, bool] = {}
+        self._paused_collection = False
         self._tasks = 0
         self._lines_at_choice = 0
 
@@ -140,6 +142,13 @@ class Run(Session):
             pass
         finally:
             self.close()
+            if self._paused_collection:
+                gc.enable()
+
+    def pause_garbage_collection(self) -> None:
+        """Until the run ends. It keeps all its tasks, so scanning them would be in vain."""
+        self._paused_collection = gc.isenabled()
+        gc.disable()
 
     def compile(self, source: str) -> Script:
         if source not in self.search.scripts:
