@@ -66,7 +66,9 @@ class Harness:
             if helped.status != "ok" or not mattered:
                 return helped
         alone, mattered = self.once(job, checkpoints=False)
-        if mattered and not self._has_the_same_orders(job):
+        if helped and alone == helped:
+            return helped
+        if mattered and not self._is_a_fair_test(job, alone, has_other_run=helped is not None):
             return helped or Outcome([], "unsupported", _NEEDS_CHECKPOINT)
         if helped and alone.status == "unsupported":
             return helped
@@ -74,8 +76,20 @@ class Harness:
             return replace(helped, other_logs=[alone.log])
         return alone
 
-    def _has_the_same_orders(self, job: Job) -> bool:
+    def _is_a_fair_test(self, job: Job, alone: Outcome, has_other_run: bool) -> bool:
+        """Whether the run without the calls is worth judging, and can be held against the loop."""
         slack = 0 if self.abilities.clock == "virtual" else 20
+
+        def passes(edits: tuple[Edit, ...]) -> bool:
+            answer = spec_model.check(job.program, alone.log, slack, limits=job.limits, edits=edits)
+            return answer.verdict == "pass"
+
+        # Listing all orders is slow, and needed only for a log that no conforming loop gives.
+        if alone.status == "ok":
+            if not has_other_run and passes(()):
+                return True
+            if passes(NO_CLEAN_UP_CHECKPOINT):
+                return False
         found = []
         for edits in ((), NO_CLEAN_UP_CHECKPOINT):
             answer = spec_model.orders(
