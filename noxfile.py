@@ -101,10 +101,17 @@ def browsers(session: nox.Session) -> None:
 
 @nox.session
 def libraries(session: nox.Session) -> None:
-    """The pinned runtimes and libraries fail exactly as is known, and fuzz finds their faults."""
+    """The pinned runtimes and libraries fail exactly as is known."""
     install(session)
     install_libraries(session)
     long_check(session, "libraries", str(RESULTS / "libraries"))
+
+
+@nox.session
+def findings(session: nox.Session) -> None:
+    """With no help, fuzz finds and shrinks a fault in each of five real implementations."""
+    install(session)
+    install_libraries(session)
     long_check(session, "fuzz_libraries")
 
 
