@@ -31,13 +31,26 @@ jobs:
         run: git config --global --add safe.directory "$GITHUB_WORKSPACE"
       - name: Run every check
         run: bash .ci/run
-      - name: Build the book
-        run: |
-          python -m pip install --quiet nox
-          nox -s book
       - uses: actions/upload-pages-artifact@v5
         with:
           path: build/book
+
+  pythons:
+    runs-on: ubuntu-latest
+    timeout-minutes: 30
+    steps:
+      - uses: actions/checkout@v6
+        with:
+          persist-credentials: false
+      - uses: actions/setup-python@v6
+        with:
+          python-version: |
+            3.12
+            3.13
+      - name: Run the tests that need no browser or library
+        run: |
+          python -m pip install --quiet nox
+          nox -s pythons -- --ignore tests/browsers --ignore tests/reports --ignore tests/targets
 
   action:
     runs-on: ubuntu-latest

@@ -1,6 +1,8 @@
 """The search: a program is run again and again, each time with another answer to some choice."""
 
 from collections.abc import Callable, Iterator, Sequence
+from heapq import heappop, heappush
+from itertools import count
 from typing import TypeVar
 
 from spec_model.ecma262.script import Script
@@ -12,8 +14,9 @@ from spec_model.program import Program
 
 T = TypeVar("T")
 
-# A schedule yet to try: the first `depth` choices of an earlier path, and then another option.
-_Branch = tuple[list[int], int, int]
+# A schedule yet to try, after its rank and a tie-break that puts the newest first: the first
+# `depth` choices of an earlier path, and then another option.
+_Branch = tuple[tuple[int, ...], int, list[int], int, int]
 _MATCHES, _MAY_MATCH, _DIFFERS = range(3)
 
 
@@ -64,27 +67,36 @@ class Search:
         return self._pruning(slack, (), policy)
 
     def all_runs(self, slack: float | None) -> Iterator[Run]:
-        """A run for each schedule, the likeliest first. Each stops where it leaves the log."""
-        likely: list[_Branch] = []
-        unlikely: list[_Branch] = []
+        """A run for each schedule, the likeliest first. Each stops where it leaves the log.
+
+        With a log, those that stray least from the best guess since the furthest line go first.
+        Going depth first would try every order of some silent tasks before one earlier choice.
+        """
+        branches: list[_Branch] = []
+        serials = count(0, -1)
+        strayed = furthest = 0
 
         def policy(run: Run, usual: Option, options: Callable[[], Sequence[Option]]) -> Option:
+            nonlocal strayed, furthest
+            lines, depth = len(run.log), len(run.path)
+            if lines > furthest:
+                strayed, furthest = 0, lines
             ranked = sorted(
                 (self._promise(run, option.name), option.name != usual.name, place, option)
                 for place, option in enumerate(options())
             )
             for promise, _, _, option in reversed(ranked[1:]):
                 if promise == _DIFFERS and self.first_lines_are_certain:
-                    run.ruled_out.append((len(run.log), str(self.first_lines[option.name])))
+                    run.ruled_out.append((lines, str(self.first_lines[option.name])))
                     continue
-                branches = unlikely if promise == _DIFFERS else likely
-                branches.append((run.path, len(run.path), option.name))
+                rank = (strayed + 1 + (promise == _DIFFERS), -lines, depth) if self.given else (0,)
+                heappush(branches, (rank, next(serials), run.path, depth, option.name))
             return ranked[0][3]
 
         states: set[object] = set()
         yield self._pruning(slack, (), policy, states)
-        while likely or unlikely:
-            path, depth, name = (likely or unlikely).pop()
+        while branches:
+            (strayed, *_), _, path, depth, name = heappop(branches)
             run = self._pruning(slack, [*path[:depth], name], policy, states)
             if not run.is_a_repeat:
                 yield run

@@ -285,3 +285,12 @@ def test_an_id_in_the_markup_is_a_global():
         log + "go.onclick = () => log(go.textContent)", html="<b id=go>hi</b>", clicks=("#go",)
     )
     assert orders(program).orders == [["hi"]]
+
+
+def test_an_early_choice_is_revisited_before_every_order_of_the_silent_tasks_after_it():
+    script = """
+        let early = true;
+        fetch('/first').then(() => (early = false));
+        fetch('/second').then(() => early && console.log('second was first'));
+        for (let i = 0; i < 8; i++) fetch('/silent');"""
+    assert check(script, ["second was first"], limits=Limits(schedules=20)).verdict == "pass"
