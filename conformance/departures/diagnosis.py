@@ -67,6 +67,11 @@ def diagnose(
         return []
 
     # What browsers do comes first, so that a log which they would print is always known as such.
+    for departure in (d for d in candidates if d.browsers):
+        # The right departure mostly needs a few runs, and ruling out a wrong one needs many.
+        lines = spec_model.agreement(program, log, slack, limits=_FOR_A_LOOK, edits=departure.edits)
+        if lines == math.inf:
+            return needed([departure])
     if found := build_up([d for d in candidates if d.browsers]):
         return found
     groups = [[d for d in candidates if browser in d.browsers] for browser in BROWSERS]
