@@ -37,6 +37,12 @@ def wrong_race(n: int) -> Case:
     return racing_tasks(n)[0], log
 
 
+def wrong_stateful_race(n: int) -> Case:
+    """With shared state, no task's first line is certain, so every option has to be run."""
+    script, log = wrong_race(n)
+    return "let runs = 0;" + script.replace("console.log(i)", "console.log((runs++, i))"), log
+
+
 def peak_megabytes() -> float:
     return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
 
@@ -64,7 +70,7 @@ def figures() -> Iterator[Figure]:
             "at most 15, and 1 GB",
             long <= 15 * short and large <= min(15 * small, 1024),
         )
-    seconds, _ = measure(wrong_race, 300, "fail")
-    yield Figure(
-        "Rejecting a log of 300 racing tasks", f"{seconds:.2f} s", "under 3 s", seconds < 3
-    )
+    for case, kind in ((wrong_race, "only print"), (wrong_stateful_race, "share a counter")):
+        seconds, _ = measure(case, 300, "fail")
+        what = f"Rejecting a log of 300 racing tasks that {kind}"
+        yield Figure(what, f"{seconds:.2f} s", "under 3 s", seconds < 3)

@@ -55,7 +55,7 @@ def test_touching_what_the_model_lacks_is_unsupported(source, name):
         ),
         ("console.log(typeof InternalError, 'nothing' in globalThis)", "undefined false"),
         ("var name = 'a', status = 'b', event = 1; console.log(name, status, event)", "a b 1"),
-        ("let top = 1; const process = 2; console.log(top + process)", "3"),
+        ("let parent = 1; const process = 2; console.log(parent + process)", "3"),
         (
             "function close() { return 1 } class Event {} console.log(close(), Event.name)",
             "1 Event",
