@@ -8,10 +8,11 @@ import spec_model
 from conformance.departures.catalogue import BROWSERS, CATALOGUE, Departure, combined_edits
 from spec_model import Limits, Program, Verdict
 
-# A departure can make a program endless, and a diagnosis is not worth a long wait. The first two
+# A departure can make a program endless, and a diagnosis is not worth a long wait. The first three
 # count work, not time, so that a busy machine gives the same answer.
 _FOR_A_DIAGNOSIS = Limits(schedules=300, tasks=20_000, microtasks=200_000)
 _FOR_A_LOOK = Limits(schedules=4, tasks=20_000, microtasks=200_000)
+_AT_LENGTH = Limits(schedules=3000, tasks=20_000, microtasks=200_000)
 _FOR_A_GUESS = Limits(schedules=25, tasks=20_000, microtasks=200_000, seconds=3)
 _MOST_AT_ONCE = 4
 # Node's loop shares only the promise and async algorithms with a window's.
@@ -64,6 +65,14 @@ def diagnose(
             if best is chosen:
                 break
             chosen = best
+        if chosen and not hurried:
+            # These explain more of the log than the standard does, so they deserve a long search.
+            edits = combined_edits(chosen) or ()
+            if (
+                spec_model.agreement(program, log, slack, limits=_AT_LENGTH, edits=edits)
+                == math.inf
+            ):
+                return chosen
         return []
 
     # What browsers do comes first, so that a log which they would print is always known as such.
