@@ -65,3 +65,12 @@ def test_a_click_that_a_stopped_loop_never_delivers_is_no_fault_of_the_program()
     program = Program(script, html="<b id=go>go</b>", clicks=("#go",))
     edits = CATALOGUE["uncaught-error-stops-the-loop"].edits
     assert spec_model.orders(program, edits=edits).orders == [[], ["click"]]
+
+
+def test_an_idle_period_before_a_broadcast_arrives_is_what_browsers_do():
+    script = """
+        new BroadcastChannel('news').onmessage = () => console.log('broadcast');
+        requestIdleCallback(() => console.log('idle'));
+        new BroadcastChannel('news').postMessage(0);"""
+    (found,) = diagnose(Program(script), ["idle", "broadcast"], None)
+    assert found.name == "broadcasts-have-their-own-source"
