@@ -12,10 +12,10 @@ from conformance.departures import CATALOGUE, Departure
 from conformance.judge import describe
 from conformance.scenario import ResponseTable, Scenario
 from reports import viewer
-from reports.book.documents import Algorithm, Book, Case, Deviation, Rejected, Step
-from reports.results import Results, Rule
+from reports.book.documents import AlgorithmListing, Book, Case, Deviation, Rejected, StepListing
+from reports.results import NamedRule, Results
 from spec_model import BadProgram, Program, Undecided, Unsupported, Verdict, transcription
-from spec_model.edits import ROOT, edited
+from spec_model.overrides import ROOT, edited
 
 ORDERS_LISTED = 120
 
@@ -92,7 +92,7 @@ def _rejected(program: Program, logs: list[list[str]]) -> list[Rejected]:
             judgement.verdict == Verdict.LATE,
             judgement.line,
             judgement.reason,
-            Rule(**vars(judgement.rule)) if judgement.rule else None,
+            NamedRule(**vars(judgement.rule)) if judgement.rule else None,
         )
         for log, judgement in judged
         if judgement.verdict in (Verdict.FAIL, Verdict.LATE)
@@ -110,24 +110,26 @@ def _departures_shown(program: Program, permitted: list[list[str]]) -> dict[str,
     shown = {}
     for departure in _browser_departures() if program.host == "html" else ():
         if departure.features <= features:
-            logs = spec_model.orders(program, limit=12, edits=departure.edits).orders
+            logs = spec_model.orders(program, limit=12, overrides=departure.overrides).orders
             if rejected := _rejected(program, [log for log in logs if log not in permitted]):
                 shown[departure.name] = min(rejected, key=lambda order: order.late)
     return shown
 
 
-def _algorithm(algorithm: transcription.Algorithm) -> Algorithm:
-    steps = [Step(s.id, s.number, s.text, s.omitted, s.code) for s in algorithm.steps]
-    return Algorithm(algorithm.name, algorithm.url, algorithm.file, algorithm.source, steps)
+def _algorithm(algorithm: transcription.Algorithm) -> AlgorithmListing:
+    steps = [StepListing(s.id, s.number, s.text, s.omitted, s.code) for s in algorithm.steps]
+    return AlgorithmListing(algorithm.name, algorithm.url, algorithm.file, algorithm.source, steps)
 
 
 def _deviation(departure: Departure) -> Deviation:
     diffs = {}
-    for file in dict.fromkeys(edit.file for edit in departure.edits):
-        old, new = (edited(ROOT / file, edits).splitlines() for edits in ((), departure.edits))
+    for file in dict.fromkeys(edit.file for edit in departure.overrides):
+        old, new = (
+            edited(ROOT / file, overrides).splitlines() for overrides in ((), departure.overrides)
+        )
         diffs[file] = _hunks(old, new)
     rule = spec_model.RULES[departure.rule]
-    return Deviation(describe(departure.name), Rule(**vars(rule)), diffs)
+    return Deviation(describe(departure.name), NamedRule(**vars(rule)), diffs)
 
 
 def _hunks(old: list[str], new: list[str]) -> str:

@@ -7,10 +7,10 @@ from functools import cache
 from typing import get_args
 
 import spec_model
-from conformance.departures.catalogue import CATALOGUE, Departure, combined_edits
+from conformance.departures.catalogue import CATALOGUE, Departure, combined_overrides
 from spec_model.answers import Orders, Uncaught
-from spec_model.edits import Edit
 from spec_model.limits import Limits
+from spec_model.overrides import Override
 from spec_model.program import BrowserName, Program
 
 BROWSERS: tuple[BrowserName, ...] = get_args(BrowserName)
@@ -63,14 +63,14 @@ def departures_of(browser: str) -> list[Departure]:
     return [each for each in CATALOGUE.values() if browser in each.browsers]
 
 
-def edits_of(browser: str) -> tuple[Edit, ...]:
-    return _edits(departures_of(browser))
+def overrides_of(browser: str) -> tuple[Override, ...]:
+    return _overrides(departures_of(browser))
 
 
-def _edits(departures: Iterable[Departure]) -> tuple[Edit, ...]:
-    edits = combined_edits(departures)
-    assert edits is not None, "the departures of one browser combine"
-    return edits
+def _overrides(departures: Iterable[Departure]) -> tuple[Override, ...]:
+    overrides = combined_overrides(departures)
+    assert overrides is not None, "the departures of one browser combine"
+    return overrides
 
 
 def compare(
@@ -118,7 +118,9 @@ class _Model:
 
         @cache
         def answer(departures: frozenset[Departure]) -> Orders:
-            return spec_model.orders(program, slack, limits=limits, edits=_edits(departures))
+            return spec_model.orders(
+                program, slack, limits=limits, overrides=_overrides(departures)
+            )
 
         self.answer = answer
 

@@ -9,7 +9,7 @@ import spec_model
 from conformance.departures import CATALOGUE, Departure
 from conformance.judge import describe
 from conformance.scenario import Scenario
-from reports.results import Result, Rule, Run
+from reports.results import NamedRule, Result, TargetRun
 from spec_model.limits import Limits
 from spec_model.program import Program
 
@@ -17,7 +17,9 @@ _SAMPLE = 12
 _QUICK = Limits(schedules=50, tasks=20_000, microtasks=200_000)
 
 
-def name_common_causes(run: Run, scenarios: Mapping[str, Scenario], slack: float | None) -> None:
+def name_common_causes(
+    run: TargetRun, scenarios: Mapping[str, Scenario], slack: float | None
+) -> None:
     """Give new failures the departure that best explains most of them, and so on with the rest.
 
     What a browser does, and what is excused, keeps its diagnosis.
@@ -40,15 +42,18 @@ def name_common_causes(run: Run, scenarios: Mapping[str, Scenario], slack: float
         for result, program in failures:
             if _explains(best, result, program, slack):
                 result.diagnosis, result.rules = [describe(best.name)], [rule]
-                result.rule = Rule(**asdict(spec_model.RULES[rule]))
+                result.rule = NamedRule(**asdict(spec_model.RULES[rule]))
             else:
                 rest.append((result, program))
         failures = rest
 
 
 def _explains(departure: Departure, result: Result, program: Program, slack: float | None) -> bool:
-    edits = departure.edits
-    return spec_model.agreement(program, result.log, slack, limits=_QUICK, edits=edits) == math.inf
+    overrides = departure.overrides
+    return (
+        spec_model.agreement(program, result.log, slack, limits=_QUICK, overrides=overrides)
+        == math.inf
+    )
 
 
 def _fit(
@@ -56,5 +61,7 @@ def _fit(
 ) -> tuple[int, int]:
     """How many logs it explains, and then how few others it would have explained as well."""
     explained = [each for result, each in failures if _explains(departure, result, each, slack)]
-    answers = [spec_model.orders(each, limits=_QUICK, edits=departure.edits) for each in explained]
+    answers = [
+        spec_model.orders(each, limits=_QUICK, overrides=departure.overrides) for each in explained
+    ]
     return len(explained), -sum(len(answer.orders) for answer in answers)

@@ -9,7 +9,7 @@ import spec_model
 from conformance import questions
 from conformance.departures import CATALOGUE
 from conformance.scenario import Scenario
-from reports.results import Result, Run
+from reports.results import Result, TargetRun
 from reports.tally import by_rule, is_failure, rules_judged
 from spec_model import RULES, Limits, Program
 
@@ -47,7 +47,10 @@ class Doubts:
 
 
 def credit_rules(
-    run: Run, scenarios: Mapping[str, Scenario], slack: float | None, borrowed: Collection[str]
+    run: TargetRun,
+    scenarios: Mapping[str, Scenario],
+    slack: float | None,
+    borrowed: Collection[str],
 ) -> None:
     """Find a passing result for each rule that is neither failed nor in doubt, and note it there.
 
@@ -78,7 +81,9 @@ def _catches_a_departure(program: Program, rule: str, slack: float | None) -> bo
         spec_model.check(program, log, slack, limits=_QUICK).verdict in ("fail", "late")
         for departure in CATALOGUE.values()
         if departure.rule == rule
-        for log in spec_model.orders(program, limit=4, limits=_QUICK, edits=departure.edits).orders
+        for log in spec_model.orders(
+            program, limit=4, limits=_QUICK, overrides=departure.overrides
+        ).orders
     )
 
 

@@ -16,7 +16,7 @@ from conformance.scenario import Scenario
 from conformance.targets.base import Job, Target
 from conformance.text import reason_alone
 from reports.excerpts import excerpt
-from reports.results import Departure, Result, Rule, Seen
+from reports.results import NamedDeparture, NamedRule, Result, Seen
 from reports.tally import standing
 from reports.text import lines_of
 from spec_model import RULES
@@ -128,10 +128,10 @@ def credit(target: Target, subject: Scenario | Program, result: Result, done: se
         done.update(result.rules)
 
 
-def describe(name: str) -> Departure:
+def describe(name: str) -> NamedDeparture:
     """A departure of the catalogue as result files hold it."""
     each = CATALOGUE[name]
-    return Departure(
+    return NamedDeparture(
         name=name, text=each.text, url=each.url, step=each.step, browsers=list(each.browsers)
     )
 
@@ -266,7 +266,7 @@ def _result(target: Target, scenario: Scenario, attempt: _Attempt, settings: Set
         line=judgement.line,
         expected=judgement.expected,
         nearest=judgement.nearest,
-        rule=Rule(**asdict(rule)) if rule else None,
+        rule=NamedRule(**asdict(rule)) if rule else None,
         rules=sorted({CATALOGUE[name].rule for name in names}),
         diagnosis=[describe(name) for name in names],
         stderr="" if passed else attempt.stderr,

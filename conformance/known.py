@@ -16,7 +16,7 @@ from conformance.inputs import did_you_mean, write_text
 from conformance.scenario import Scenario
 from conformance.targets import registry
 from conformance.targets.base import Clock, Target
-from reports.results import Result, Run
+from reports.results import Result, TargetRun
 from reports.tally import is_unsettled
 from reports.text import file_names
 
@@ -145,8 +145,8 @@ class KnownFailures:
         problems = []
         for name in sorted(set(self.departures) - seen):
             for result in (each for each in results if each.verdict == "pass"):
-                program, edits = scenarios[result.name].program, CATALOGUE[name].edits
-                judgement = spec_model.check(program, result.log, slack, edits=edits)
+                program, overrides = scenarios[result.name].program, CATALOGUE[name].overrides
+                judgement = spec_model.check(program, result.log, slack, overrides=overrides)
                 if questions.ran_out_of_time(judgement):
                     problems.append(
                         f"{self.path} lists the departure {name!r}, and time ran out before it "
@@ -161,7 +161,7 @@ class KnownFailures:
                     break
         return problems
 
-    def updated(self, run: Run, names: Collection[str], strict: bool) -> Self:
+    def updated(self, run: TargetRun, names: Collection[str], strict: bool) -> Self:
         """The file under which the run passes. Notes, and entries that were not run, are kept.
 
         Running out of time is a fact about the machine, and is not recorded.

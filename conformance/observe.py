@@ -13,11 +13,11 @@ from conformance.judge import Settings, describe, features_of, judge, slack_of
 from conformance.scenario import Scenario
 from conformance.targets.base import Job, Outcome, Target
 from conformance.text import reason_alone
-from reports.results import Result, Rule, Seen
+from reports.results import NamedRule, Result, Seen
 from spec_model.answers import Judgement, Orders, Verdict
-from spec_model.edits import Edit
 from spec_model.errors import BadProgram
 from spec_model.limits import Limits
+from spec_model.overrides import Override
 from spec_model.program import Program
 
 _LINGER = 1000
@@ -111,9 +111,14 @@ def _judge_the_beginning(result: Result, target: Target, job: Job) -> None:
     browser = next((name for name in BROWSERS if name == target.name), None)
     program = replace(job.program, browser=browser)
 
-    def check(edits: tuple[Edit, ...] = ()) -> Judgement:
+    def check(overrides: tuple[Override, ...] = ()) -> Judgement:
         return spec_model.check(
-            program, result.log, slack_of(target), prefix=True, limits=job.limits, edits=edits
+            program,
+            result.log,
+            slack_of(target),
+            prefix=True,
+            limits=job.limits,
+            overrides=overrides,
         )
 
     judgement = check()
@@ -123,9 +128,9 @@ def _judge_the_beginning(result: Result, target: Target, job: Job) -> None:
         result.verdict, result.reason = "fail", reason_alone(judgement)
         result.line, result.expected = judgement.line, judgement.expected
         result.nearest = judgement.nearest
-        result.rule = Rule(**asdict(judgement.rule)) if judgement.rule else None
+        result.rule = NamedRule(**asdict(judgement.rule)) if judgement.rule else None
         suspects = sorted(departures_of(browser) if browser else [], key=lambda each: each.broad)
-        fitting = (each for each in suspects if check(each.edits).verdict == Verdict.PASS)
+        fitting = (each for each in suspects if check(each.overrides).verdict == Verdict.PASS)
         result.diagnosis = [describe(each.name) for each in islice(fitting, 1)]
 
 

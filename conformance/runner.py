@@ -25,7 +25,7 @@ from conformance.targets.base import Clock, Target, TargetError
 from conformance.targets.lines import LinesTarget
 from conformance.targets.loops.target import LoopTarget
 from reports.excerpts import excerpted
-from reports.results import Result, Results, Rule, Run
+from reports.results import NamedRule, Result, Results, TargetRun
 
 _HANGS_BEFORE_HASTE = 2
 """After this many timeouts in a row, each further one halves the wait, down to a second."""
@@ -48,7 +48,7 @@ class Progress:
     """How far a plan has come."""
 
     plan: Plan
-    run: Run
+    run: TargetRun
     total: int
     clock: Clock = "real"
     slack: float | None = None
@@ -58,7 +58,7 @@ class Progress:
 
 
 class _Started(NamedTuple):
-    run: Run
+    run: TargetRun
     total: int
     clock: Clock
     slack: float | None
@@ -81,18 +81,18 @@ def started(target: Target) -> Iterator[Target]:
         raise KeyboardInterrupt
 
 
-def new_run(target: Target) -> Run:
+def new_run(target: Target) -> TargetRun:
     """A run that begins now and has no results yet."""
     rules = [
         rule
         for rule in spec_model.RULES.values()
         if "node" in target.hosts or not rule.name.startswith("node-")
     ]
-    return Run(
+    return TargetRun(
         target=target.name,
         version=target.version,
         results=[],
-        rules=[Rule(**asdict(rule)) for rule in rules],
+        rules=[NamedRule(**asdict(rule)) for rule in rules],
         started=time.time(),
         ended=time.time(),
         os=platform.system().lower(),
@@ -100,7 +100,7 @@ def new_run(target: Target) -> Run:
     )
 
 
-def save(runs: Iterable[Run], directory: Path) -> list[Path]:
+def save(runs: Iterable[TargetRun], directory: Path) -> list[Path]:
     """Write results.json and every report. Returns the files, results.json first."""
     with pool.undisturbed():
         try:

@@ -18,7 +18,7 @@ from conformance.cli.options import Exit
 from conformance.text import one_line, printable, rows
 from reports import storage, wording
 from reports.excerpts import excerpted
-from reports.results import Result, Results, Run
+from reports.results import Result, Results, TargetRun
 from reports.tally import Tally, by_rule, by_section, rules_that_are, standing, warnings
 from reports.text import count, lines_of
 
@@ -90,7 +90,7 @@ def show_program(result: Result, *more: tuple[str, str]) -> None:
         say("\n".join(setting) + "\n")
 
 
-def show_rerun(run: Run) -> None:
+def show_rerun(run: TargetRun) -> None:
     """Every result in full, whatever its standing: the program, and both logs line by line."""
     for result in run.results:
         if standing(result) == "passed":
@@ -104,7 +104,7 @@ def show_rerun(run: Run) -> None:
     show_remarks(run)
 
 
-def show_remarks(run: Run) -> None:
+def show_remarks(run: TargetRun) -> None:
     for note in run.notes:
         say(printable(note), "yellow")
     for warning in warnings(run):
@@ -132,7 +132,7 @@ def _particulars(result: Result) -> list[tuple[str, str]]:
     return pairs + [("" if at else "stderr", line[:200]) for at, line in enumerate(stderr)]
 
 
-def show_run(run: Run, verbose: bool = False) -> None:
+def show_run(run: TargetRun, verbose: bool = False) -> None:
     """One target: its failures, its table and its rules. `verbose` adds the excused results."""
     title = printable(f"{run.target} {run.version}".strip())
     console.rule(Text(title, "bold"), align="left", style="dim")
@@ -180,7 +180,7 @@ def _table(heading: str, tallies: Iterable[tuple[str, Tally]], total: Tally | No
     return table
 
 
-def _show_orders(run: Run) -> None:
+def _show_orders(run: TargetRun) -> None:
     """With --repeat, the programs whose order varied. A single program is shown regardless."""
     repeated = [result for result in run.results if result.seen]
     varied = [result for result in repeated if len(result.seen) > 1 or len(repeated) == 1]
@@ -193,7 +193,7 @@ def _show_orders(run: Run) -> None:
             say(f"    {seen.count:>3} times  {seen.verdict:<5} {one_line(seen.log)}")
 
 
-def _show_shared(run: Run) -> None:
+def _show_shared(run: TargetRun) -> None:
     shared = defaultdict(list)
     for result in run.results:
         if result.known == "browsers":
@@ -204,7 +204,7 @@ def _show_shared(run: Run) -> None:
         say(f"  {departures}: {one_line(names, width=3)}")
 
 
-def show_unjudged(run: Run, verbose: bool = False) -> None:
+def show_unjudged(run: TargetRun, verbose: bool = False) -> None:
     unjudged = [result for result in run.results if standing(result) == "unjudged"]
     if not unjudged:
         return
@@ -221,7 +221,7 @@ def show_unjudged(run: Run, verbose: bool = False) -> None:
         say(printable(f"  {verdict} ({number}): {reason}"), "dim")
 
 
-def show_rules(run: Run) -> None:
+def show_rules(run: TargetRun) -> None:
     tallies = by_rule(run)
     say("\nRules", "bold")
     _say_list("passed", rules_that_are(tallies, "passed"), "green")
@@ -237,7 +237,7 @@ def _say_list(label: str, names: Sequence[str], style: str) -> None:
         console.print(Text.assemble((f"  {'' if number else label:<14}", style), line))
 
 
-def show_summary(runs: Sequence[Run]) -> None:
+def show_summary(runs: Sequence[TargetRun]) -> None:
     """A line for each target, if there are several."""
     if len(runs) > 1:
         console.rule(Text("Summary", "bold"), align="left", style="dim")
@@ -253,13 +253,13 @@ def show_files(paths: Sequence[Path]) -> None:
     say(printable(f"Report:  {report} (and {count(len(others), 'file')} for CI beside it)"))
 
 
-def show_json(runs: Sequence[Run]) -> None:
+def show_json(runs: Sequence[TargetRun]) -> None:
     """With --json, the one document on stdout."""
     if click.get_current_context().meta.get("json"):
         click.echo(storage.dumps(Results(runs=list(runs))), nl=False)
 
 
-def conclude(runs: Sequence[Run]) -> NoReturn:
+def conclude(runs: Sequence[TargetRun]) -> NoReturn:
     """Print the last line, and exit with the status that goes with it."""
     tally = Tally.of_runs(*runs)
     problems = sum(len(run.problems) for run in runs)

@@ -4,7 +4,7 @@ import json
 import unicodedata
 
 from reports import pages
-from reports.results import Run
+from reports.results import TargetRun
 from reports.tally import Tally
 from reports.text import one_line
 
@@ -17,13 +17,13 @@ COLOURS = {
 }
 
 
-def endpoint(run: Run) -> str:
+def endpoint(run: TargetRun) -> str:
     label, message, (colour, _) = _content(run)
     badge = {"schemaVersion": 1, "label": label, "message": message, "color": colour}
     return json.dumps(badge) + "\n"
 
 
-def svg(run: Run) -> str:
+def svg(run: TargetRun) -> str:
     label, message, (_, colour) = _content(run)
     return pages.render(
         "badge.svg",
@@ -35,7 +35,7 @@ def svg(run: Run) -> str:
     )
 
 
-def _content(run: Run) -> tuple[str, str, tuple[str, str]]:
+def _content(run: TargetRun) -> tuple[str, str, tuple[str, str]]:
     tally = Tally.of_runs(run)
     message = f"{tally.passes} passed, {tally.judged}/{tally.total} judged"
     if tally.undecided:

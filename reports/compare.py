@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Literal, get_args
 
 from reports.merge import merge
-from reports.results import Result, Results, Run
+from reports.results import Result, Results, TargetRun
 from reports.tally import is_failure, is_judged, labels, standing
 from reports.text import count
 
@@ -95,11 +95,11 @@ def compare(old: Results, new: Results) -> Comparison:
     return Comparison(changes, len(matched), missing, gaps, not_run)
 
 
-def _baseline(run: Run, old: Results) -> Run:
+def _baseline(run: TargetRun, old: Results) -> TargetRun:
     """The old run of the same version or, after an upgrade, the target's last one."""
     runs = [other for other in old.runs if other.target == run.target]
     runs.sort(key=lambda other: other.version == run.version)
-    return runs[-1] if runs else Run(target=run.target, results=[])
+    return runs[-1] if runs else TargetRun(target=run.target, results=[])
 
 
 def _kind(before: Result | None, after: Result) -> Kind | None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from reports.results import Result, Run
+from reports.results import Result, TargetRun
 
 LONGEST = 2_000
 """Characters that are kept of a log entry or a reason."""
@@ -17,7 +17,7 @@ def excerpt(text: str, whole_up_to: int = LONGEST) -> str:
     return f"{start}… ({len(text) - len(start) - len(end):,} more characters) …{end}"
 
 
-def excerpted(run: Run) -> Run:
+def excerpted(run: TargetRun) -> TargetRun:
     """A copy of the run in which no line of a log is long."""
     return run.model_copy(
         update={

@@ -3,7 +3,7 @@
 from junitparser import Error, Failure, JUnitXml, Skipped, TestCase, TestSuite
 
 from reports import wording
-from reports.results import Result, Results, Run
+from reports.results import Result, Results, TargetRun
 from reports.tally import labels, standing, warnings
 from reports.text import one_line
 
@@ -54,7 +54,7 @@ def _outcome(result: Result) -> Failure | Error | Skipped | None:
             return kind(message, result.verdict)
 
 
-def _warning_cases(run: Run, classname: str) -> list[TestCase]:
+def _warning_cases(run: TargetRun, classname: str) -> list[TestCase]:
     """What fails a run without being a result must not leave the suite green."""
     cases = []
     for number, warning in enumerate(warnings(run), 1):

@@ -7,7 +7,7 @@ from typing import Any
 from reports import pages, wording
 from reports.compare import Comparison
 from reports.highlight import highlight
-from reports.results import Result, Results, Rule, Run
+from reports.results import NamedRule, Result, Results, TargetRun
 from reports.tally import (
     Tally,
     by_rule,
@@ -29,7 +29,7 @@ _ORDER = ("failed", "unexpected", "undecided", "known", "unjudged", "passed")
 @dataclass(frozen=True)
 class Column:
     label: str
-    run: Run
+    run: TargetRun
     tally: Tally
     sections: dict[str, Tally]
     rules: dict[str, Tally]
@@ -56,13 +56,13 @@ def render(results: Results, comparison: Comparison | None = None, home: str = "
     )
 
 
-def _rules(columns: list[Column]) -> list[Rule]:
+def _rules(columns: list[Column]) -> list[NamedRule]:
     rules = {rule.name: rule for column in columns for rule in column.run.rules}
     for column in columns:
         for result in column.run.results:
             if result.rule:
                 rules.setdefault(result.rule.name, result.rule)
-        rules |= {name: Rule(name=name) for name in column.rules if name not in rules}
+        rules |= {name: NamedRule(name=name) for name in column.rules if name not in rules}
     return list(rules.values())
 
 

@@ -3,12 +3,12 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 
-from reports.results import Result, Results, Run, Seen, VerdictName
+from reports.results import Result, Results, Seen, TargetRun, VerdictName
 from reports.tally import STANDINGS, is_judged, is_unsettled, standing
 
 
 def merge(files: Iterable[Results]) -> Results:
-    shards: dict[tuple[str, str], list[Run]] = defaultdict(list)
+    shards: dict[tuple[str, str], list[TargetRun]] = defaultdict(list)
     for results in files:
         for run in results.runs:
             if run not in shards[run.target, run.version]:
@@ -16,7 +16,7 @@ def merge(files: Iterable[Results]) -> Results:
     return Results(runs=[_merge_runs(runs) for runs in shards.values()])
 
 
-def _merge_runs(runs: list[Run]) -> Run:
+def _merge_runs(runs: list[TargetRun]) -> TargetRun:
     programs = _programs(result for run in runs for result in run.results)
     problems = [problem for run in runs for problem in run.problems]
     problems += [

@@ -16,7 +16,7 @@ Standing = Literal["failed", "known", "unexpected", "undecided", "passed", "unju
 """
 
 
-class Rule(BaseModel):
+class NamedRule(BaseModel):
     """One thing that the standard requires."""
 
     name: str
@@ -24,7 +24,7 @@ class Rule(BaseModel):
     url: str = ""
 
 
-class Departure(BaseModel):
+class NamedDeparture(BaseModel):
     """A named way of leaving the standard."""
 
     name: str
@@ -59,7 +59,7 @@ class Result(BaseModel):
     nearest: list[str] = Field(
         default=[], description="A permitted log that agrees up to that line."
     )
-    rule: Rule | None = Field(default=None, description="The rule that the log breaks.")
+    rule: NamedRule | None = Field(default=None, description="The rule that the log breaks.")
     rules: list[str] = Field(default=[], description="The rules that the program exercises.")
     suspects: list[str] = Field(
         default=[], description="Rules that the program exercises and this result may have broken."
@@ -70,7 +70,7 @@ class Result(BaseModel):
         "of time. With neither this nor a log, the model cannot run the program at all.",
     )
     lacks: list[str] = Field(default=[], description="Features that it needs and the target lacks.")
-    diagnosis: list[Departure] = Field(
+    diagnosis: list[NamedDeparture] = Field(
         default=[], description="Departures that together explain the log."
     )
     known: Literal["listed", "browsers", "rare"] | None = Field(
@@ -85,7 +85,7 @@ class Result(BaseModel):
     seconds: float = Field(default=0, ge=0, le=LATEST)
 
 
-class Run(BaseModel):
+class TargetRun(BaseModel):
     """One target's results."""
 
     target: str
@@ -94,7 +94,7 @@ class Run(BaseModel):
     unlisted: dict[Standing, NonNegativeInt] = Field(
         default={}, description="Programs that were run and only counted, as in a long fuzz run."
     )
-    rules: list[Rule] = Field(default=[], description="Every rule, exercised or not.")
+    rules: list[NamedRule] = Field(default=[], description="Every rule, exercised or not.")
     problems: list[str] = Field(default=[], description="Stale known failures and the like.")
     notes: list[str] = Field(default=[], description="Worth knowing, and no fault of the run.")
     left_out: list[str] = Field(
@@ -112,4 +112,4 @@ class Results(BaseModel):
     """A result file."""
 
     format: Literal[1] = 1
-    runs: list[Run]
+    runs: list[TargetRun]

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from reports.results import Result, Run, Standing
+from reports.results import Result, Standing, TargetRun
 from reports.text import count
 
 STANDINGS: tuple[Standing, ...] = (
@@ -46,7 +46,7 @@ def section(name: str) -> str:
     return name.rpartition("/")[0] or "other"
 
 
-def labels(runs: Sequence[Run]) -> list[str]:
+def labels(runs: Sequence[TargetRun]) -> list[str]:
     """Each run's target, with the version where the name alone would be ambiguous."""
     uses = Counter(run.target for run in runs)
     return [f"{r.target} {r.version}".strip() if uses[r.target] > 1 else r.target for r in runs]
@@ -67,7 +67,7 @@ class Tally:
         return cls(*(counts[name] for name in STANDINGS))
 
     @classmethod
-    def of_runs(cls, *runs: Run) -> "Tally":
+    def of_runs(cls, *runs: TargetRun) -> "Tally":
         """With the programs that were only counted."""
         counts: Counter[Standing] = Counter()
         for run in runs:
@@ -111,11 +111,11 @@ def rules_judged(result: Result) -> list[str]:
     return list(dict.fromkeys(broken + (result.rules if result.diagnosis else [])))
 
 
-def by_section(run: Run) -> dict[str, Tally]:
+def by_section(run: TargetRun) -> dict[str, Tally]:
     return _tallies((section(result.name), result) for result in run.results)
 
 
-def by_rule(run: Run) -> dict[str, Tally]:
+def by_rule(run: TargetRun) -> dict[str, Tally]:
     """A rule that is absent was not exercised. One that is `undecided` is in doubt: no result
     is known to have broken it, but some may have, so its passes may be accidents."""
     tallies = _tallies((rule, result) for result in run.results for rule in rules_judged(result))
@@ -138,7 +138,7 @@ def _tallies(pairs: Iterable[tuple[str, Result]]) -> dict[str, Tally]:
     return {key: Tally.of(results) for key, results in groups.items()}
 
 
-def warnings(run: Run) -> list[str]:
+def warnings(run: TargetRun) -> list[str]:
     """What is wrong with the run as a whole."""
     found = list(run.problems)
     if run.interrupted:

@@ -1,6 +1,6 @@
 """A result in plain words, for the formats that hold only text."""
 
-from reports.results import Departure, Result
+from reports.results import NamedDeparture, Result
 from reports.tally import standing
 from reports.text import clip, lines_of, one_line, visible, web_address
 
@@ -59,7 +59,7 @@ def _block(text: str) -> str:
     return visible(text.replace("\r\n", "\n")).strip("\n")
 
 
-def _departure(departure: Departure) -> str:
+def _departure(departure: NamedDeparture) -> str:
     shared = f" (as in {', '.join(departure.browsers)})" if departure.browsers else ""
     return f"{departure.name}: {departure.text}".removesuffix(": ") + shared
 

@@ -4,7 +4,7 @@ import json
 from hashlib import sha256
 
 from reports import wording
-from reports.results import Result, Run
+from reports.results import Result, TargetRun
 from reports.tally import standing
 from reports.text import one_line
 
@@ -21,7 +21,7 @@ EXPECTED = {"failed": "PASS", "undecided": "PASS", "unexpected": "FAIL"}
 """Stated only where it differs from the status."""
 
 
-def render(run: Run) -> str:
+def render(run: TargetRun) -> str:
     report = {
         "run_info": {
             "generator": "loopspec",
@@ -38,7 +38,7 @@ def render(run: Run) -> str:
     return json.dumps(report) + "\n"
 
 
-def _revision(run: Run) -> str:
+def _revision(run: TargetRun) -> str:
     """wpt.fyi takes only what looks like a commit. Runs of one suite must have the same one."""
     return sha256(f"loopspec {one_line(run.loopspec)}".encode()).hexdigest()[:40]
 

@@ -26,7 +26,7 @@ class Program:
     """The markup of the body, before the script."""
     clicks: tuple[str, ...] = ()
     """Selectors that a user clicks, in this order, at any time after the script."""
-    responses: Mapping[str, Response] = field(default_factory=dict)
+    responses: Mapping[str, Response] = field(default_factory=dict, hash=False)
     """Answers by URL path, such as `/data`."""
     host: HostName = "html"
     module: bool = False

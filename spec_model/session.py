@@ -6,13 +6,13 @@ from pathlib import Path
 from typing import NamedTuple
 
 from spec_model.answers import Uncaught
-from spec_model.ecma262 import global_names
-from spec_model.ecma262.lowering import lower
-from spec_model.ecma262.realm import Realm
+from spec_model.ecma262.engine import global_names
+from spec_model.ecma262.engine.realm import Realm
+from spec_model.ecma262.lowering.lower import lower
 from spec_model.ecma262.script import Goal, Mode, Script
 from spec_model.ecma262.values import JSObject
-from spec_model.edits import Edit
 from spec_model.limits import Budget
+from spec_model.overrides import Override
 from spec_model.printed import Printed, split_lines
 from spec_model.program import Program
 
@@ -41,10 +41,12 @@ class Session:
     tracing = False
     mode: Mode = "plain"
 
-    def __init__(self, program: Program, budget: Budget, edits: tuple[Edit, ...] = ()) -> None:
+    def __init__(
+        self, program: Program, budget: Budget, overrides: tuple[Override, ...] = ()
+    ) -> None:
         self.program = program
         self.budget = budget
-        self.edits = edits
+        self.overrides = overrides
         self.log: list[str] = []
         self.features: set[str] = set()
         self.steering: Steering | None = None
@@ -87,7 +89,7 @@ class Session:
             table.__getitem__,
             self.budget,
             globals=globals,
-            edits=self.edits,
+            overrides=self.overrides,
             engines=global_names.engines_of(self.program),
             tracing=self.tracing,
             native=self.native,

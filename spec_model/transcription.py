@@ -12,7 +12,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cache
 
-from spec_model.edits import ROOT, edited
+from spec_model.overrides import ROOT, edited
 
 _NUMBER = r"\d+(?:\.\d+)*"
 _STEP = re.compile(rf"(\s*)# ({_NUMBER}(?:(?:-|, ){_NUMBER})*)\.(?: (.*))?$")

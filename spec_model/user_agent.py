@@ -29,14 +29,14 @@ class Wait:
         self.can_end = can_end
 
 
-class Timeout(Wait):
+class TimedWait(Wait):
     """A wait of at least `milliseconds`."""
 
     __slots__ = ("milliseconds", "ordering_identifier", "started", "waits_for")
 
     started: int
     """Set by the user agent: smaller for a wait that started earlier."""
-    waits_for: Callable[[Timeout, Timeout], bool]
+    waits_for: Callable[[TimedWait, TimedWait], bool]
     """Whether the first of two waits cannot end before the second."""
 
     def __init__(self, source: str, ordering_identifier: str, milliseconds: int) -> None:
@@ -58,7 +58,7 @@ class UserAgent(Protocol):
     def in_parallel(self, steps: InParallel) -> None:
         """Run `steps` up to their first wait now, and resume them whenever a wait ends."""
 
-    def forget(self, wait: Timeout) -> None:
+    def forget(self, wait: TimedWait) -> None:
         """The end of this wait can no longer have an effect."""
 
     def task_was_queued(self, task: Task) -> None:

@@ -15,29 +15,31 @@ from importlib.util import module_from_spec, spec_from_file_location
 from pathlib import Path
 from types import CodeType, ModuleType
 
-from spec_model.edits import ROOT, Edit, edited
+from spec_model.overrides import ROOT, Override, edited
 
-_copies: dict[str, tuple[tuple[Edit, ...], bool]] = {}
+_copies: dict[str, tuple[tuple[Override, ...], bool]] = {}
 _lock = threading.Lock()
 
 
 @cache
-def load(module: str, edits: tuple[Edit, ...] = (), *, instrumented: bool = False) -> ModuleType:
+def load(
+    module: str, overrides: tuple[Override, ...] = (), *, instrumented: bool = False
+) -> ModuleType:
     """Import a module, such as `html.page`, from the copy that has these edits."""
-    edits = tuple(edit for edit in edits if edit.file.endswith(".py"))
-    if not edits and not instrumented:
+    overrides = tuple(edit for edit in overrides if edit.file.endswith(".py"))
+    if not overrides and not instrumented:
         return import_module(f"spec_model.{module}")
     with _lock:
-        package = _package(edits, instrumented)
+        package = _package(overrides, instrumented)
     return import_module(f"{package}.{module}")
 
 
 @cache
-def _package(edits: tuple[Edit, ...], instrumented: bool) -> str:
+def _package(overrides: tuple[Override, ...], instrumented: bool) -> str:
     if not _copies:
         sys.meta_path.insert(0, _Finder())
     name = f"_spec_model_copy_{len(_copies)}"
-    _copies[name] = (edits, instrumented)
+    _copies[name] = (overrides, instrumented)
     sys.modules[name] = module_from_spec(ModuleSpec(name, None, is_package=True))
     return name
 
@@ -58,11 +60,11 @@ class _Finder(MetaPathFinder):
 
 class _Loader(SourceFileLoader):
     def get_code(self, fullname: str) -> CodeType | None:
-        edits, instrumented = _copies[fullname.partition(".")[0]]
+        overrides, instrumented = _copies[fullname.partition(".")[0]]
         file = Path(self.path)
-        if not instrumented and all(ROOT / edit.file != file for edit in edits):
+        if not instrumented and all(ROOT / edit.file != file for edit in overrides):
             return super().get_code(fullname)
-        source = edited(file, edits)
+        source = edited(file, overrides)
         if instrumented:
             from spec_model.transcription import instrument
 

@@ -4,9 +4,9 @@ import json
 from collections import defaultdict, deque
 from dataclasses import dataclass, field
 
-from spec_model.ecma262 import thread
-from spec_model.ecma262.lowering import lower
-from spec_model.ecma262.realm import Realm
+from spec_model.ecma262.engine import thread
+from spec_model.ecma262.engine.realm import Realm
+from spec_model.ecma262.lowering.lower import lower
 from spec_model.limits import Budget, Limits
 from spec_model.printed import Printed
 

@@ -2,7 +2,7 @@
 
 import spec_model
 from conformance.departures import CATALOGUE
-from conformance.departures.catalogue import combined_edits
+from conformance.departures.catalogue import combined_overrides
 from conformance.targets.base import Outcome, Target
 from spec_model.features import FEATURES
 
@@ -15,7 +15,7 @@ class DepartedModel(Target):
     features = frozenset(FEATURES.keys() - {"node"})
 
     def __init__(self, *departures, schedules=1):
-        self.edits = combined_edits(CATALOGUE[name] for name in departures)
+        self.overrides = combined_overrides(CATALOGUE[name] for name in departures)
         self.needs = [CATALOGUE[name].features for name in departures]
         if any("node" in needs for needs in self.needs):
             self.hosts = frozenset({"node"})
@@ -27,7 +27,7 @@ class DepartedModel(Target):
     def run(self, job):
         if self.needs and not any(needs <= job.features for needs in self.needs):
             return Outcome([], "unsupported", "No departure can show, so a run would be wasted.")
-        answer = spec_model.orders(job.program, edits=self.edits, limits=self.limits)
+        answer = spec_model.orders(job.program, overrides=self.overrides, limits=self.limits)
         if not answer.orders:
             return Outcome([], "unsupported", answer.reason)
         return Outcome(answer.orders[0], other_logs=answer.orders[1:])

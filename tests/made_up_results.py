@@ -1,9 +1,9 @@
 """Results for the tests of reports, which need every verdict and must not need a target."""
 
-from reports.results import Departure, Result, Results, Rule, Run, Seen
+from reports.results import NamedDeparture, NamedRule, Result, Results, Seen, TargetRun
 
-CHECKPOINT = Rule(name="checkpoint", text="Microtasks go first.", url="https://example.org/#c")
-CLAMP = Rule(name="clamp", text="Nested timers wait 4 ms.", url="https://example.org/#t")
+CHECKPOINT = NamedRule(name="checkpoint", text="Microtasks go first.", url="https://example.org/#c")
+CLAMP = NamedRule(name="clamp", text="Nested timers wait 4 ms.", url="https://example.org/#t")
 
 HOSTILE = (
     '</script><img src=x onerror="window.broken=1"><!-- ]]> &amp; a|b \\| ```` [x](javascript:y) '
@@ -16,7 +16,7 @@ def result(name, verdict="pass", **keys):
 
 
 def run(*results, target="sim", version="1.0", **keys):
-    return Run(target=target, version=version, results=list(results), **keys)
+    return TargetRun(target=target, version=version, results=list(results), **keys)
 
 
 def file(*runs):
@@ -35,7 +35,7 @@ def wrong_order():
         expected=["micro"],
         reason="Line 2 cannot be timer.",
         rule=CHECKPOINT,
-        diagnosis=[Departure(name="no-checkpoint", text="It never drains the queue.")],
+        diagnosis=[NamedDeparture(name="no-checkpoint", text="It never drains the queue.")],
         rerun="loopspec test sim -k microtasks/before-timers",
     )
 
@@ -72,11 +72,11 @@ def hostile():
         **{key: [text] for key in ["log", "expected", "nearest", "rules"]},
         spec=[url, text],
         line=1,
-        rule=Rule(name=text, text=text, url=url),
-        diagnosis=[Departure(name=text, text=text, url=url, step=text, browsers=[text])],
+        rule=NamedRule(name=text, text=text, url=url),
+        diagnosis=[NamedDeparture(name=text, text=text, url=url, step=text, browsers=[text])],
         seen=[Seen(log=[text], count=1, verdict="fail")],
     )
     known = failure.model_copy(update={"name": text, "known": "listed"})
-    rules = [Rule(name=f"idle {text}", text=text, url=url)]
+    rules = [NamedRule(name=f"idle {text}", text=text, url=url)]
     about = dict.fromkeys(["target", "version", "os", "loopspec"], text)
     return file(run(failure, known, **about, problems=[text], rules=rules))

@@ -5,11 +5,11 @@ frames still get their tasks, and time is a plain number that moves a millisecon
 """
 
 from spec_model import Limits, Program
-from spec_model.ecma262 import thread
+from spec_model.ecma262.engine import thread
 from spec_model.html.page import Page
 from spec_model.limits import Budget
 from spec_model.session import Session
-from spec_model.user_agent import Timeout
+from spec_model.user_agent import TimedWait
 
 
 class TooMany(Exception):
@@ -37,7 +37,7 @@ class PlainUserAgent:
 
     def in_parallel(self, steps):
         wait = next(steps, None)
-        if isinstance(wait, Timeout):
+        if isinstance(wait, TimedWait):
             self.started = wait.started = self.started + 1
             self.waits[wait] = (steps, self.time + wait.milliseconds)
         elif wait and (self.page_load or wait.kind != "parser"):
@@ -52,9 +52,9 @@ class PlainUserAgent:
         return wait.can_end()
 
     def can_end(self, wait):
-        if not isinstance(wait, Timeout):
+        if not isinstance(wait, TimedWait):
             return self.is_wanted(wait) or (wait.kind == "rendering" and self.empty_frames)
-        others = [other for other in self.waits if isinstance(other, Timeout)]
+        others = [other for other in self.waits if isinstance(other, TimedWait)]
         if any(wait.waits_for(wait, other) for other in others):
             return False
         return self.padding or self.waits[wait][1] == self.time

@@ -5,14 +5,14 @@ import pytest
 import spec_model
 from conformance import scenario
 from conformance.departures import CATALOGUE, RETIRED, diagnose, rules_exercised
-from conformance.departures.catalogue import BROWSERS, combined_edits
+from conformance.departures.catalogue import BROWSERS, combined_overrides
 from spec_model import Program
 from spec_model.features import FEATURES
 
 
 @pytest.mark.parametrize("departure", CATALOGUE.values(), ids=CATALOGUE)
 def test_a_departure_fits_the_model(departure):
-    assert combined_edits([departure]) == departure.edits
+    assert combined_overrides([departure]) == departure.overrides
     assert departure.rule in spec_model.RULES
     assert departure.features <= FEATURES.keys()
     assert set(departure.browsers) <= set(BROWSERS)
@@ -20,7 +20,7 @@ def test_a_departure_fits_the_model(departure):
 
 @pytest.mark.parametrize("browser", BROWSERS)
 def test_a_browsers_departures_can_hold_together(browser):
-    assert combined_edits(d for d in CATALOGUE.values() if browser in d.browsers)
+    assert combined_overrides(d for d in CATALOGUE.values() if browser in d.browsers)
 
 
 def test_a_retired_name_is_not_used_again():
@@ -39,7 +39,7 @@ def test_what_a_browser_printed_needs_the_departure(departure, seen):
     program = scenario.load(scenario.SHIPPED / f"{seen.scenario}.toml").program
 
     def verdict(departures):
-        return spec_model.check(program, seen.log, edits=combined_edits(departures)).verdict
+        return spec_model.check(program, seen.log, overrides=combined_overrides(departures)).verdict
 
     # A broad departure may take in a narrow one, but not the other way round.
     others = [d for d in CATALOGUE.values() if seen.browser in d.browsers and not d.broad]
@@ -92,8 +92,8 @@ def test_a_program_exercises_only_rules_that_it_could_show_broken():
 def test_a_click_that_a_stopped_loop_never_delivers_is_no_fault_of_the_program():
     script = "go.onclick = () => console.log('click'); setTimeout(() => { throw 1; });"
     program = Program(script, html="<b id=go>go</b>", clicks=("#go",))
-    edits = CATALOGUE["uncaught-error-stops-the-loop"].edits
-    assert spec_model.orders(program, edits=edits).orders == [[], ["click"]]
+    overrides = CATALOGUE["uncaught-error-stops-the-loop"].overrides
+    assert spec_model.orders(program, overrides=overrides).orders == [[], ["click"]]
 
 
 def test_no_response_can_beat_an_abort_in_the_task_that_fetched():
@@ -102,5 +102,5 @@ def test_no_response_can_beat_an_abort_in_the_task_that_fetched():
         fetch('/', { signal: request.signal })
           .then(() => console.log('response'), () => console.log('rejected'));
         request.abort();"""
-    edits = CATALOGUE["aborted-fetch-rejects-in-a-task"].edits
-    assert spec_model.orders(script, edits=edits).orders == [["rejected"]]
+    overrides = CATALOGUE["aborted-fetch-rejects-in-a-task"].overrides
+    assert spec_model.orders(script, overrides=overrides).orders == [["rejected"]]

@@ -57,7 +57,13 @@ def examine(
 
     def judge(entries: list[str], typed: bool) -> Judgement:
         return spec_model.check(
-            program, entries, slack, typed=typed, prefix=prefix, limits=limits, edits=subject.edits
+            program,
+            entries,
+            slack,
+            typed=typed,
+            prefix=prefix,
+            limits=limits,
+            overrides=subject.overrides,
         )
 
     log = judge_file(path, judge, program.script)

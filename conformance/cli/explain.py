@@ -73,7 +73,7 @@ def command(
         raise bad_file(page, "this is an input; give --html another name")
     if prefix and not log:
         raise BadInput("--prefix is about a LOG, and none is given")
-    trace = partial(spec_model.trace, subject.program, limits=limits, edits=subject.edits)
+    trace = partial(spec_model.trace, subject.program, limits=limits, overrides=subject.overrides)
     code = Exit.OK
     notes: list[str] = []
     verdict: Document = {}

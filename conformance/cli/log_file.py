@@ -9,7 +9,7 @@ from unicodedata import normalize
 from conformance.inputs import BadInput, bad_file, read_text
 from reports.text import lines_of
 from spec_model.answers import Judgement, Verdict
-from spec_model.oracle.copied import judge_copy, with_remark
+from spec_model.oracle.logs.copied import judge_copy, with_remark
 
 Judge = Callable[[list[str], bool], Judgement]
 

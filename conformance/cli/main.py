@@ -16,7 +16,7 @@ from conformance.inputs import BadInput
 from conformance.targets.base import TargetError
 from conformance.text import printable
 from reports.text import json_line
-from spec_model.ecma262 import address_space
+from spec_model.ecma262.engine import address_space
 
 COMMANDS = ("orders", "check", "explain", "run", "test", "fuzz", "targets", "report", "book")
 """Modules of this package that export `command`. Only the one in use is imported."""

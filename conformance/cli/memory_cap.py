@@ -15,7 +15,7 @@ from contextlib import suppress
 from typing import Any, NoReturn
 
 from conformance.cli.options import Exit
-from spec_model.ecma262 import address_space
+from spec_model.ecma262.engine import address_space
 
 _RAN_OUT = 71
 _NO_THREAD_DATA = 127

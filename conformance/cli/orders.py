@@ -44,7 +44,7 @@ def command(
         slack,
         limit=limit,
         limits=limits,
-        edits=subject.edits,
+        overrides=subject.overrides,
         on_slow=None if as_json else _show_the_start,
     )
     if answer.verdict:

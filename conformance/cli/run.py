@@ -15,7 +15,7 @@ from conformance.targets import registry
 from conformance.targets.base import TargetError
 from conformance.text import one_line, printable, quoted, rows
 from reports import storage
-from reports.results import Result, Results, Run
+from reports.results import Result, Results, TargetRun
 from reports.tally import standing
 from reports.text import count, lines_of
 from spec_model.limits import Limits
@@ -89,7 +89,7 @@ def command(
     raise click.exceptions.Exit(Exit.OK if is_green else Exit.NO_ANSWER)
 
 
-def _text(run: Run) -> str:
+def _text(run: TargetRun) -> str:
     [result] = run.results
     name = click.style(printable(f"{run.target} {run.version}".strip()), bold=True)
     return "\n".join([f"{name}: {options.styled(result.verdict)}", *rows(list(_facts(result)))])

@@ -15,8 +15,8 @@ from conformance.cli import options
 from conformance.inputs import STDIN, BadInput, bad_file, read_text
 from reports.text import clip, count
 from spec_model.answers import Uncaught
-from spec_model.edits import Edit
 from spec_model.errors import BadProgram
+from spec_model.overrides import Override
 from spec_model.program import BrowserName, HostName, Program, Response
 
 if TYPE_CHECKING:
@@ -49,12 +49,12 @@ class Subject:
         return self.program.browser
 
     @property
-    def edits(self) -> tuple[Edit, ...]:
+    def overrides(self) -> tuple[Override, ...]:
         if not self.browser:
             return ()
-        from conformance.browser_model import edits_of
+        from conformance.browser_model import overrides_of
 
-        return edits_of(self.browser)
+        return overrides_of(self.browser)
 
     @property
     def name(self) -> str:

@@ -13,7 +13,7 @@ from conformance.known import KnownFailures
 from conformance.targets import registry
 from conformance.targets.base import TargetError
 from conformance.text import printable
-from reports.results import Run
+from reports.results import TargetRun
 from reports.tally import Tally
 from spec_model.limits import Limits
 
@@ -170,7 +170,7 @@ def _run(states: Sequence[runner.Progress], jobs: int, out: Path | None) -> None
             raise
 
 
-def _show(runs: Sequence[Run], verbose: bool, rerun: bool) -> None:
+def _show(runs: Sequence[TargetRun], verbose: bool, rerun: bool) -> None:
     for run in runs:
         if rerun:
             terminal.show_rerun(run)

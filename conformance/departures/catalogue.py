@@ -6,13 +6,13 @@ from pathlib import Path
 
 import tomli
 
-from spec_model.edits import ROOT, Edit, edited
+from spec_model.overrides import ROOT, Override, edited
 
 BROWSERS = ("chromium", "firefox", "webkit")
 
 
 @dataclass(frozen=True)
-class Sighting:
+class Evidence:
     """What shows a departure in a freshly started browser."""
 
     browser: str
@@ -33,8 +33,8 @@ class Departure:
     step: str
     rule: str
     """A key of `spec_model.RULES`."""
-    edits: tuple[Edit, ...]
-    seen: tuple[Sighting, ...] = ()
+    overrides: tuple[Override, ...]
+    seen: tuple[Evidence, ...] = ()
     features: frozenset[str] = frozenset()
     """What a program must use to show it."""
     broad: bool = False
@@ -49,25 +49,25 @@ class Departure:
         return set(self.browsers) == set(BROWSERS)
 
 
-def combined_edits(departures: Iterable[Departure]) -> tuple[Edit, ...] | None:
+def combined_overrides(departures: Iterable[Departure]) -> tuple[Override, ...] | None:
     """The edits of all of them, or None if two change the same text in different ways."""
     ordered = sorted(departures, key=lambda departure: departure.name)
-    edits = tuple(dict.fromkeys(edit for departure in ordered for edit in departure.edits))
+    overrides = tuple(dict.fromkeys(edit for departure in ordered for edit in departure.overrides))
     try:
-        for file in {edit.file for edit in edits}:
-            edited(ROOT / file, edits)
+        for file in {edit.file for edit in overrides}:
+            edited(ROOT / file, overrides)
     except ValueError:
         return None
-    return edits
+    return overrides
 
 
 def _load(path: Path) -> Departure:
     table = tomli.loads(path.read_text(encoding="utf-8"))
     return Departure(
         name=path.stem,
-        edits=tuple(Edit(**edit) for edit in table.pop("edit")),
+        overrides=tuple(Override(**edit) for edit in table.pop("edit")),
         seen=tuple(
-            Sighting(browser, log=tuple(keys.pop("log")), **keys)
+            Evidence(browser, log=tuple(keys.pop("log")), **keys)
             for browser, keys in table.pop("seen", {}).items()
         ),
         features=frozenset(table.pop("features", ())),

@@ -5,7 +5,7 @@ from collections.abc import Container, Iterable, Sequence
 from dataclasses import replace
 
 import spec_model
-from conformance.departures.catalogue import BROWSERS, CATALOGUE, Departure, combined_edits
+from conformance.departures.catalogue import BROWSERS, CATALOGUE, Departure, combined_overrides
 from spec_model import Limits, Program, Verdict
 
 # A departure can make a program endless, and a diagnosis is not worth a long wait. These count
@@ -42,11 +42,11 @@ def diagnose(
 
     def agreement(departures: Sequence[Departure]) -> float:
         if (key := frozenset(departures)) not in known:
-            edits = combined_edits(departures)
+            overrides = combined_overrides(departures)
             known[key] = (
                 -1
-                if edits is None or len(known) >= most
-                else spec_model.agreement(program, log, slack, limits=limits, edits=edits)
+                if overrides is None or len(known) >= most
+                else spec_model.agreement(program, log, slack, limits=limits, overrides=overrides)
             )
         return known[key]
 
@@ -71,9 +71,9 @@ def diagnose(
             chosen = best
         if chosen and not hurried:
             # These explain more of the log than the standard does, so they deserve a long search.
-            edits = combined_edits(chosen) or ()
+            overrides = combined_overrides(chosen) or ()
             if (
-                spec_model.agreement(program, log, slack, limits=_AT_LENGTH, edits=edits)
+                spec_model.agreement(program, log, slack, limits=_AT_LENGTH, overrides=overrides)
                 == math.inf
             ):
                 return chosen
@@ -82,7 +82,9 @@ def diagnose(
     # What browsers do comes first, so that a log which they would print is always known as such.
     for departure in (d for d in candidates if d.browsers):
         # The right departure mostly needs a few runs, and ruling out a wrong one needs many.
-        lines = spec_model.agreement(program, log, slack, limits=_FOR_A_LOOK, edits=departure.edits)
+        lines = spec_model.agreement(
+            program, log, slack, limits=_FOR_A_LOOK, overrides=departure.overrides
+        )
         if lines == math.inf:
             return needed([departure])
     if found := build_up([d for d in candidates if d.browsers]):
@@ -101,10 +103,15 @@ def doubt_beyond(
     """Why the log is `undecided` under departures that explain it through `line`, if it is."""
     candidates = _candidates(program, among)
     for group in [*([each] for each in candidates), *_by_browser(candidates)]:
-        if not (edits := combined_edits(group)):
+        if not (overrides := combined_overrides(group)):
             continue
-        if spec_model.agreement(program, log, slack, limits=_FOR_A_DIAGNOSIS, edits=edits) >= line:
-            judgement = spec_model.check(program, log, slack, limits=_AT_LENGTH, edits=edits)
+        if (
+            spec_model.agreement(program, log, slack, limits=_FOR_A_DIAGNOSIS, overrides=overrides)
+            >= line
+        ):
+            judgement = spec_model.check(
+                program, log, slack, limits=_AT_LENGTH, overrides=overrides
+            )
             # A search that gives out is no reason to doubt a rejection.
             if judgement.verdict == Verdict.UNDECIDED and "--max-" not in judgement.reason:
                 names = ", ".join(each.name for each in group)
@@ -130,7 +137,7 @@ def _sized(limits: Limits, size: int) -> Limits:
 
 def catches(program: Program, departure: Departure, limits: Limits = _FOR_A_DIAGNOSIS) -> bool:
     """Whether an implementation with this departure can print a log that the oracle rejects."""
-    logs = spec_model.orders(program, limits=limits, edits=departure.edits).orders
+    logs = spec_model.orders(program, limits=limits, overrides=departure.overrides).orders
     return _any_rejected(program, logs, {}, 1)
 
 
@@ -143,7 +150,9 @@ def rules_exercised(
     wrong_lines: dict[tuple[str, ...], int] = {}
     for departure in _candidates(program, CATALOGUE.values()):
         if departure.rule not in skip and departure.rule not in rules:
-            logs = spec_model.orders(program, limits=_FOR_A_LOOK, edits=departure.edits).orders
+            logs = spec_model.orders(
+                program, limits=_FOR_A_LOOK, overrides=departure.overrides
+            ).orders
             if _any_rejected(program, logs, wrong_lines, from_line):
                 rules.add(departure.rule)
     return rules
@@ -173,8 +182,11 @@ def _candidates(program: Program, departures: Iterable[Departure]) -> list[Depar
         departure
         for departure in departures
         if departure.features <= features
-        and (program.host == "html" or all(e.file.startswith(_IN_NODE) for e in departure.edits))
+        and (
+            program.host == "html" or all(e.file.startswith(_IN_NODE) for e in departure.overrides)
+        )
     ]
     return sorted(
-        fitting, key=lambda d: (-len(d.browsers), d.broad, -len(d.features), len(d.edits), d.name)
+        fitting,
+        key=lambda d: (-len(d.browsers), d.broad, -len(d.features), len(d.overrides), d.name),
     )

@@ -11,7 +11,7 @@ from conformance import pool, runner
 from conformance.fuzz.findings import Cause, Finding, causes, is_news
 from conformance.fuzz.search import Judged, Plan, Search
 from conformance.targets import registry
-from reports.results import Result, Run, Standing
+from reports.results import Result, Standing, TargetRun
 from reports.tally import standing
 
 LISTED = 5_000
@@ -24,7 +24,7 @@ def are_rare(standings: Counter[Standing]) -> bool:
 
 
 class _Started(NamedTuple):
-    run: Run
+    run: TargetRun
     total: int
 
 

@@ -10,7 +10,7 @@ from conformance.fuzz.findings import FOLDER, Cause, Finding, is_excused
 from conformance.fuzz.supply import Exhaustive
 from conformance.terminal import say
 from conformance.text import printable
-from reports.results import Result, Run
+from reports.results import Result, TargetRun
 from reports.tally import Tally, standing
 from reports.text import count
 
@@ -44,12 +44,12 @@ def place_findings(campaign: Campaign, out: Path, flags: Sequence[str]) -> Saved
     return saved
 
 
-def save_findings(run: Run, saved: Saved) -> None:
+def save_findings(run: TargetRun, saved: Saved) -> None:
     for path, (finding, _) in saved.items():
         finding.save(path, f"Found in {run.target} {run.version}".strip() + ".")
 
 
-def complete_run(campaign: Campaign, saved: Saved, flags: Sequence[str]) -> Run:
+def complete_run(campaign: Campaign, saved: Saved, flags: Sequence[str]) -> TargetRun:
     campaign.excuse_the_rare()
     run = campaign.run
     run.seed = None if isinstance(supply := campaign.plan.supply, Exhaustive) else supply.seed
@@ -79,7 +79,7 @@ def _show_faults(campaign: Campaign, saved: Saved) -> int:
     return len(faults)
 
 
-def _show_undecided(run: Run) -> None:
+def _show_undecided(run: TargetRun) -> None:
     if undecided := [result for result in run.results if standing(result) == "undecided"]:
         number = count(Tally.of_runs(run).undecided, "program")
         say(f"\nUndecided, and so possibly wrong ({number}). The shortest:\n", "bold")

@@ -14,7 +14,7 @@ from conformance.departures import CATALOGUE, Departure, diagnose
 from conformance.fuzz.findings import Cause, is_excused
 from conformance.judge import Settings, describe, slack_of
 from conformance.targets.base import Target
-from reports.results import Result, Rule
+from reports.results import NamedRule, Result
 from spec_model import RULES, Limits, agreement, check
 from spec_model.program import Program
 
@@ -69,20 +69,22 @@ class Suspects:
 
     def _is_belied(self, departure: Departure) -> bool:
         return any(
-            check(program, log, self.slack, limits=_BRIEFLY, edits=departure.edits).verdict
+            check(program, log, self.slack, limits=_BRIEFLY, overrides=departure.overrides).verdict
             == "fail"
             for program, log in self.passes
         )
 
     def _explains(self, departure: Departure, program: Program, result: Result) -> bool:
-        lines = agreement(program, result.log, self.slack, limits=_BRIEFLY, edits=departure.edits)
+        lines = agreement(
+            program, result.log, self.slack, limits=_BRIEFLY, overrides=departure.overrides
+        )
         return lines == math.inf
 
     def _blame(self, result: Result, found: Sequence[Departure]) -> Result:
         if found:
             result = result.model_copy()
             result.diagnosis = [describe(departure.name) for departure in found]
-            result.rule = Rule(**asdict(RULES[found[0].rule]))
+            result.rule = NamedRule(**asdict(RULES[found[0].rule]))
             result.rules = sorted({departure.rule for departure in found})
             result.known = self.settings.known.excuse(result, self.settings.strict)
         return result

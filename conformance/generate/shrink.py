@@ -91,7 +91,7 @@ def _replacements(node: Node, context: Context) -> Iterator[Filling]:
             yield (_refill(other, context, node),)
 
 
-def _edits(sort: str, filling: Filling, context: Context, forms_too: bool) -> Iterator[Filling]:
+def _overrides(sort: str, filling: Filling, context: Context, forms_too: bool) -> Iterator[Filling]:
     """Every filling that is one move away, with the moves nearest the root first."""
     if sort == BODY:
         yield from _drops(filling)
@@ -100,7 +100,7 @@ def _edits(sort: str, filling: Filling, context: Context, forms_too: bool) -> It
         if forms_too:
             yield from (before + other + after for other in _replacements(node, context))
         for index, hole in enumerate(node.form.holes):
-            for inner in _edits(
+            for inner in _overrides(
                 hole, node.holes[index], node.form.inside(context, hole), forms_too
             ):
                 holes = (*node.holes[:index], inner, *node.holes[index + 1 :])
@@ -119,7 +119,7 @@ def shrink(tree: Node, context: Context, holds: Callable[[Node], bool]) -> Itera
     for forms_too in (False, True):
         resume = 0
         while True:
-            moves = list(enumerate(_edits("script", (tree,), context, forms_too)))
+            moves = list(enumerate(_overrides("script", (tree,), context, forms_too)))
             # Go on from the last success: what failed before it will probably fail again.
             for position, (candidate,) in moves[resume:] + moves[:resume]:
                 if not fits(candidate, context):

@@ -16,7 +16,7 @@ from typing import IO, Literal, Self
 
 from conformance.targets.base import Outcome, TargetError
 from conformance.targets.kept import Kept
-from spec_model.ecma262 import address_space
+from spec_model.ecma262.engine import address_space
 
 MAX_OUTPUT = 64 * 2**20
 """Bytes of stdout that a child may print in answer to one `send`."""

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
-from reports.results import Departure, Results, Rule
+from reports.results import NamedDeparture, NamedRule, Results
 
 
 @dataclass(frozen=True)
@@ -15,7 +15,7 @@ class Rejected:
     """Whether padding a timer permits it after all."""
     line: int | None
     reason: str
-    rule: Rule | None
+    rule: NamedRule | None
 
 
 @dataclass(frozen=True)
@@ -48,7 +48,7 @@ class Case:
 
 
 @dataclass(frozen=True)
-class Step:
+class StepListing:
     id: str
     number: str
     text: str
@@ -57,20 +57,20 @@ class Step:
 
 
 @dataclass(frozen=True)
-class Algorithm:
+class AlgorithmListing:
     name: str
     url: str
     file: str
     source: str
-    steps: list[Step]
+    steps: list[StepListing]
 
 
 @dataclass(frozen=True)
 class Deviation:
     """A departure of real browsers, as a change to the transcription."""
 
-    departure: Departure
-    rule: Rule
+    departure: NamedDeparture
+    rule: NamedRule
     diffs: dict[str, str]
     """By file, the hunks of a unified diff."""
 
@@ -78,7 +78,7 @@ class Deviation:
 @dataclass(frozen=True)
 class Book:
     cases: list[Case]
-    algorithms: list[Algorithm]
+    algorithms: list[AlgorithmListing]
     deviations: list[Deviation]
     results: Results
     version: str

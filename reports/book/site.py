@@ -5,7 +5,7 @@ from pathlib import Path, PurePosixPath
 
 from reports import matrix, pages
 from reports.book import sightings
-from reports.book.documents import Algorithm, Book, Case
+from reports.book.documents import AlgorithmListing, Book, Case
 from reports.folder import write_every
 from reports.tally import section
 from reports.text import file_names
@@ -108,7 +108,7 @@ def _departing(cases: list[Case]) -> dict[str, list[Case]]:
     return departing
 
 
-def _chapter(algorithm: Algorithm) -> str:
+def _chapter(algorithm: AlgorithmListing) -> str:
     file = PurePosixPath(algorithm.file)
     title = _TITLES.get(file.stem) or pages.heading(file.stem)
     return f"Node: {title}" if file.parts[0] == "node" else title

@@ -71,7 +71,7 @@ def abort_signal_timeout(global_: Window, milliseconds: int, timeout_error: Valu
 
     def completion_steps() -> None:
         # 3.1. It aborts in a timer task.
-        queue_a_global_task(TIMER_TASK_SOURCE, global_, abort_the_signal)
+        queue_a_global_task(TIMER_TASK_SOURCE, global_, abort_the_signal, kind="abort the signal")
 
     # 3. This wait is of another kind than setTimeout's, so neither waits for the other.
     run_steps_after_a_timeout(global_, "AbortSignal-timeout", milliseconds, completion_steps)

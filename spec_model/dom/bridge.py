@@ -14,7 +14,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any, cast
 
 from spec_model.ecma262.values import JSObject, Steps, Thrown
-from spec_model.edits import ROOT
+from spec_model.overrides import ROOT
 
 from ..html.globals import GLOBALS
 

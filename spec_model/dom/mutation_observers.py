@@ -91,7 +91,9 @@ def queue_a_mutation_observer_microtask(agent: Window) -> None:
         agent.current_scheduling_state = None
 
     # 3. It takes its place among the promise jobs.
-    queue_a_microtask(mutation_observer_microtask, agent.event_loop)
+    queue_a_microtask(
+        mutation_observer_microtask, agent.event_loop, kind="mutation observer microtask"
+    )
 
 
 def notify_mutation_observers(agent: Window) -> None:

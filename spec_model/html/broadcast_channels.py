@@ -46,4 +46,9 @@ def broadcast_channel_post_message(this: BroadcastChannel, serialized: Value) ->
             global_.realm.drive(fire_an_event(destination, event))
 
         # 9. Each gets a task, on the source that load and unhandledrejection use too.
-        queue_a_global_task(DOM_MANIPULATION_TASK_SOURCE, global_, deliver_broadcast_message)
+        queue_a_global_task(
+            DOM_MANIPULATION_TASK_SOURCE,
+            global_,
+            deliver_broadcast_message,
+            kind="deliver broadcast message",
+        )

@@ -9,6 +9,8 @@ from typing import TYPE_CHECKING, Protocol
 
 from spec_model.user_agent import UserAgent
 
+from .task_kinds import TaskKind
+
 if TYPE_CHECKING:
     from .window import Window
 
@@ -20,7 +22,7 @@ RENDERING_TASK_SOURCE = "rendering"
 MICROTASK_TASK_SOURCE = "microtask"
 
 
-class Document(Protocol):
+class TaskDocument(Protocol):
     fully_active: bool
 
 
@@ -33,7 +35,8 @@ class Task:
 
     steps: Callable[[], object]
     source: str
-    document: Document | None
+    document: TaskDocument | None
+    kind: TaskKind
     timer_nesting_level: int | None = None
 
     def is_runnable(self) -> bool:
@@ -75,12 +78,16 @@ class EventLoop:
 
 
 def queue_a_task(
-    source: str, steps: Callable[[], object], event_loop: EventLoop, document: Document | None
+    source: str,
+    steps: Callable[[], object],
+    event_loop: EventLoop,
+    document: TaskDocument | None,
+    kind: TaskKind,
 ) -> Task:
     """https://html.spec.whatwg.org/multipage/webappapis.html#queue-a-task"""
     # 1-2. Omitted: every caller names the event loop and the document.
     # 3-7. A task is its steps, its source and its document.
-    task = Task(steps, source, document)
+    task = Task(steps, source, document, kind)
     # 8. The source decides the queue.
     queue = event_loop.task_queues[source]
     # 9. The task goes last.
@@ -89,21 +96,23 @@ def queue_a_task(
     return task
 
 
-def queue_a_global_task(source: str, global_: Window, steps: Callable[[], object]) -> Task:
+def queue_a_global_task(
+    source: str, global_: Window, steps: Callable[[], object], kind: TaskKind
+) -> Task:
     """https://html.spec.whatwg.org/multipage/webappapis.html#queue-a-global-task"""
     # 1. The global's loop.
     event_loop = global_.event_loop
     # 2. The global's document.
     document = global_.associated_document
     # 3. Queue the task there.
-    return queue_a_task(source, steps, event_loop, document)
+    return queue_a_task(source, steps, event_loop, document, kind)
 
 
-def queue_a_microtask(steps: Callable[[], object], event_loop: EventLoop) -> None:
+def queue_a_microtask(steps: Callable[[], object], event_loop: EventLoop, kind: TaskKind) -> None:
     """https://html.spec.whatwg.org/multipage/webappapis.html#queue-a-microtask"""
     # 1-3. Omitted: every caller is on the loop and names it; no step reads a microtask's document.
     # 4-8. A microtask is a task too.
-    microtask = Task(steps, MICROTASK_TASK_SOURCE, None)
+    microtask = Task(steps, MICROTASK_TASK_SOURCE, None, kind)
     # 9. It joins the one microtask queue, which is not a task queue.
     event_loop.microtask_queue.append(microtask)
 

@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from .window import Window
 
 
-class Response(PlatformObject):
+class ResponseObject(PlatformObject):
     interface = "Response"
 
     def __init__(self, url: str, status: int, body: str | None, signal: AbortSignal) -> None:
@@ -105,7 +105,7 @@ def fetch(
         else:
             # 12.4-12.5. Any status resolves, even 404. The body has not been read.
             body = None if has_null_body(response, init["method"]) else response.body
-            drive(settle(resolve, Response(url, response.status, body, signal)))
+            drive(settle(resolve, ResponseObject(url, response.status, body, signal)))
 
     # 12. The request goes on in parallel.
     queue_a_fetch_task(global_, f"response to {url}", process_response, lambda: not locally_aborted)
@@ -113,7 +113,7 @@ def fetch(
 
 
 def consume_body(
-    global_: Window, response: Response, success_steps: Callback, error_steps: Callback
+    global_: Window, response: ResponseObject, success_steps: Callback, error_steps: Callback
 ) -> Steps[None]:
     """https://fetch.spec.whatwg.org/#concept-body-consume-body"""
     settle, drive, signal = global_.bridge.settle, global_.realm.drive, response.signal

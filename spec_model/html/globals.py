@@ -1,6 +1,6 @@
 """Which JavaScript file defines each of the window's globals."""
 
-from spec_model.edits import ROOT
+from spec_model.overrides import ROOT
 
 _FILES = {
     "html/js/timers.js": "setTimeout setInterval clearTimeout clearInterval queueMicrotask",

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from spec_model.user_agent import InParallel, Timeout
+from spec_model.user_agent import InParallel, TimedWait
 
 from ..dom.bridge import Callback, PlatformObject
 from .event_loop import queue_a_global_task
@@ -22,7 +22,7 @@ IDLE_TASK_SOURCE = "idle-task"
 @dataclass
 class IdleRequest:
     callback: Callback
-    timeout: Timeout | None = None
+    timeout: TimedWait | None = None
 
 
 class IdleDeadline(PlatformObject):
@@ -46,13 +46,15 @@ def request_idle_callback(window: Window, callback: Callback, timeout: int) -> i
         invoke_idle_callback_timeout_algorithm(handle, window)
 
     def steps() -> InParallel:
-        request.timeout = Timeout(IDLE_TASK_SOURCE, "requestIdleCallback", timeout)
+        request.timeout = TimedWait(IDLE_TASK_SOURCE, "requestIdleCallback", timeout)
         # Step 6.2 compares deadlines. Scripts take any time, so only this much of it is certain.
         request.timeout.waits_for = started_earlier_and_is_no_longer
         # 6.1-6.3. Wait for the timeout, for those that end sooner, and for any further time.
         yield request.timeout
         # 6.4. The callback will run, idle or not.
-        queue_a_global_task(IDLE_TASK_SOURCE, window, idle_callback_timeout)
+        queue_a_global_task(
+            IDLE_TASK_SOURCE, window, idle_callback_timeout, kind="idle callback timeout"
+        )
 
     # 5-6. The script gets the handle. A timeout is waited for in parallel.
     if timeout > 0:
@@ -124,7 +126,9 @@ def _queue_idle_callbacks(window: Window, get_deadline: Callable[[], float]) -> 
     def invoke_idle_callbacks() -> None:
         invoke_idle_callbacks_algorithm(window, get_deadline)
 
-    queue_a_global_task(IDLE_TASK_SOURCE, window, invoke_idle_callbacks)
+    queue_a_global_task(
+        IDLE_TASK_SOURCE, window, invoke_idle_callbacks, kind="invoke idle callbacks"
+    )
 
 
 def _take(window: Window, handle: int) -> Callback | None:

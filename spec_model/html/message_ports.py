@@ -59,7 +59,13 @@ def message_port_post_message_steps(source_port: MessagePort, serialized: Value)
 
     # 7. The message is a task. It waits there until the port is started.
     source = UNSHIPPED_PORT_MESSAGE_QUEUE
-    queue_a_task(source, deliver_port_message, global_.event_loop, target_port.port_message_queue)
+    queue_a_task(
+        source,
+        deliver_port_message,
+        global_.event_loop,
+        target_port.port_message_queue,
+        kind="deliver port message",
+    )
 
 
 def start_a_port(this: MessagePort) -> None:

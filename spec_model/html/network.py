@@ -77,6 +77,6 @@ def queue_a_fetch_task(
         yield Wait("network", label, NETWORKING_TASK_SOURCE, is_wanted)
         # 1. Omitted: the destination is never a parallel queue.
         # 2. What arrives from the network reaches a script in a task.
-        queue_a_global_task(NETWORKING_TASK_SOURCE, global_, algorithm)
+        queue_a_global_task(NETWORKING_TASK_SOURCE, global_, algorithm, kind="fetch task")
 
     global_.event_loop.user_agent.in_parallel(steps())

@@ -5,7 +5,7 @@ from collections import defaultdict
 from dataclasses import dataclass
 from pathlib import Path
 
-from spec_model.ecma262.global_names import PLATFORM
+from spec_model.ecma262.engine.global_names import PLATFORM
 from spec_model.ecma262.values import JSObject
 from spec_model.session import Session
 from spec_model.user_agent import UserAgent
@@ -76,7 +76,7 @@ class Page:
                 self.user_agent.in_parallel(the_users_clicks(window, program.clicks))
             run_a_classic_script(script, window)
 
-        queue_a_global_task(NETWORKING_TASK_SOURCE, window, run_the_script)
+        queue_a_global_task(NETWORKING_TASK_SOURCE, window, run_the_script, kind="run the script")
 
     def run(self) -> None:
         event_loop_processing_model(self.event_loop)
@@ -119,7 +119,9 @@ class Page:
             self.window.realm.drive(invoke_a_callback_function(self.window, callback, (), "report"))
 
         named = None if document is None else self._documents[document]
-        queue_a_task(json.loads(source), queued_callback, self.event_loop, named)
+        queue_a_task(
+            json.loads(source), queued_callback, self.event_loop, named, kind="queued callback"
+        )
 
     def set_fully_active(self, document: str, fully_active: bool) -> None:
         """`$loop.setFullyActive`"""

@@ -23,7 +23,7 @@ def the_rest_of_the_parse(window: Window) -> InParallel:
         the_end(window)
 
     yield Wait("parser", "end of parsing", PARSER_TASK_SOURCE)
-    queue_a_global_task(PARSER_TASK_SOURCE, window, stop_parsing)
+    queue_a_global_task(PARSER_TASK_SOURCE, window, stop_parsing, kind="stop parsing")
 
 
 def the_end(window: Window) -> None:
@@ -38,7 +38,9 @@ def the_end(window: Window) -> None:
         drive(fire_an_event(document, Event("DOMContentLoaded", bubbles=True)))
 
     # 6. A task announces it.
-    queue_a_global_task(DOM_MANIPULATION_TASK_SOURCE, window, fire_domcontentloaded)
+    queue_a_global_task(
+        DOM_MANIPULATION_TASK_SOURCE, window, fire_domcontentloaded, kind="fire domcontentloaded"
+    )
 
     def fire_load() -> None:
         # 9.1. Everything is there.
@@ -58,7 +60,7 @@ def the_end(window: Window) -> None:
         # 7-8. Any tasks may run while the browser waits for what delays the load event.
         yield Wait("parser", "load event", DOM_MANIPULATION_TASK_SOURCE)
         # 9. The same source, so load never comes before DOMContentLoaded.
-        queue_a_global_task(DOM_MANIPULATION_TASK_SOURCE, window, fire_load)
+        queue_a_global_task(DOM_MANIPULATION_TASK_SOURCE, window, fire_load, kind="fire load")
 
     window.event_loop.user_agent.in_parallel(spin_the_event_loop())
     # 10-11. Omitted: there is no printing, and there are no post-load tasks.

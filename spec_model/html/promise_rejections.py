@@ -51,7 +51,12 @@ def host_promise_rejection_tracker(
             global_.realm.drive(fire_an_event(global_, promise.event("rejectionhandled", False)))
 
         # 7.4. A task says so.
-        queue_a_global_task(DOM_MANIPULATION_TASK_SOURCE, global_, fire_rejectionhandled)
+        queue_a_global_task(
+            DOM_MANIPULATION_TASK_SOURCE,
+            global_,
+            fire_rejectionhandled,
+            kind="fire rejectionhandled",
+        )
 
 
 def notify_about_rejected_promises(global_: Window) -> None:
@@ -78,4 +83,9 @@ def notify_about_rejected_promises(global_: Window) -> None:
                 global_.outstanding_rejected_promises_weak_set.add(p)
 
     # 4. One task reports them all.
-    queue_a_global_task(DOM_MANIPULATION_TASK_SOURCE, global_, fire_unhandledrejection)
+    queue_a_global_task(
+        DOM_MANIPULATION_TASK_SOURCE,
+        global_,
+        fire_unhandledrejection,
+        kind="fire unhandledrejection",
+    )

@@ -38,7 +38,7 @@ def wait_for_rendering_opportunities(window: Window) -> InParallel:
         # 2. Note when.
         event_loop.last_render_opportunity_time = event_loop.user_agent.now()
         # 3. Rendering is a task, which competes with the other queues.
-        queue_a_global_task(RENDERING_TASK_SOURCE, window, rendering_task)
+        queue_a_global_task(RENDERING_TASK_SOURCE, window, rendering_task, kind="rendering task")
 
 
 def update_the_rendering(window: Window) -> None:

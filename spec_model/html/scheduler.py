@@ -10,7 +10,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from spec_model.ecma262.values import Steps, Thrown
-from spec_model.user_agent import Timeout
+from spec_model.user_agent import TimedWait
 
 from ..dom.abort import AbortSignal
 from ..dom.bridge import Callback, ScriptError, Value
@@ -45,7 +45,7 @@ class TaskHandle:
         self.fully_active = True
         self.priority_source = priority_source
         self.is_continuation = is_continuation
-        self.delay: Timeout | None = None
+        self.delay: TimedWait | None = None
 
     def effective_priority(self) -> int:
         """https://wicg.github.io/scheduling-apis/#scheduler-task-queue-effective-priority"""
@@ -110,7 +110,9 @@ def schedule_a_posttask_task(
 
     # 11. The task gets its place among those of its priority when it is queued.
     def enqueue_steps() -> None:
-        queue_a_task(POSTED_TASK_TASK_SOURCE, posted_task, global_.event_loop, handle)
+        queue_a_task(
+            POSTED_TASK_TASK_SOURCE, posted_task, global_.event_loop, handle, kind="posted task"
+        )
 
     if delay > 0:
         # 12-13. With a delay, that is after a wait.
@@ -143,7 +145,13 @@ def schedule_a_yield_continuation(
         task_complete_steps()
 
     # 10. Its task only resolves the promise.
-    queue_a_task(POSTED_TASK_TASK_SOURCE, yield_continuation, global_.event_loop, handle)
+    queue_a_task(
+        POSTED_TASK_TASK_SOURCE,
+        yield_continuation,
+        global_.event_loop,
+        handle,
+        kind="yield continuation",
+    )
     # 11. Omitted: the binding returns the promise.
 
 

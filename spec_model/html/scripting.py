@@ -73,4 +73,4 @@ def host_enqueue_promise_job(job: JSObject, job_settings: Window) -> None:
 
     # 1. Omitted: there is one realm.
     # 2. A promise's job is a microtask like any other.
-    queue_a_microtask(promise_job, job_settings.event_loop)
+    queue_a_microtask(promise_job, job_settings.event_loop, kind="promise job")

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from spec_model.ecma262.values import JSObject
-from spec_model.user_agent import InParallel, Timeout
+from spec_model.user_agent import InParallel, TimedWait
 
 from .event_loop import Task, queue_a_global_task, queue_a_microtask
 from .scripting import run_a_classic_script
@@ -43,7 +43,7 @@ def timer_initialization_steps(
         timeout = 4
     # 7. Omitted: the initiating script matters only to import().
     # 8. The handle comes in step 13.
-    unique_handle: Timeout | None = None
+    unique_handle: TimedWait | None = None
 
     def run_the_timer() -> None:
         own_task = event_loop.currently_running_task
@@ -75,7 +75,7 @@ def timer_initialization_steps(
             del ids[id_]
 
     # 9. Make the task. It is not queued yet.
-    task = Task(run_the_timer, TIMER_TASK_SOURCE, None)
+    task = Task(run_the_timer, TIMER_TASK_SOURCE, None, "run the timer")
     # 10. This timer is one level deeper.
     nesting_level += 1
     # 11. The task remembers that.
@@ -84,7 +84,7 @@ def timer_initialization_steps(
     # 12. When the wait is over, the task is queued.
     def completion_step() -> None:
         # Ruling: the queued task counts as `task`. Otherwise step 4 would never find a level.
-        queued = queue_a_global_task(TIMER_TASK_SOURCE, global_, task.steps)
+        queued = queue_a_global_task(TIMER_TASK_SOURCE, global_, task.steps, kind=task.kind)
         queued.timer_nesting_level = task.timer_nesting_level
 
     # 13. Start the wait.
@@ -109,14 +109,14 @@ def run_steps_after_a_timeout(
     milliseconds: int,
     completion_steps: Callable[[], object],
     source: str = TIMER_TASK_SOURCE,
-) -> Timeout:
+) -> TimedWait:
     """https://html.spec.whatwg.org/multipage/timers-and-user-prompts.html#run-steps-after-a-timeout
 
     `source` tells the user agent where `completion_steps` will queue a task.
     """
     user_agent = global_.event_loop.user_agent
     # 1. A value that stands for this wait.
-    timer_key = Timeout(source, ordering_identifier, milliseconds)
+    timer_key = TimedWait(source, ordering_identifier, milliseconds)
     # 2. It starts now.
     start_time = user_agent.now()
     # 3. Its deadline will cut idle periods short.
@@ -138,7 +138,7 @@ def run_steps_after_a_timeout(
     return timer_key
 
 
-def started_earlier_and_is_no_longer(this: Timeout, other: Timeout) -> bool:
+def started_earlier_and_is_no_longer(this: TimedWait, other: TimedWait) -> bool:
     """Step 4.2 above, which is all that orders timers: whether `this` must wait for `other`."""
     return (
         other.ordering_identifier == this.ordering_identifier
@@ -155,4 +155,4 @@ def queue_microtask(global_: Window, callback: JSObject) -> None:
         global_.current_scheduling_state = None
 
     # 1. The callback joins the same queue as promise jobs.
-    queue_a_microtask(microtask_callback, global_.event_loop)
+    queue_a_microtask(microtask_callback, global_.event_loop, kind="microtask callback")

@@ -39,7 +39,7 @@ def queue_a_user_click(window: Window, target: Element) -> None:
         window.realm.drive(dispatch(_click_event(is_trusted=True), target))
 
     # 1. A real click comes in a task, so the stack is empty after each listener.
-    queue_a_global_task(USER_INTERACTION_TASK_SOURCE, window, fire_click)
+    queue_a_global_task(USER_INTERACTION_TASK_SOURCE, window, fire_click, kind="fire click")
 
 
 def click(element: Element) -> Steps[None]:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from spec_model.ecma262.values import Steps, Thrown
 from spec_model.errors import BadProgram
 from spec_model.session import Session
-from spec_model.user_agent import Timeout
+from spec_model.user_agent import TimedWait
 
 from ..dom.bridge import Bridge, Callback, Value
 from ..dom.events import Event, EventTarget
@@ -18,7 +18,7 @@ from . import errors, idle_callbacks, promise_rejections
 from .event_loop import EventLoop
 
 if TYPE_CHECKING:
-    from spec_model.ecma262.realm import Realm
+    from spec_model.ecma262.engine.realm import Realm
     from spec_model.ecma262.script import Script
 
     from ..dom.abort import AbortSignal
@@ -50,8 +50,8 @@ class Window(EventTarget):
         self.outstanding_rejected_promises_weak_set: set[promise_rejections.RejectedPromise] = set()
 
         self.unused_timer_ids = count(1)
-        self.map_of_settimeout_and_setinterval_ids: dict[int, Timeout] = {}
-        self.map_of_active_timers: dict[Timeout, float] = {}
+        self.map_of_settimeout_and_setinterval_ids: dict[int, TimedWait] = {}
+        self.map_of_active_timers: dict[TimedWait, float] = {}
 
         self.animation_frame_callback_identifier = 0
         self.map_of_animation_frame_callbacks: dict[int, Callback] = {}

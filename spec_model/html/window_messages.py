@@ -25,4 +25,9 @@ def window_post_message_steps(target_window: Window, serialized: Value) -> None:
         target_window.realm.drive(fire_an_event(target_window, event))
 
     # 8. The message is a task, on a source of its own.
-    queue_a_global_task(POSTED_MESSAGE_TASK_SOURCE, target_window, deliver_window_message)
+    queue_a_global_task(
+        POSTED_MESSAGE_TASK_SOURCE,
+        target_window,
+        deliver_window_message,
+        kind="deliver window message",
+    )

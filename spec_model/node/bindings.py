@@ -4,11 +4,11 @@ from collections.abc import Callable
 from functools import partial
 
 from spec_model.ecma262.values import JSObject, Thrown
-from spec_model.edits import ROOT
+from spec_model.node.environment import Environment, Immediate, Read, Timeout
+from spec_model.overrides import ROOT
 
 from . import immediates, timers
 from .entry import module_failed, run_main
-from .environment import Environment, Immediate, Read, Timeout
 from .loop import read_file
 from .process import process_exit
 from .rejections import promise_reject_handler

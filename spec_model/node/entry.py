@@ -4,8 +4,8 @@ from functools import partial
 
 from spec_model.ecma262.script import Script
 from spec_model.ecma262.values import Thrown
+from spec_model.node.environment import Environment, UncaughtException
 
-from .environment import Environment, Uncaught
 from .loop import spin_event_loop
 from .process import trigger_uncaught_exception
 from .task_queues import close_callback_scope, enqueue_microtask
@@ -18,7 +18,7 @@ def run_main(env: Environment, script: Script) -> None:
         try:
             # 1. CommonJS is called directly, so its ticks run before its microtasks.
             _evaluate(env, script)
-        except Uncaught as error:
+        except UncaughtException as error:
             # 2. Report an exception. The queues are drained all the same.
             trigger_uncaught_exception(env, error.thrown)
         close_callback_scope(env)
@@ -52,11 +52,11 @@ def _evaluate(env: Environment, script: Script) -> None:
     thrown = env.realm.evaluate(script)
     env.depth -= 1
     if thrown:
-        raise Uncaught(thrown)
+        raise UncaughtException(thrown)
 
 
 def _evaluate_module(env: Environment, script: Script) -> None:
     try:
         _evaluate(env, script)
-    except Uncaught as error:
+    except UncaughtException as error:
         module_failed(env, error.thrown)

@@ -9,19 +9,18 @@ from dataclasses import dataclass
 from itertools import count
 from typing import TYPE_CHECKING
 
-from spec_model.ecma262.realm import Realm
+from spec_model.ecma262.engine.realm import Realm
 from spec_model.ecma262.values import JSObject, Thrown
+from spec_model.oracle.timeline import ORIGIN, Moment
 from spec_model.session import Session
 
-from .timeline import ORIGIN, Moment
-
 if TYPE_CHECKING:
-    from .agenda import Agenda
+    from spec_model.oracle.node.scheduler import NodeScheduler
 
 MODULE = "entry module"
 
 
-class Uncaught(Exception):
+class UncaughtException(Exception):
     """A JavaScript exception on its way out through Node's own functions."""
 
     def __init__(self, thrown: Thrown) -> None:
@@ -33,7 +32,7 @@ class ProcessEnded(Exception):
 
 
 @dataclass(eq=False, slots=True)
-class Job:
+class QueuedJob:
     """An entry of the tick queue or of the microtask queue."""
 
     kind: str
@@ -41,7 +40,7 @@ class Job:
 
 
 @dataclass(eq=False)
-class Callback:
+class LoopCallback:
     """What the loop calls: the entry script, a timer, an immediate, a read or a process event."""
 
     label: str
@@ -56,7 +55,7 @@ class Callback:
 
 
 @dataclass(eq=False)
-class Timeout(Callback):
+class Timeout(LoopCallback):
     msecs: int = 1
     repeat: bool = False
     cleared: bool = False
@@ -65,12 +64,12 @@ class Timeout(Callback):
 
 
 @dataclass(eq=False)
-class Immediate(Callback):
+class Immediate(LoopCallback):
     pass
 
 
 @dataclass(eq=False)
-class Read(Callback):
+class Read(LoopCallback):
     trips: int = 1
     """The round trips to the thread pool that are left. Each takes a turn of the loop."""
 
@@ -90,12 +89,12 @@ class TimersList:
 
 class Environment:
     realm: Realm
-    agenda: Agenda
+    agenda: NodeScheduler
 
     def __init__(self, session: Session) -> None:
         self.session = session
-        self.tick_queue: deque[Job] = deque()
-        self.microtask_queue: deque[Job] = deque()
+        self.tick_queue: deque[QueuedJob] = deque()
+        self.microtask_queue: deque[QueuedJob] = deque()
         self.has_rejection_to_warn = False
         self.pending_unhandled_rejections: dict[int, JSObject] = {}
         self.reported_rejections: dict[int, JSObject] = {}
@@ -115,9 +114,9 @@ class Environment:
         self.exiting = False
         self.module_is_pending = False
 
-        self.callback = Callback(MODULE if session.program.module else "entry script")
+        self.callback = LoopCallback(MODULE if session.program.module else "entry script")
         """The last one that the loop called."""
-        self.job: Job | None = None
+        self.job: QueuedJob | None = None
         self.event: str | None = None
         self.depth = 0
         self.in_microtasks = False
@@ -134,16 +133,16 @@ class Environment:
         result = self.realm.call(function, *args)
         self.depth -= 1
         if isinstance(result, Thrown):
-            raise Uncaught(result)
+            raise UncaughtException(result)
         return result
 
-    def run(self, callback: Callback, *args: object) -> None:
+    def run(self, callback: LoopCallback, *args: object) -> None:
         # A copy, since a timer that is inserted again gets a new name and place.
         self.callback = copy(callback) if isinstance(callback, Timeout) else callback
         self.agenda.note_callback()
         self.call(callback.function, *args)
 
-    def run_job(self, job: Job) -> None:
+    def run_job(self, job: QueuedJob) -> None:
         self.job = job
         try:
             job.steps()

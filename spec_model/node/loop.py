@@ -2,7 +2,8 @@
 
 from functools import partial
 
-from .environment import Callback, Environment, Read, Uncaught
+from spec_model.node.environment import Environment, LoopCallback, Read, UncaughtException
+
 from .immediates import process_immediate
 from .process import trigger_uncaught_exception
 from .task_queues import close_callback_scope, make_callback
@@ -16,13 +17,13 @@ def spin_event_loop(env: Environment, in_poll_phase: bool) -> None:
         uv_run(env, in_poll_phase)
         in_poll_phase = False
         # 2. Emit beforeExit. If that schedules more work, go round again.
-        env.callback = env.agenda.register(Callback("beforeExit event"))
+        env.callback = env.agenda.register(LoopCallback("beforeExit event"))
         env.agenda.note_callback()
         make_callback(env, partial(env.emit, "beforeExit"))
         if not is_alive(env):
             break
     # 3. Emit exit. Its microtasks still run, but no tick, timer or immediate does.
-    env.exiting, env.callback = True, env.agenda.register(Callback("exit event"))
+    env.exiting, env.callback = True, env.agenda.register(LoopCallback("exit event"))
     if env.module_is_pending and env.emitter:
         env.emit("unsettled", env.agenda.is_node_20())
     make_callback(env, partial(env.emit, "exit"))
@@ -63,7 +64,7 @@ def timers_phase(env: Environment) -> None:
         try:
             # 1. The clock is read once for the phase. Run the timers that are due by then.
             process_timers(env)
-        except Uncaught as error:
+        except UncaughtException as error:
             # 2. Report an exception, and go on. The next timer may then run before the ticks and
             # microtasks of the one that threw.
             trigger_uncaught_exception(env, error.thrown)

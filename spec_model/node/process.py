@@ -3,8 +3,13 @@
 from contextlib import suppress
 
 from spec_model.ecma262.values import Steps, Thrown
-
-from .environment import Callback, Environment, Immediate, ProcessEnded, Uncaught
+from spec_model.node.environment import (
+    Environment,
+    Immediate,
+    LoopCallback,
+    ProcessEnded,
+    UncaughtException,
+)
 
 
 def trigger_uncaught_exception(
@@ -17,14 +22,14 @@ def trigger_uncaught_exception(
         # 1. Emit uncaughtExceptionMonitor, and then uncaughtException.
         env.emit("uncaughtExceptionMonitor", thrown.box, origin)
         handled = env.emit("uncaughtException", thrown.box, origin)
-    except Uncaught:
+    except UncaughtException:
         # 2. A listener has thrown. The process ends, with no exit event.
         raise ProcessEnded from None
     if not handled:
         # 3. With no listener, emit exit with code 1 and end. Nothing that is queued runs.
         if not env.exiting:
-            env.exiting, env.callback = True, Callback("crash")
-            with suppress(Uncaught):
+            env.exiting, env.callback = True, LoopCallback("crash")
+            with suppress(UncaughtException):
                 env.emit("exit", 1)
         raise ProcessEnded
     # 4. Queue an empty immediate, so that the loop turns and drains what was left behind.

@@ -1,8 +1,8 @@
 """Promises that are rejected with no handler, in Node's default mode."""
 
 from spec_model.ecma262.values import JSObject, Thrown
+from spec_model.node.environment import Environment
 
-from .environment import Environment
 from .process import trigger_uncaught_exception
 
 

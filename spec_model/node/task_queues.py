@@ -4,8 +4,8 @@ from collections.abc import Callable
 from functools import partial
 
 from spec_model.ecma262.values import JSObject
+from spec_model.node.environment import Environment, QueuedJob, UncaughtException
 
-from .environment import Environment, Job, Uncaught
 from .process import trigger_uncaught_exception
 from .rejections import process_promise_rejections
 
@@ -16,13 +16,13 @@ def next_tick(env: Environment, callback: JSObject) -> None:
         # 1. The process is on its way out, so the callback is dropped.
         return
     # 2. The callback joins the tick queue, which is not the microtask queue.
-    env.tick_queue.append(Job("tick", partial(env.call, callback)))
+    env.tick_queue.append(QueuedJob("tick", partial(env.call, callback)))
 
 
 def enqueue_microtask(env: Environment, kind: str, steps: Callable[[], object]) -> None:
     """https://nodejs.org/docs/v24.19.0/api/globals.html#queuemicrotaskcallback"""
     # 1. Promise jobs and queueMicrotask share one queue, which is V8's.
-    env.microtask_queue.append(Job(kind, steps))
+    env.microtask_queue.append(QueuedJob(kind, steps))
 
 
 def run_microtasks(env: Environment) -> None:
@@ -32,7 +32,7 @@ def run_microtasks(env: Environment) -> None:
         try:
             # 1. Run the oldest microtask. Those that it queues run too, ahead of any tick.
             env.run_job(env.microtask_queue.popleft())
-        except Uncaught as error:
+        except UncaughtException as error:
             # 2. An exception is reported at once, and the other microtasks go on.
             trigger_uncaught_exception(env, error.thrown)
     env.in_microtasks = False
@@ -73,7 +73,7 @@ def close_callback_scope(env: Environment) -> None:
     try:
         # 1. Before control goes back to libuv, drain the tick queue and the microtask queue.
         process_ticks_and_rejections(env)
-    except Uncaught as error:
+    except UncaughtException as error:
         # 2. A tick has thrown. Report that, and do not resume the drain.
         trigger_uncaught_exception(env, error.thrown)
 
@@ -83,7 +83,7 @@ def make_callback(env: Environment, steps: Callable[[], object]) -> None:
     try:
         # 1. Call into JavaScript.
         steps()
-    except Uncaught as error:
+    except UncaughtException as error:
         # 2. Report an exception. Ticks and microtasks are then left for the next drain.
         trigger_uncaught_exception(env, error.thrown)
     else:

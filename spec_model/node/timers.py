@@ -2,9 +2,10 @@
 
 from collections import OrderedDict
 
-from .environment import Environment, Timeout, TimersList
+from spec_model.node.environment import Environment, Timeout, TimersList
+from spec_model.oracle.timeline import Moment
+
 from .task_queues import run_next_ticks
-from .timeline import Moment
 
 TIMEOUT_MAX = 2**31 - 1
 

@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from spec_model.errors import Unsupported
-from spec_model.oracle.given import Comparison, GivenLog
+from spec_model.oracle.logs.given import GivenLog, LogMatch
 from spec_model.oracle.run import Diverged, Run
 from spec_model.oracle.search import Search
 
@@ -27,7 +27,7 @@ def is_faithful(search: Search, tracked: Run) -> bool:
     plain.stop_at(replace(tracked.budget.limits, log_length=2 * last + 100))
     with suppress(Unsupported, Diverged):
         plain.execute()
-    comparison = Comparison(GivenLog(plain.log, typed=False, captured=True), in_node=False)
+    comparison = LogMatch(GivenLog(plain.log, typed=False, captured=True), in_node=False)
     for place, line in tracked.entries:
         if place <= last and comparison.add(line, place, has_errors=False):
             return False

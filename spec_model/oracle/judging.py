@@ -7,7 +7,7 @@ from spec_model.answers import Judgement, Verdict
 from spec_model.errors import LimitReached, Undecided, Unsupported, WrongHost
 from spec_model.oracle.endless import first_look, look, seems_endless
 from spec_model.oracle.fidelity import UNFAITHFUL, is_faithful
-from spec_model.oracle.given import Doubt, GivenLog
+from spec_model.oracle.logs.given import Doubt, GivenLog
 from spec_model.oracle.rules import IN_NODE, RULES
 from spec_model.oracle.run import Run
 from spec_model.oracle.search import Search

@@ -81,7 +81,7 @@ def _whole(search: Search, slack: float | None, limit: int) -> Listing:
 
 def _work_in_built_ins_matters(search: Search, slack: float | None) -> bool:
     """Only a tracked run counts that work."""
-    if search.mode != "plain" or search.edits or not search.wants_tracking:
+    if search.mode != "plain" or search.overrides or not search.wants_tracking:
         return False
     run = Run(search, slack)
     run.mode = "tracked"

@@ -6,16 +6,16 @@ from dataclasses import replace
 from typing import TypeVar
 
 from spec_model.answers import Judgement, Orders, Profile, Verdict
-from spec_model.ecma262 import thread
-from spec_model.edits import Edit
+from spec_model.ecma262.engine import thread
 from spec_model.errors import Undecided, Unsupported
 from spec_model.limits import Budget, Limits
 from spec_model.oracle.endless import first_look, look
-from spec_model.oracle.given import GivenLog
 from spec_model.oracle.judging import judge
 from spec_model.oracle.listing import list_orders
+from spec_model.oracle.logs.given import GivenLog
 from spec_model.oracle.search import Search
 from spec_model.oracle.wording import sentence
+from spec_model.overrides import Override
 from spec_model.program import HostName, Program
 
 T = TypeVar("T")
@@ -30,7 +30,7 @@ def orders(
     host: HostName | None = None,
     limit: int = 1000,
     limits: Limits = DEFAULT_LIMITS,
-    edits: Iterable[Edit] = (),
+    overrides: Iterable[Override] = (),
     on_slow: Callable[[list[str]], None] | None = None,
 ) -> Orders:
     """Up to `limit` of the logs that the standard permits, the usual one first.
@@ -38,7 +38,7 @@ def orders(
     A timer may be late by `slack` milliseconds: 0 is a perfect clock, `math.inf` the literal text.
     If the program runs long, `on_slow` is called early with its first lines.
     """
-    search = new_search(source, host, limits, edits, slack)
+    search = new_search(source, host, limits, overrides, slack)
 
     def work() -> Orders:
         found = list_orders(search, slack, limit, on_slow)
@@ -62,7 +62,7 @@ def check(
     prefix: bool = False,
     captured: bool = False,
     limits: Limits = DEFAULT_LIMITS,
-    edits: Iterable[Edit] = (),
+    overrides: Iterable[Override] = (),
 ) -> Judgement:
     """Judge one log. Without `slack` it is taken to come from a real clock.
 
@@ -72,7 +72,7 @@ def check(
     entries = list(log)
     if isinstance(log, str) or not all(isinstance(entry, str) for entry in entries):
         raise TypeError("log must be a list of strings, one for each line")
-    search = new_search(source, host, limits, edits, slack)
+    search = new_search(source, host, limits, overrides, slack)
     search.given = GivenLog(entries, typed, prefix, captured)
     try:
         if len(search.given.lines) > limits.log_length:
@@ -88,13 +88,13 @@ def agreement(
     slack: float | None = None,
     *,
     limits: Limits = DEFAULT_LIMITS,
-    edits: Iterable[Edit] = (),
+    overrides: Iterable[Override] = (),
 ) -> float:
     """How many of the log's first lines some schedule prints; `math.inf` if one prints just these.
 
     Cheaper than `check`, and only a lower bound, since the search may give out.
     """
-    search = new_search(source, None, limits, edits, slack)
+    search = new_search(source, None, limits, overrides, slack)
     search.given = GivenLog(log, typed=False)
     search.limits_after_a_mismatch = first_look(limits, 0.1 + len(search.given.lines) / 500)
     furthest = 0
@@ -139,7 +139,7 @@ def new_search(
     source: str | Program,
     host: HostName | None,
     limits: Limits,
-    edits: Iterable[Edit] = (),
+    overrides: Iterable[Override] = (),
     slack: float | None = None,
 ) -> Search:
     if host not in (None, "html", "node"):
@@ -147,7 +147,9 @@ def new_search(
     if slack is not None and (slack < 0 or math.isnan(slack)):
         raise ValueError(f"slack must be 0 or more milliseconds, not {slack}")
     program = Program(source) if isinstance(source, str) else source
-    return Search(replace(program, host=host) if host else program, Budget(limits), tuple(edits))
+    return Search(
+        replace(program, host=host) if host else program, Budget(limits), tuple(overrides)
+    )
 
 
 def ask(search: Search, work: Callable[[], T]) -> T:

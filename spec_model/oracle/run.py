@@ -7,14 +7,15 @@ import math
 from collections.abc import Callable, Sequence
 from copy import copy
 from dataclasses import replace
+from types import ModuleType
 from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, TypeAlias, TypeVar
 
 from spec_model import variant
 from spec_model.answers import Uncaught
-from spec_model.ecma262 import global_names
+from spec_model.ecma262.engine import global_names
 from spec_model.errors import LimitReached, WrongHost
 from spec_model.limits import Limits
-from spec_model.oracle.given import Comparison, Doubt, Line, Mismatch
+from spec_model.oracle.logs.given import Doubt, Line, LogMatch, Mismatch
 from spec_model.oracle.open_delays import OpenDelay
 from spec_model.printed import Printed, split_lines
 from spec_model.session import Session
@@ -103,7 +104,7 @@ class Run(Session):
         prefix: Sequence[int] = (),
         policy: Policy | None = None,
     ) -> None:
-        super().__init__(search.program, copy(search.budget), search.edits)
+        super().__init__(search.program, copy(search.budget), search.overrides)
         self.search = search
         self.mode = search.mode
         if search.was_taken_for_a_module:
@@ -117,7 +118,7 @@ class Run(Session):
         self.entries: list[tuple[int, Line]] = []
         """With `keeps_origins`: what was printed, each with its place in the log."""
         in_node = self.program.host == "node"
-        self.comparison = Comparison(search.given, in_node) if search.given else None
+        self.comparison = LogMatch(search.given, in_node) if search.given else None
         self.mismatch: Mismatch | None = None
         self.uncaught: list[Uncaught] = []
         self.cut: LimitReached | None = None
@@ -148,10 +149,11 @@ class Run(Session):
         self.budget.limits, self._may_be_cut = limits, True
 
     def execute(self) -> None:
+        host: Callable[[Run], Host]
         if self.program.host == "node":
-            host = variant.load("node.host", self.edits, instrumented=self.tracing).NodeHost
+            from spec_model.oracle.node.host import NodeHost as host
         else:
-            from spec_model.oracle.window_host import WindowHost as host
+            from spec_model.oracle.html.host import WindowHost as host
         self.host = host(self)
         try:
             self._run_to_the_end()
@@ -163,6 +165,10 @@ class Run(Session):
             self.close()
             if self._paused_collection:
                 gc.enable()
+
+    def transcribed(self, module: str) -> ModuleType:
+        """A module such as `html.page`, with this run's overrides and tracing."""
+        return variant.load(module, self.overrides, instrumented=self.tracing)
 
     def _run_to_the_end(self) -> None:
         try:

@@ -6,13 +6,13 @@ from heapq import heappop, heappush
 from itertools import count
 from typing import TypeVar
 
-from spec_model.ecma262.dropped_ids import drops_ids
+from spec_model.ecma262.lowering.dropped_ids import drops_ids
 from spec_model.ecma262.script import Mode
-from spec_model.edits import Edit
 from spec_model.errors import NeedsModule
 from spec_model.limits import Budget, Limits
-from spec_model.oracle.given import GivenLog, Line
+from spec_model.oracle.logs.given import GivenLog, Line
 from spec_model.oracle.run import Option, Policy, Restart, Run
+from spec_model.overrides import Override
 from spec_model.program import Program
 
 T = TypeVar("T")
@@ -24,10 +24,12 @@ _MATCHES, _MAY_MATCH, _DIFFERS = range(3)
 
 
 class Search:
-    def __init__(self, program: Program, budget: Budget, edits: tuple[Edit, ...] = ()) -> None:
+    def __init__(
+        self, program: Program, budget: Budget, overrides: tuple[Override, ...] = ()
+    ) -> None:
         self.program = program
         self.budget = budget
-        self.edits = edits
+        self.overrides = overrides
         self.given: GivenLog | None = None
         self.first_lines: dict[int, Line | None] = {}
         """What each option printed first when it was last taken. Mostly a guide, not a proof."""

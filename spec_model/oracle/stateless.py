@@ -7,7 +7,7 @@ its functions assigns to anything. So after the script's own run, no value ever 
 
 from tree_sitter import Node
 
-from spec_model.ecma262 import syntax
+from spec_model.ecma262.lowering import syntax
 from spec_model.html.globals import GLOBALS
 from spec_model.limits import Budget
 

@@ -8,15 +8,15 @@ from itertools import islice
 from typing import Any
 
 from spec_model import transcription
-from spec_model.edits import Edit
 from spec_model.limits import Limits
 from spec_model.oracle.endless import first_look
-from spec_model.oracle.given import GivenLog
 from spec_model.oracle.judging import find
 from spec_model.oracle.listing import list_orders
+from spec_model.oracle.logs.given import GivenLog
 from spec_model.oracle.questions import DEFAULT_LIMITS, ask, new_search
 from spec_model.oracle.run import OptionT, Run
 from spec_model.oracle.search import Search
+from spec_model.overrides import Override
 from spec_model.printed import Printed
 from spec_model.program import HostName, Program
 
@@ -34,13 +34,13 @@ def trace(
     typed: bool = True,
     prefix: bool = False,
     limits: Limits = DEFAULT_LIMITS,
-    edits: Iterable[Edit] = (),
+    overrides: Iterable[Override] = (),
 ) -> dict[str, Any]:
     """Trace up to `limit` orders; or, given `log`, the schedule that prints it or comes nearest.
 
     Raises `Unsupported` or `Undecided` if the model cannot run the program.
     """
-    search = new_search(source, host, limits, edits, slack)
+    search = new_search(source, host, limits, overrides, slack)
 
     def work() -> dict[str, Any]:
         if log is None:

@@ -1,4 +1,4 @@
-"""Rewrites spec_model/ecma262/global_names.json from the three browsers and two Nodes.
+"""Rewrites spec_model/ecma262/engine/global_names.json from the three browsers and two Nodes.
 
 Run it by hand: python tests/ecma262/gather_global_names.py NODE_20 NODE_24
 """
@@ -17,7 +17,7 @@ from conformance.targets import registry
 from conformance.targets.base import Job
 from spec_model import Program
 
-OUT = Path(__file__).parents[2] / "spec_model/ecma262/global_names.json"
+OUT = Path(__file__).parents[2] / "spec_model/ecma262/engine/global_names.json"
 BROWSERS = ("chromium", "firefox", "webkit")
 
 # The engine has these, but a realm removes or replaces them.

@@ -6,7 +6,7 @@ import _quickjs
 import pytest
 
 import spec_model
-from spec_model.ecma262 import bytecode
+from spec_model.ecma262.engine import bytecode
 
 SCRIPT = """
 (async () => { for await (const n of [1]) console.log(n, [n]); })();

@@ -5,7 +5,7 @@ import subprocess
 from bare_host import run
 from needs import require
 
-from spec_model.edits import ROOT
+from spec_model.overrides import ROOT
 
 LINES = [
     "",
@@ -34,7 +34,7 @@ LINES = [
 
 def test_lines_are_nodes_in_the_model_and_outside_it():
     require(shutil.which("node"), "install Node.js")
-    formatter = (ROOT / "ecma262/js/format.js").read_text(encoding="utf-8")
+    formatter = (ROOT / "ecma262/engine/js/format.js").read_text(encoding="utf-8")
     program = f"""const {{ format }} = eval({json.dumps(formatter)})();
     const calls = [{",".join(f"[{arguments}]" for arguments in LINES)}];
     const nodes = (args) => require("util").formatWithOptions({{ compact: 9 }}, ...args);

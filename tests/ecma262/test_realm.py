@@ -7,13 +7,13 @@ import _quickjs
 import pytest
 from bare_host import run
 
-from spec_model.ecma262 import thread
-from spec_model.ecma262.lowering import lower
-from spec_model.ecma262.realm import Realm
+from spec_model.ecma262.engine import thread
+from spec_model.ecma262.engine.realm import Realm
+from spec_model.ecma262.lowering.lower import lower
 from spec_model.ecma262.values import Thrown
-from spec_model.edits import Edit
 from spec_model.errors import Undecided
 from spec_model.limits import Budget, Limits
+from spec_model.overrides import Override
 
 
 @pytest.fixture
@@ -219,9 +219,9 @@ def test_the_engine_refuses_to_be_entered_from_a_host_function(bridge):
 
 
 def test_an_edit_changes_one_realm_only():
-    edit = Edit("ecma262/js/promise.js", 'HostEnqueuePromiseJob(job, "thenable");', "job();")
+    edit = Override("ecma262/js/promise.js", 'HostEnqueuePromiseJob(job, "thenable");', "job();")
     source = "Promise.resolve({ then() { console.log(1) } }); console.log(2)"
-    assert run(source, edits=(edit,)).log == ["1", "2"]
+    assert run(source, overrides=(edit,)).log == ["1", "2"]
     assert run(source).log == ["2", "1"]
 
 

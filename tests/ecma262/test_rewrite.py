@@ -9,7 +9,7 @@ import syntax_fuzz
 from bare_host import run
 from needs import require
 
-from spec_model.ecma262.lowering import lower
+from spec_model.ecma262.lowering.lower import lower
 from spec_model.errors import BadProgram, Undecided, Unsupported
 from spec_model.limits import Budget, Limits
 

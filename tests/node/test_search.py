@@ -1,4 +1,4 @@
-"""The agenda's plans against asking every question one by one, and what they save."""
+"""The scheduler's plans against asking every question one by one, and what they save."""
 
 import math
 
@@ -7,18 +7,19 @@ from timing_programs import timing_program
 
 import spec_model
 from spec_model import Limits
-from spec_model.edits import Edit
+from spec_model.oracle.node.scheduler import NodeScheduler
 
-PLAIN = [Edit("node/agenda.py", "plans = True", "plans = False")]
 PATIENT = Limits(seconds=60)
 
 
 @pytest.mark.parametrize("slack", [0, math.inf])
 @pytest.mark.parametrize("seed", range(20))
-def test_plans_give_the_orders_of_the_plain_search(seed, slack):
+def test_plans_give_the_orders_of_the_plain_search(seed, slack, monkeypatch):
     program = timing_program(seed, size=5)
     planned = spec_model.orders(program, slack, limits=PATIENT)
-    plain = spec_model.orders(program, slack, limits=PATIENT, edits=PLAIN)
+    with monkeypatch.context() as patch:
+        patch.setattr(NodeScheduler, "plans", False)
+        plain = spec_model.orders(program, slack, limits=PATIENT)
     assert planned.complete and plain.complete
     assert sorted(planned.orders) == sorted(plain.orders)
     for log in plain.orders[-3:]:

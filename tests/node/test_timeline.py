@@ -5,7 +5,7 @@ from itertools import product
 
 import pytest
 
-from spec_model.node.timeline import ORIGIN, Timeline
+from spec_model.oracle.timeline import ORIGIN, Timeline
 
 UNKNOWNS, SPAN = 4, 4
 

@@ -5,7 +5,7 @@ import random
 import pytest
 
 import spec_model
-from spec_model.oracle.copied import judge_copy
+from spec_model.oracle.logs.copied import judge_copy
 
 PUZZLE = """console.log("start");
 setTimeout(() => console.log("timer"), 0);

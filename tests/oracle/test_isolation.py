@@ -20,7 +20,7 @@ def test_threads_get_their_own_answers():
         script, timer, message = PUZZLE.replace("N", str(n)), f"timer {n}", f"message {n}"
         gc.collect(0)
         if n % 2:
-            edited = orders(script, edits=CATALOGUE["newest-microtask-first"].edits)
+            edited = orders(script, overrides=CATALOGUE["newest-microtask-first"].overrides)
             return edited.orders[0] == ["second", "first", timer, message]
         return (
             check(script, ["first", "second", message, timer]).verdict == "pass"

@@ -3,7 +3,7 @@
 import pytest
 
 from spec_model import Limits, check, profile
-from spec_model.ecma262 import thread
+from spec_model.ecma262.engine import thread
 from spec_model.limits import Budget
 from spec_model.oracle.stateless import is_stateless
 

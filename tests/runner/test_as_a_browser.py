@@ -31,7 +31,7 @@ def answer(*arguments):
 
 @pytest.mark.parametrize("browser", BROWSERS)
 def test_each_browsers_departures_combine(browser):
-    assert browser_model.edits_of(browser)
+    assert browser_model.overrides_of(browser)
     assert answer("orders", write("a.js", "console.log(1)"), "--as", browser)["orders"] == [["1"]]
 
 

@@ -17,7 +17,7 @@ from typing import ClassVar, Generic, TypeVar
 from conformance.targets.base import TargetError
 from conformance.targets.browsers.session import Session, SessionError
 from conformance.targets.process import Child, Ended, Hung, describe_exit
-from spec_model.ecma262 import address_space
+from spec_model.ecma262.engine import address_space
 
 START_SECONDS = 90
 WIDTH, HEIGHT = 800, 600

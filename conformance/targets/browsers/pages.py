@@ -27,7 +27,7 @@ def harness_page() -> str:
 @cache
 def _first_script() -> str:
     """The formatter knows errors by their prototype, so it belongs to the program's realm."""
-    folder = files("spec_model") / "ecma262/js"
+    folder = files("spec_model") / "ecma262/engine/js"
     shared = {"makeFormatter": "format.js", "makeConsole": "console-methods.js"}
     makers = (
         f"frameElement.run.{name} =\n{(folder / file).read_text(encoding='utf-8')}\n"

@@ -3,8 +3,8 @@
 from conformance.targets.base import Job, Outcome
 from conformance.targets.loops.driver import HANDOVER, Driver
 from conformance.targets.loops.harness import Harness, LoopSession
-from spec_model.edits import Edit
 from spec_model.features import CORE
+from spec_model.overrides import Override
 
 FEATURES = CORE | {
     "string-handlers",
@@ -40,10 +40,10 @@ class _NativeDriver(Driver):
 class NativeHarness(Harness):
     driver = _NativeDriver
     session = _NativeSession
-    edits = (
+    overrides = (
         *HANDOVER,
         # With no error events to fire, reporting an exception is the same as dropping it.
-        Edit(
+        Override(
             "html/js/timers.js",
             'host("queue_microtask", ',
             "((run) => realm.enqueueNative(() => { try { run(); } catch {} }))(",

@@ -12,29 +12,31 @@ from typing import Any, NoReturn
 
 from conformance.targets.loops.abilities import RUNNABLE, Abilities
 from spec_model import variant
-from spec_model.edits import Edit
 from spec_model.errors import Unsupported
 from spec_model.html.event_loop import Task, TaskQueue
 from spec_model.html.page import Page
+from spec_model.overrides import Override
 from spec_model.session import Session
-from spec_model.user_agent import InParallel, Timeout, Wait
+from spec_model.user_agent import InParallel, TimedWait, Wait
 
 _CLEAN_UP_CHECKPOINT = "perform_a_microtask_checkpoint(settings.event_loop)"
 _CLAMP = "    if nesting_level > 5 and timeout < 4:"
 
 HANDOVER = (
-    Edit(
+    Override(
         "html/event_loop.py",
         "event_loop.microtask_queue.append(microtask)",
         "event_loop.user_agent.microtask_was_queued(microtask)",
     ),
-    Edit("html/scripting.py", _CLEAN_UP_CHECKPOINT, "settings.event_loop.user_agent.cleaned_up()"),
-    Edit("html/timers.py", _CLAMP, f"    event_loop.user_agent.unclamped = timeout\n{_CLAMP}"),
+    Override(
+        "html/scripting.py", _CLEAN_UP_CHECKPOINT, "settings.event_loop.user_agent.cleaned_up()"
+    ),
+    Override("html/timers.py", _CLAMP, f"    event_loop.user_agent.unclamped = timeout\n{_CLAMP}"),
 )
-NO_CLEAN_UP_CHECKPOINT = (Edit("html/scripting.py", _CLEAN_UP_CHECKPOINT, "pass"),)
+NO_CLEAN_UP_CHECKPOINT = (Override("html/scripting.py", _CLEAN_UP_CHECKPOINT, "pass"),)
 """The model as it is for a conforming loop whose `checkpoint` is never called."""
 
-_ONE_CALLBACK = frozenset({"run_the_script", "run_the_timer", "queued_callback"})
+_ONE_CALLBACK = frozenset({"run the script", "run the timer", "queued callback"})
 """The steps of the tasks that change nothing that a script can see once their callback returns."""
 _DEEPEST_MICROTASK = 20
 """A loop without the flag recurses once for each microtask. This is deep enough to show it."""
@@ -74,7 +76,7 @@ class Driver:
         self.abilities = abilities
         self.session = session
         self.checkpoints = checkpoints
-        self.page: Page = variant.load("html.page", session.edits).Page(session, self)
+        self.page: Page = variant.load("html.page", session.overrides).Page(session, self)
         self.event_loop, self.window = self.page.event_loop, self.page.window
         self.window.map_of_animation_frame_callbacks = _FrameCallbacks(self._request_frame)
         self.unclamped = 0
@@ -93,8 +95,8 @@ class Driver:
         self._skipped_checkpoint = False
         self._captured: list[Task] | None = None
         self._parked: list[tuple[Wait, InParallel]] = []
-        self._timers: dict[Timeout, tuple[object, int]] = {}
-        self._must_not_fire: set[Timeout] = set()
+        self._timers: dict[TimedWait, tuple[object, int]] = {}
+        self._must_not_fire: set[TimedWait] = set()
         self._sources: dict[str, bool] = {}
         self._origin = 0.0
         self._time = 0.0
@@ -155,12 +157,12 @@ class Driver:
 
     def in_parallel(self, steps: InParallel) -> None:
         wait = next(steps, None)
-        if isinstance(wait, Timeout):
+        if isinstance(wait, TimedWait):
             self._set_timer(wait, steps)
         elif wait and wait.kind != "rendering":
             self._parked.append((wait, steps))
 
-    def forget(self, wait: Timeout) -> None:
+    def forget(self, wait: TimedWait) -> None:
         self.window.map_of_active_timers.pop(wait, None)
         if wait in self._timers and "cancel_timer" in self.abilities.methods:
             handle, task = self._timers.pop(wait)
@@ -202,7 +204,7 @@ class Driver:
         else:
             self._call("queue_task", source, callback)
 
-    def _set_timer(self, wait: Timeout, steps: InParallel) -> None:
+    def _set_timer(self, wait: TimedWait, steps: InParallel) -> None:
         self._uses_source(wait.source, False)
         due = self._time + wait.milliseconds
 
@@ -235,11 +237,15 @@ class Driver:
                 now = self.read_clock() if "now" in self.abilities.methods else self._time
                 self._frame = (self.window.animation_frame_callback_identifier, now)
             if handle in callbacks:
-                invoke = variant.load("html.webidl", self.session.edits).invoke_a_callback_function
+                invoke = variant.load(
+                    "html.webidl", self.session.overrides
+                ).invoke_a_callback_function
                 steps = invoke(self.window, callbacks.pop(handle), (self._frame[1],), "report")
                 self.window.realm.drive(steps)
 
-        return partial(self._run, Task(animation_frame_callback, "rendering", None))
+        return partial(
+            self._run, Task(animation_frame_callback, "rendering", None, "animation frame callback")
+        )
 
     def _uses_source(self, source: str, by_queue_task: bool) -> None:
         """The contract does not say into which queue a loop puts its timers and its frames."""
@@ -305,7 +311,7 @@ class Driver:
         self._task = self.event_loop.currently_running_task = task
         task.steps()
         # An exception is reported after the clean-up, to whatever listeners there are by then.
-        if task.steps.__name__ not in _ONE_CALLBACK or "uncaught-errors" in self.session.features:
+        if task.kind not in _ONE_CALLBACK or "uncaught-errors" in self.session.features:
             self._went_on()
         self._task = self.event_loop.currently_running_task = None
         self._skipped_checkpoint = False

@@ -18,10 +18,10 @@ from conformance.targets.loops.driver import (
     Driver,
     LoopError,
 )
-from spec_model.ecma262 import thread
-from spec_model.edits import Edit
+from spec_model.ecma262.engine import thread
 from spec_model.errors import Undecided, Unsupported
 from spec_model.limits import Budget
+from spec_model.overrides import Override
 from spec_model.session import Session
 
 _HARNESS = Path(__file__).parent
@@ -46,7 +46,7 @@ class LoopSession(Session):
 class Harness:
     driver = Driver
     session = LoopSession
-    edits: tuple[Edit, ...] = HANDOVER
+    overrides: tuple[Override, ...] = HANDOVER
 
     def __init__(self, make_loop: Callable[[], object], abilities: Abilities) -> None:
         self.make_loop = make_loop
@@ -80,8 +80,10 @@ class Harness:
         """Whether the run without the calls is worth judging, and can be held against the loop."""
         slack = 0 if self.abilities.clock == "virtual" else 20
 
-        def passes(edits: tuple[Edit, ...]) -> bool:
-            answer = spec_model.check(job.program, alone.log, slack, limits=job.limits, edits=edits)
+        def passes(overrides: tuple[Override, ...]) -> bool:
+            answer = spec_model.check(
+                job.program, alone.log, slack, limits=job.limits, overrides=overrides
+            )
             return answer.verdict == "pass"
 
         # Listing all orders is slow, and needed only for a log that no conforming loop gives.
@@ -91,9 +93,9 @@ class Harness:
             if passes(NO_CLEAN_UP_CHECKPOINT):
                 return False
         found = []
-        for edits in ((), NO_CLEAN_UP_CHECKPOINT):
+        for overrides in ((), NO_CLEAN_UP_CHECKPOINT):
             answer = spec_model.orders(
-                job.program, slack, limit=_MOST_ORDERS, limits=job.limits, edits=edits
+                job.program, slack, limit=_MOST_ORDERS, limits=job.limits, overrides=overrides
             )
             if not answer.complete:
                 return False
@@ -104,7 +106,7 @@ class Harness:
         """One run, and whether making the calls, or leaving them out, may have changed it."""
         limits = replace(job.limits, seconds=patience_for(job, self.abilities))
         budget = Budget(limits, counts_waiting=True)
-        session = self.session(job.program, budget, self.edits)
+        session = self.session(job.program, budget, self.overrides)
         session.available = self.abilities.features
         busy: list[int] = []
         mattered = False

@@ -12,7 +12,7 @@ from conformance.targets.lines import LinesTarget
 from conformance.targets.runtimes.installed import find_packages, find_runtime
 
 _JS = Path(__file__).with_name("js")
-_FORMAT = Path(spec_model.__file__).with_name("ecma262") / "js" / "format.js"
+_FORMAT = Path(spec_model.__file__).with_name("ecma262") / "engine/js/format.js"
 
 _OPTIONS = {
     "node": ["--no-warnings"],

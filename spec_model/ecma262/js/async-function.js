@@ -39,7 +39,7 @@
   }
 
   // Await runs once the body has left the engine's stack, so a trace is told where it was.
-  const tracer = realm.tracing ? realm.require("ecma262/js/tracing.js") : undefined;
+  const tracer = realm.tracing ? realm.require("ecma262/engine/js/tracing.js") : undefined;
   runtime.awaiting = tracer ? (value) => (tracer.hold(), value) : runtime.id;
 
   function yielded(context, value) {
@@ -106,7 +106,7 @@
     const prototype = create(Function.prototype);
     const constructor = function (...texts) {
       return realm
-        .require("ecma262/js/dynamic-code.js")
+        .require("ecma262/engine/js/dynamic-code.js")
         .createFunction(keywords, texts, new.target);
     };
     setPrototypeOf(constructor, realm.Function ?? Function);

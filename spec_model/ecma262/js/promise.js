@@ -52,7 +52,7 @@
   function HostPromiseRejectionTracker(promise, operation) {
     const slots = slotsOf(promise);
     if (operation === "reject") realm.define("id", ++rejections, slots);
-    realm.require("ecma262/js/lines.js").noteRejection(slots.result);
+    realm.require("ecma262/engine/js/lines.js").noteRejection(slots.result);
     host("track_rejection", slots.id, { promise, reason: slots.result }, operation);
   }
 
@@ -142,7 +142,7 @@
   }
 
   function enqueueReaction(reaction, type, argument) {
-    if (type === "reject") realm.require("ecma262/js/lines.js").noteRejection(argument);
+    if (type === "reject") realm.require("ecma262/engine/js/lines.js").noteRejection(argument);
     const job = NewPromiseReactionJob(reaction, type, argument);
     HostEnqueuePromiseJob(job, reaction.capability ? "reaction" : "await");
   }
@@ -430,7 +430,7 @@
   }
 
   // A native realm keeps the engine's Promise.
-  if (realm.native) return realm.require("ecma262/js/native-promise.js");
+  if (realm.native) return realm.require("ecma262/engine/js/native-promise.js");
 
   realm.define("Promise", Promise);
   realm.promiseState = (value) => (IsPromise(value) ? stateOf(value) : undefined);

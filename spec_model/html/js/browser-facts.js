@@ -31,6 +31,6 @@
 
   // A policy's only use is for markup and scripts, which the model does not take.
   expose("trustedTypes", {
-    createPolicy: () => () => realm.require("ecma262/js/guards.js").opaque("a policy", "object"),
+    createPolicy: () => () => realm.require("ecma262/engine/js/guards.js").opaque("a policy", "object"),
   });
 });

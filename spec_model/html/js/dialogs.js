@@ -3,7 +3,7 @@
 // user answers to the others is open, and the model goes by a click on OK.
 (function (realm) {
   "use strict";
-  const { print } = realm.require("ecma262/js/console.js");
+  const { print } = realm.require("ecma262/engine/js/console.js");
   const text = (value) => realm.runtime.text?.(value) ?? `${value}`;
 
   const dialogs = {

@@ -11,7 +11,7 @@
   function errorInfo(error, key) {
     if (key === "filename") return realm.open("browser", "script");
     if (key !== "message") return realm.open("position", 1, { whole: true });
-    const { headline } = realm.require("ecma262/js/errors.js");
+    const { headline } = realm.require("ecma262/engine/js/errors.js");
     const { name, message } = realm.primordials.isError(error) ? headline(error) : {};
     const text = name
       ? `${name}: ${message}`

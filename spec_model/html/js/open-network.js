@@ -4,7 +4,7 @@
   "use strict";
   const { global } = realm;
   const { call, get, interfaces, is } = realm.require("dom/js/bridge.js");
-  const { current } = realm.require("ecma262/js/lines.js");
+  const { current } = realm.require("ecma262/engine/js/lines.js");
 
   // Call this as the request is made.
   const isOpen = (url) => call("html.network.note_request", global, url, current());

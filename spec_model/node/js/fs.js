@@ -90,7 +90,7 @@
     (...args) => {
       realm.uses("promises");
       const { promise, resolve, reject } = realm.require("ecma262/js/promise.js").newCapability();
-      const line = realm.require("ecma262/js/lines.js").current();
+      const line = realm.require("ecma262/engine/js/lines.js").current();
       try {
         const { isSure, result, start } = prepare(name, args);
         start(() => {

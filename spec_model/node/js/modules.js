@@ -17,7 +17,7 @@
     fs: () => withPromises("fs", realm.require("node/js/fs.js").fs),
     "fs/promises": extra(() => partial("fs/promises", realm.require("node/js/fs.js").promises)),
     path: extra(() => partial("path", realm.require("node/js/path.js"))),
-    perf_hooks: extra(() => partial("perf_hooks", realm.require("ecma262/js/performance.js"))),
+    perf_hooks: extra(() => partial("perf_hooks", realm.require("ecma262/engine/js/performance.js"))),
     process: () => realm.require("node/js/process.js"),
     timers: () => withPromises("timers", realm.require("node/js/timers.js")),
     "timers/promises": () =>

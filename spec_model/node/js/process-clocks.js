@@ -4,7 +4,7 @@
   const { factsOf } = realm;
   const { isArray, BigInt, Number, RangeError } = realm.primordials;
   const { invalidArgument, coded } = realm.require("node/js/partial.js");
-  const clock = realm.require("ecma262/js/clock.js");
+  const clock = realm.require("ecma262/engine/js/clock.js");
   const { floor } = Math;
 
   // Neither clock starts with the script.

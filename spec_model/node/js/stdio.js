@@ -6,7 +6,7 @@
   const { host, factsOf } = realm;
   const { uncurry, defineProperty } = realm.primordials;
   const { partial, invalidArgument } = realm.require("node/js/partial.js");
-  const { print } = realm.require("ecma262/js/console.js");
+  const { print } = realm.require("ecma262/engine/js/console.js");
   const slice = uncurry(String.prototype.slice);
   const lastIndexOf = uncurry(String.prototype.lastIndexOf);
 

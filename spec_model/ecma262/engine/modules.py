@@ -1,0 +1,58 @@
+"""The model's JavaScript files, made ready for a realm to compile."""
+
+import re
+from functools import cache, lru_cache
+from pathlib import Path
+
+from spec_model.ecma262.script import FUEL, RUNTIME
+from spec_model.overrides import ROOT, Override, edited
+
+MODEL_LINES = 100_000
+"""The model's files start at this line, which tells their frames from a script's."""
+_PADDING = "\n" * MODEL_LINES
+
+_COMMENT_OR_INDENT = re.compile(r"^[ ]*(?://.*|/\*[\s\S]*?\*/)?", re.MULTILINE)
+_INTRINSIC = re.compile(
+    r"(?<![\w.$])(Array|BigInt|Boolean|(?:Aggregate|Range|Reference|Syntax|Type|URI)?Error|JSON|Map"
+    r"|Math|Number|Object|Proxy|Reflect|RegExp|Set|String|Symbol|WeakMap|WeakSet|globalThis)\b"
+)
+
+
+@lru_cache(maxsize=256)
+def name_of(module: Path) -> str:
+    """The name by which `realm.require` knows a file."""
+    return (module.relative_to(ROOT) if module.is_relative_to(ROOT) else module).as_posix()
+
+
+@cache
+def module_called(stem: str) -> Path:
+    """One of the transcribed files, or one of the engine's."""
+    (file,) = (ROOT / "ecma262").rglob(f"{stem}.js")
+    return file
+
+
+def _text(name: str, overrides: tuple[Override, ...]) -> str:
+    """Without lines of comment and indents, for where every realm has to compile it afresh."""
+    return _COMMENT_OR_INDENT.sub("", edited(ROOT / name, overrides)).strip()
+
+
+def source_of(name: str, overrides: tuple[Override, ...]) -> str:
+    """Code that sets `runtime.loaded` to a function from the primordials to the module's.
+
+    A script may declare its own `Map` or `Symbol`; the module still sees the realm's.
+    """
+    return _source_of(name, tuple(edit for edit in overrides if edit.file == name))
+
+
+@lru_cache(maxsize=256)
+def _source_of(name: str, overrides: tuple[Override, ...]) -> str:
+    text = _text(name, overrides)
+    intrinsics = ",".join(sorted(set(_INTRINSIC.findall(text))))
+    return f"{_PADDING}{RUNTIME}.loaded=({{{intrinsics}}})=>{text}"
+
+
+@cache
+def prelude() -> str:
+    """realm.js, with the names that lowered code calls it by."""
+    text = _text("ecma262/engine/js/realm.js", ())
+    return _PADDING + text.replace("$fuel", FUEL).replace("$runtime", RUNTIME)

@@ -1,0 +1,167 @@
+"""From a script's source to code that a realm can run, with every line where it was."""
+
+import re
+from dataclasses import dataclass, field
+from functools import lru_cache
+
+from tree_sitter import Node
+
+from spec_model.ecma262.engine import thread
+from spec_model.ecma262.engine.global_names import NOT_IN_BROWSERS
+from spec_model.ecma262.lowering import analysis, syntax
+from spec_model.ecma262.lowering.module_syntax import without_module_syntax
+from spec_model.ecma262.lowering.rewrite import Rewrite
+from spec_model.ecma262.lowering.rewrite_async import AsyncRewrite
+from spec_model.ecma262.script import HIDDEN, RUNTIME, Goal, Mode, Script
+from spec_model.errors import NeedsModule, Unsupported
+from spec_model.limits import Budget
+
+__all__ = ["Script", "lower"]
+
+_WORD = re.compile(r"[\w$]+")
+_INTRINSIC = r"\b(?:Array|Boolean|Error|Map|Number|Object|Reflect|RegExp|Set|String|parse\w+)"
+_UNFORGEABLE = frozenset({"document", "location", "top", "window"})
+
+
+_MODULES: list[tuple[str, frozenset[str], re.Pattern[bytes]]] = [
+    (module, frozenset(words.split()), re.compile(pattern.encode()))
+    for module, words, pattern in [
+        ("approximations", "Math", r"sin|cos|tan|exp|Math.log|pow|cbrt|hypot"),
+        ("sorting", "sort toSorted", ""),
+        (
+            "dynamic-code",
+            "Function constructor",
+            r"Function|constructor(?!\s*\([^)]{0,200}\)\s*\{)",
+        ),
+        ("indirect-eval", "eval", ""),
+        ("array-from-async", "fromAsync", ""),
+        ("promise-keyed", "allKeyed allSettledKeyed", ""),
+        ("random", "Math", r"random|Math\s*\["),
+        ("regexp", "RegExp match matchAll search", r"RegExp|(?:match\w*|search)\s*\((?!/)"),
+        ("open-text", "toLocaleString toLocaleLowerCase toLocaleUpperCase", ""),
+        ("open-text", "localeCompare captureStackTrace", ""),
+        ("whole-console", "console", r"console(?!\.log\b)"),
+        # It takes the built-ins that it needs as it loads, which must be before they are patched.
+        ("printed", "console alert", rf"rototype|__proto__|{_INTRINSIC}(?:\.\w+)?\s*=[^=>]"),
+    ]
+]
+"""A module is loaded for a script that has one of the words and matches the pattern."""
+_TRACKING = ("open-values", "open-operators", "open-built-ins", "bulk-work")
+
+
+@dataclass(frozen=True)
+class _Source:
+    text: str
+    goal: Goal
+    native: bool
+    mode: Mode
+    nesting: int
+    budget: Budget = field(compare=False)
+
+
+def lower(
+    source: str,
+    budget: Budget,
+    *,
+    goal: Goal = "script",
+    native: bool = False,
+    mode: Mode = "plain",
+) -> Script:
+    """With `native`, async code is left for the engine to run on its own job queue."""
+    if len(source) > budget.limits.source_size:
+        raise budget.exceeded("source_size", "The script has too many characters")
+    if HIDDEN in source:
+        raise Unsupported("The model cannot evaluate the source text of a function")
+    request = _Source(source, goal, native, mode, budget.limits.nesting, budget)
+    return thread.run(lambda: _lower(request), budget)
+
+
+@lru_cache(maxsize=128)
+def _lower(source: _Source) -> Script:
+    budget, mode = source.budget, source.mode
+    text, root, goal = _parse(source)
+    words = frozenset(_WORD.findall(text.decode()))
+    if goal == "script" and not words.isdisjoint(_UNFORGEABLE):
+        _refuse_redeclaring_the_window(root)
+    reflective = analysis.is_reflective(text, root)
+    probed = words & NOT_IN_BROWSERS
+    if probed and not reflective:
+        probed = analysis.probed(root, probed, words)
+    modules = [] if mode == "plain" else [*_TRACKING, *["decisions"] * (mode == "decisions")]
+    for module, triggers, pattern in _MODULES:
+        if not words.isdisjoint(triggers) and pattern.search(text):
+            modules.append(module)
+    modules += ["reflection", "indirect-eval"] * reflective
+    if mode != "plain":
+        from spec_model.ecma262.lowering.tracking import tracked
+
+        text = tracked(text, root, words, decisions=mode == "decisions")
+        root = syntax.parse_rewritten(text, goal)
+
+    is_async = "async" in words or (goal in ("module", "console") and "await" in words)
+    kind = AsyncRewrite if is_async and not source.native else Rewrite
+    rewrite = kind(text, root, goal, words, reflective)
+    for module in modules:
+        rewrite.need(module)
+    rewrite.run()
+    budget.check_time()
+    code = _finish(rewrite, source.native and is_async)
+    return Script(code, words, probed, reflective, tuple(dict.fromkeys(rewrite.modules)), mode)
+
+
+def _parse(source: _Source) -> tuple[bytes, Node, Goal]:
+    goal, budget = source.goal, source.budget
+    text, root = syntax.parse(syntax.clean(source.text), goal, budget)
+    if goal == "module" and not root.has_error:
+        text, root = syntax.parse(without_module_syntax(text, root), goal, budget)
+    elif goal in ("console", "commonjs"):
+        if not (b"await" in text and syntax.has_top_level_await(text, root)):
+            goal = "script" if goal == "console" else goal
+        elif goal == "commonjs":
+            raise NeedsModule("SyntaxError: top-level await works only in a module")
+    syntax.validate(text, root, goal)
+    return text, root, goal
+
+
+def _refuse_redeclaring_the_window(root: Node) -> None:
+    """A browser then runs nothing at all, while an emulator or a worker runs the script."""
+    declared = "(program (lexical_declaration (variable_declarator name: (identifier) @node)))"
+    for node in syntax.find(root, declared):
+        if (name := (node.text or b"").decode()) in _UNFORGEABLE:
+            raise Unsupported(f"In a browser, a global let or const named {name} is a SyntaxError")
+
+
+def _global_variables(root: Node) -> list[str]:
+    """What the script's own statements declare, and so would be properties of the window."""
+    declarations = [child for child in root.children if child.type.endswith("function_declaration")]
+    for statement in root.children:
+        if statement.type == "variable_declaration":
+            declarations += statement.named_children
+    names = (syntax.field(each, "name") for each in declarations)
+    return [syntax.text_of(name) for name in names if name.type == "identifier"]
+
+
+def _finish(rewrite: Rewrite, native_async: bool) -> str:
+    """Add the prologue, and the function that a module's code is the body of."""
+    # A declaration leaves the completion value alone, which eval returns. See `token` in realm.js.
+    begin = f"{{let {HIDDEN}={{}},{{}}=({RUNTIME}.begin({HIDDEN}),%s0)}}"
+    start = syntax.start_of_body(rewrite.root)[0]
+    prologue = "".join(step + "," for step in rewrite.prologue)
+    if rewrite.goal == "script":
+        rewrite.splices.close(start, ";" + begin % prologue)
+        return rewrite.splices.result().decode()
+    rewrite.need("module-goals")
+    if rewrite.goal == "console":
+        prologue += "".join(
+            f'{RUNTIME}.expose("{name}",()=>{name},{HIDDEN}=>{name}={HIDDEN}),'
+            for name in _global_variables(rewrite.root)
+        )
+    rewrite.splices.close(start, f";{prologue}0;")
+    body = rewrite.splices.result().decode()
+    if rewrite.goal == "commonjs":
+        return f"{begin % ''}{RUNTIME}.commonjs(function(){{{body}\n}})"
+    awaits = native_async or (isinstance(rewrite, AsyncRewrite) and rewrite.has_top_level_await)
+    head = "async function" if native_async else "function*" if awaits else "function"
+    if rewrite.goal == "console":
+        return f"{begin % ''}{RUNTIME}.console({head}(){{{body}\n}})"
+    return f'{begin % ""}{RUNTIME}.module({head}(){{"use strict";{body}\n}},{int(awaits)})'

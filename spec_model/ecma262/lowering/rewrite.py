@@ -1,0 +1,165 @@
+"""The rewrite that every script gets: fuel, and hooks where the realm must see what happens."""
+
+import re
+
+from tree_sitter import Node
+
+from spec_model.ecma262.engine import regexp
+from spec_model.ecma262.engine.modules import module_called, name_of
+from spec_model.ecma262.lowering import analysis, counted_loops
+from spec_model.ecma262.lowering.splices import Splices
+from spec_model.ecma262.lowering.syntax import FUNCTIONS, LOOPS, field, find, located, start_of_body
+from spec_model.ecma262.script import FUEL, HIDDEN, RUNTIME, Goal
+from spec_model.errors import Unsupported
+
+_BUILT_IN_ERROR = re.compile(r"(?:Aggregate|Range|Reference|Syntax|Type|URI)Error")
+_SPECIAL_CALL = re.compile(rb"eval|[a-zI]Error|new[\s/]+new")
+
+_ENTER = f"if(--{FUEL}<0){RUNTIME}.enter();"
+# A prefix alone, so that the end of the loop's body need not be found. `turn` returns nothing.
+_TURN = f" if(--{FUEL}<0&&(%s{RUNTIME}.turn()));else "
+
+
+class Rewrite:
+    """Visits the nodes that matter in source order, so that no depth of nesting recurses."""
+
+    def __init__(
+        self, text: bytes, root: Node, goal: Goal, words: frozenset[str], reflective: bool
+    ) -> None:
+        self.splices = Splices(text)
+        self.root = root
+        self.goal = goal
+        self.words = words
+        self.reflective = reflective
+        self.modules: list[str] = []
+        """The engine's modules that the result calls."""
+        self.prologue: list[str] = []
+        """Expressions that run before the script's first statement."""
+        self.endless: set[Node] = set()
+        """Functions that can only end by overflowing the stack."""
+        self.scopes: list[Node] = []
+        """The functions, fields and static blocks around the node being visited."""
+
+    def patterns(self) -> str:
+        """The nodes to visit. Calls are too many to visit unless some may matter."""
+        kinds = [*sorted(FUNCTIONS), *LOOPS, "field_definition", "class_static_block"]
+        kinds += "try_statement", "throw_statement", "return_statement"
+        kinds += "regex", "import", "meta_property", "with_statement"
+        patterns = "".join(f"({kind})" for kind in kinds)
+        if _SPECIAL_CALL.search(self.splices.text):
+            patterns += "(new_expression)(call_expression)"
+        if self.reflective:
+            patterns += '(binary_expression operator: "in")'
+        return patterns
+
+    def names(self) -> tuple[str, ...]:
+        """The variables to visit."""
+        return ()
+
+    def run(self) -> None:
+        nodes = find(self.root, self.patterns(), self.names())
+        self.endless = analysis.endless_functions(nodes)
+        for node in nodes:
+            while self.scopes and self.scopes[-1].end_byte <= node.start_byte:
+                self.scopes.pop()
+            kind = node.type
+            if kind in FUNCTIONS:
+                self.function(node)
+                self.scopes.append(node)
+            elif kind in LOOPS:
+                self.loop(node)
+            elif kind in ("field_definition", "class_static_block"):
+                self.scopes.append(node)
+            else:
+                getattr(self, "visit_" + kind)(node)
+
+    def need(self, module: str) -> None:
+        self.modules.append(name_of(module_called(module)))
+
+    def function(self, node: Node) -> None:
+        body = field(node, "body")
+        enter = f"{RUNTIME}.endless();{_ENTER}" if node in self.endless else _ENTER
+        if body.type == "statement_block":
+            self.splices.insert(start_of_body(body)[0], ";" + enter)
+        else:
+            self.splices.insert(body.start_byte, f"{{{enter}return(")
+            self.splices.close_expression(node, ")}")
+
+    def loop(self, node: Node) -> None:
+        skip = counted_loops.skip_code(node)
+        self.splices.insert(field(node, "body").start_byte, _TURN % (f"{skip}," if skip else ""))
+        is_for_in = node.type == "for_in_statement" and field(node, "operator").type == "in"
+        if self.reflective and is_for_in:
+            self.splices.wrap(field(node, "right"), f"{RUNTIME}.list((", "))")
+
+    def visit_try_statement(self, node: Node) -> None:
+        """The realm sees each exception before the script can swallow it."""
+        blocks = [field(node, "body")]
+        handler = node.child_by_field_name("handler")
+        if node.child_by_field_name("finalizer"):
+            blocks = [node, *blocks, *([field(handler, "body")] if handler else [])]
+        for block in blocks:
+            self.splices.insert(block.start_byte, "{try{")
+            error = HIDDEN + "e"
+            self.splices.close(
+                block.end_byte, f"}}catch({error}){{throw {RUNTIME}.caught({error})}}}}"
+            )
+
+    def visit_throw_statement(self, node: Node) -> None:
+        line = node.start_point.row + 1
+        self.splices.wrap(node.named_children[0], f"{RUNTIME}.throwing((", f"),{line})")
+
+    def visit_return_statement(self, node: Node) -> None:
+        if not self.scopes and self.goal != "commonjs":
+            raise located("SyntaxError: return outside a function", node, self.splices.text)
+
+    def visit_meta_property(self, node: Node) -> None:
+        if self.goal != "commonjs" and all(s.type == "arrow_function" for s in self.scopes):
+            raise located("SyntaxError: new.target outside a function", node, self.splices.text)
+
+    def visit_import(self, node: Node) -> None:
+        self.splices.replace_node(node, f'{RUNTIME}.lack.bind(0,"import()")')
+
+    def visit_regex(self, node: Node) -> None:
+        if regexp.RISKY.search(self.splices.text, node.start_byte, node.end_byte):
+            self.need("regexp")
+
+    def visit_with_statement(self, node: Node) -> None:
+        if "Proxy" in self.words:
+            # Its traps would see the rewrite's own names being looked up.
+            raise Unsupported("The model does not have the with statement together with Proxy")
+
+    def visit_binary_expression(self, node: Node) -> None:
+        if field(node, "left").type != "private_property_identifier":
+            self.splices.wrap(node, f"{RUNTIME}.has(", ")")
+            self.splices.replace_node(field(node, "operator"), ",")
+
+    def visit_new_expression(self, node: Node) -> None:
+        constructor = field(node, "constructor")
+        self._own_error(node, constructor)
+        if re.match(r"new\b", self.splices.of(constructor)):
+            # The engine takes `new new F()()` for a plain call of `new new F()`.
+            self.splices.insert(constructor.start_byte, "(")
+            self.splices.close(constructor.end_byte, ")")
+
+    def visit_call_expression(self, node: Node) -> None:
+        callee, arguments = field(node, "function"), field(node, "arguments")
+        if arguments.type != "arguments":
+            return
+        while callee.type == "parenthesized_expression":
+            callee = callee.named_children[0]
+        if callee.type == "identifier" and self.splices.of(callee) == "eval":
+            if not node.child_by_field_name("optional_chain") and arguments.named_children:
+                self.direct_eval(node, arguments.named_children[0])
+        else:
+            self._own_error(node, callee)
+
+    def _own_error(self, node: Node, callee: Node) -> None:
+        if callee.type == "identifier" and _BUILT_IN_ERROR.fullmatch(self.splices.of(callee)):
+            self.splices.wrap(node, f"{RUNTIME}.own(", ")")
+
+    def direct_eval(self, node: Node, source: Node) -> None:
+        if source.type == "spread_element":
+            raise Unsupported("The model does not have eval with spread arguments")
+        self.splices.wrap(node, f"{RUNTIME}.id(({RUNTIME}.beforeEval(),", "))")
+        self.splices.wrap(source, f"{RUNTIME}.afterEval()(", ")")

@@ -1,0 +1,29 @@
+"""What a task is for. The standard has no such field: explanations and traces go by it."""
+
+from typing import Literal
+
+TaskKind = Literal[
+    "abort the signal",
+    "animation frame callback",
+    "deliver broadcast message",
+    "deliver port message",
+    "deliver window message",
+    "fetch task",
+    "fire click",
+    "fire domcontentloaded",
+    "fire load",
+    "fire rejectionhandled",
+    "fire unhandledrejection",
+    "idle callback timeout",
+    "invoke idle callbacks",
+    "microtask callback",
+    "mutation observer microtask",
+    "posted task",
+    "promise job",
+    "queued callback",
+    "rendering task",
+    "run the script",
+    "run the timer",
+    "stop parsing",
+    "yield continuation",
+]

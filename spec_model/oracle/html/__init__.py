@@ -1,0 +1,1 @@
+"""A window's choices, and the explanations of its orders."""

@@ -1,0 +1,126 @@
+"""Names the rule that a wrong line breaks, from where in a window's loop each line is printed."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, NamedTuple
+
+from spec_model.oracle.html.entry import Entry
+from spec_model.oracle.wording import quote
+from spec_model.user_agent import TimedWait
+
+if TYPE_CHECKING:
+    from spec_model.html.event_loop import Task
+
+_SOURCE_RULES = {
+    "unshipped port message queue": "port-messages",
+    "posted task": "task-priority",
+    "idle-task": "idle-callbacks",
+    "rendering": "animation-frames",
+}
+_REJECTION_EVENTS = ("fire unhandledrejection", "fire rejectionhandled")
+
+
+class WindowOrigin(NamedTuple):
+    task: Entry
+    microtask: Task | None
+    stack: tuple[object, ...]
+    in_error_listener: bool
+    in_listener: bool
+
+    @property
+    def kind(self) -> str:
+        return self.microtask.kind if self.microtask else "task"
+
+
+def blame(
+    log: Sequence[str], origins: Sequence[WindowOrigin], wrong: int, early: int | None
+) -> tuple[str, str]:
+    """`log` is permitted. The wrong log has its line `early` in place of line `wrong`, or ends."""
+    due, due_line = origins[wrong], quote(log[wrong])
+    if early is None:
+        return _missing(due, due_line)
+    got, got_line = origins[early], quote(log[early])
+    if got.task is due.task:
+        has_begun = wrong > 0 and origins[wrong - 1].microtask is due.microtask
+        return _within_a_task(due, due_line, got, got_line, has_begun)
+    has_begun = not due.task.parent or (wrong > 0 and origins[wrong - 1].task is due.task)
+    if has_begun or due.task is got.task.parent:
+        if due.microtask:
+            why = f"{due_line} comes from a microtask, and {got_line} from a later task."
+            return "microtasks-before-tasks", why
+        return "run-to-completion", f"{got_line} comes from a task that must wait for this one."
+    first = next(i for i in range(wrong, early + 1) if origins[i].task is got.task)
+    if first < early and got.task.lines_before <= wrong:
+        rule, why = _within_a_task(origins[first], quote(log[first]), got, got_line)
+        return rule, f"The task that leads to {got_line} prints {quote(log[first])} first. {why}"
+    return _between_tasks(log, origins, wrong, early)
+
+
+def _missing(due: WindowOrigin, line: str) -> tuple[str, str]:
+    if due.in_error_listener:
+        return "error-reporting", f"{line} comes from a listener for an uncaught error."
+    if due.task.task and due.task.task.kind in _REJECTION_EVENTS:
+        return "rejection-tracking", f"{line} comes from the task that reports a rejection."
+    where = "a microtask" if due.microtask else f"the task {quote(due.task.label)}"
+    return "every-task-runs", f"{line} comes from {where}, which nothing has cancelled."
+
+
+def _within_a_task(
+    due: WindowOrigin, due_line: str, got: WindowOrigin, got_line: str, has_begun: bool = False
+) -> tuple[str, str]:
+    """`has_begun`: the microtask that is due has printed already."""
+    before = f"{due_line} comes before {got_line}"
+    if due.in_error_listener != got.in_error_listener:
+        return "error-reporting", f"One of them comes from an error listener, and {before}."
+    if due.microtask is got.microtask:
+        if due.stack == got.stack:
+            return "run-to-completion", f"One piece of code prints both, and in it {before}."
+        if due.kind == "mutation observer microtask":
+            return "mutation-observers", f"Two observers print them, and {before}."
+        if due.task.source == "rendering" and not due.in_listener:
+            return "animation-frames", f"Two callbacks of one frame print them, and {before}."
+        if due.task.task and due.task.task.kind == "fire unhandledrejection":
+            return "rejection-tracking", f"One task reports both rejections, and in it {before}."
+        if due.task.source == "networking" and due.task.wait:
+            return "network-events", f"One networking task prints both, and in it {before}."
+        return "event-dispatch", f"Listeners are called at once, in an order in which {before}."
+    if got.microtask is None:
+        why = f"{due_line} comes from a microtask, which runs before the task's next callback."
+        return "checkpoint-after-callback", why
+    if due.microtask is None:
+        why = f"{got_line} comes from a microtask, which waits for the code that prints {due_line}."
+        return "checkpoint-needs-empty-stack" if len(due.stack) > 1 else "run-to-completion", why
+    if due.kind == "mutation observer microtask":
+        why = f"{got_line} comes from a later microtask than the one that calls the observers."
+        return "checkpoint-flag" if has_begun else "mutation-observers", why
+    if got.kind == "mutation observer microtask":
+        return "mutation-observers", f"The observers' microtask is queued after that of {due_line}."
+    why = f"The microtask that prints {due_line} is queued before the one that prints {got_line}."
+    return "promise-ticks" if due.kind == got.kind == "promise job" else "microtask-order", why
+
+
+def _between_tasks(
+    log: Sequence[str], origins: Sequence[WindowOrigin], wrong: int, early: int
+) -> tuple[str, str]:
+    got, got_line = origins[early].task, quote(log[early])
+    if got.lines_before > wrong:
+        cause = quote(log[got.lines_before - 1])
+        rule = "idle-callbacks" if got.source == "idle-task" else "cause-before-effect"
+        return rule, f"The task that prints {got_line} is not scheduled until after {cause}."
+    for index in range(wrong, early):
+        other, line = origins[index].task, quote(log[index])
+        if isinstance(got.wait, TimedWait) and isinstance(other.wait, TimedWait):
+            if got.wait.waits_for(got.wait, other.wait):
+                why = f"The {other.label} that prints {line} was set before the {got.label}"
+                return "timer-order", f"{why} that prints {got_line}."
+        elif other.source == got.source and (
+            other.serial < got.serial or got.source == "posted task"
+        ):
+            why = f"{line} and {got_line} come from the same task source, {quote(got.source)}"
+            return _SOURCE_RULES.get(got.source, "source-order"), f"{why}, where {line} is first."
+    if got.source in _SOURCE_RULES:
+        return _SOURCE_RULES[got.source], f"The task that prints {got_line} cannot run yet."
+    if got.task and got.task.document and type(got.task.document).__name__ == "NamedDocument":
+        return "first-runnable", f"The task that prints {got_line} is not runnable yet."
+    return "cause-before-effect", f"The task that prints {got_line} waits for another task."

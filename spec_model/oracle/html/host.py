@@ -1,0 +1,86 @@
+"""A window under the oracle's control."""
+
+from __future__ import annotations
+
+from itertools import islice
+from typing import TYPE_CHECKING, Any
+
+from spec_model.errors import BadProgram
+from spec_model.oracle.html.blame import WindowOrigin, blame
+from spec_model.oracle.html.scheduler import WindowScheduler
+from spec_model.oracle.run import Run
+
+if TYPE_CHECKING:
+    from spec_model.html.event_loop import Task
+    from spec_model.html.page import Page
+
+_SHOWN = 40
+"""The most entries of one queue that a trace shows."""
+
+
+class WindowHost:
+    def __init__(self, run: Run) -> None:
+        self.run = run
+        self.agenda = WindowScheduler(run)
+        page_class = run.transcribed("html.page").Page
+        self.page: Page = page_class(run, self.agenda)
+        self.agenda.event_loop = self.page.event_loop
+
+    def execute(self) -> None:
+        self.page.load()
+        self.page.run()
+        for entry in self.agenda.waits:
+            wait = entry.wait
+            if wait and wait.kind == "user" and self.run.is_usual and not wait.can_end():
+                raise BadProgram(f"the {entry.label} finds no such element in the page")
+
+    def origin(self) -> WindowOrigin:
+        loop, window = self.page.event_loop, self.page.window
+        assert self.agenda.current is not None
+        microtask = loop.currently_running_task if loop.performing_a_microtask_checkpoint else None
+        stack = window.javascript_execution_context_stack
+        return WindowOrigin(
+            self.agenda.current,
+            microtask,
+            tuple(stack),
+            window.in_error_reporting_mode,
+            window.current_event is not None,
+        )
+
+    def blame(self, origins: list[Any], wrong: int, early: int | None) -> tuple[str, str]:
+        return blame(self.run.log, origins, wrong, early)
+
+    def snapshot(self) -> dict[str, object]:
+        loop, agenda, name = self.page.event_loop, self.agenda, self._name
+        waits = [*islice(agenda.timeouts.pending.values(), _SHOWN), *agenda.waits[:_SHOWN]]
+        running = loop.currently_running_task
+        return {
+            "queues": {
+                source: [name(task) for task in islice(queue, _SHOWN)]
+                for source, queue in loop.task_queues.items()
+            },
+            "microtasks": [name(task) for task in islice(loop.microtask_queue, _SHOWN)],
+            "flag": loop.performing_a_microtask_checkpoint,
+            "running": running and name(running),
+            "parallel": [
+                {
+                    "kind": entry.wait.kind,
+                    "label": self.run.describe(entry, entry.label),
+                    "due": round(entry.ready, 1) if entry.wait.kind == "timer" else None,
+                }
+                for entry in waits
+                if entry.wait
+                and (entry.wait.kind != "parser" or "page-load" in self.run.search.used)
+                and entry.wait.can_end()
+            ],
+            "clock": round(agenda.reading, 1),
+            "contexts": len(self.page.window.javascript_execution_context_stack),
+        }
+
+    def _name(self, task: Task) -> str:
+        entry = self.agenda.entries.get(task)
+        if entry is None:
+            return self.run.describe(task, task.kind)
+        return self.run.describe(entry, entry.label) + (
+            "" if task.is_runnable() else ", not runnable"
+        )

@@ -1,0 +1,294 @@
+"""The oracle's user agent: lists what may happen next in a window, and lets the run choose.
+
+A wait that ends early only leaves its task in a queue for longer. So a wait is ended just before
+its task runs, and the task is put where it could have been queued: after the tasks of its source
+that are older than the wait. One choice then settles both the wait and step 2.1.
+"""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Sequence
+from copy import copy
+from operator import attrgetter
+from typing import TYPE_CHECKING
+
+from spec_model.oracle.html.clock import Moment, WindowClock
+from spec_model.oracle.html.entry import Entry
+from spec_model.oracle.html.timeouts import Timeouts, timeout_of, unblocked
+from spec_model.oracle.run import Run
+from spec_model.user_agent import InParallel, TimedWait
+
+if TYPE_CHECKING:
+    from spec_model.html.event_loop import EventLoop, Task, TaskQueue
+
+FRAME = 1000 / 60
+_USUAL_WAIT = {"parser": 0, "network": 5, "user": 1000}
+
+# Time creeps only after this many clock readings in one task, or tasks in a chain at one instant.
+_FREE_READINGS = 256
+_FREE_SPINS = 1000
+_MANY_ENTRIES = 5000
+
+# The browser may end or put off an idle period at will. So an idle task holds back neither the
+# clock nor the timeout of an idle callback.
+_IDLE = "idle-task"
+# Here a task can be overtaken once it is queued, so the end of a wait is a choice of its own.
+_PRIORITIZED = "posted task"
+
+_MESSAGES = ("deliver window message", "deliver port message", "deliver broadcast message")
+
+_usual_order = attrgetter("ready", "serial")
+
+
+class WindowScheduler:
+    event_loop: EventLoop
+
+    def __init__(self, run: Run) -> None:
+        self.run = run
+        self.clock = WindowClock()
+        self.reading = 0.0
+        """What the clock shows to scripts: one of the times that `clock.now` can stand for."""
+        self.timeouts = Timeouts()
+        self.waits: list[Entry] = []
+        """The waits that have no deadline."""
+        self.entries: dict[Task, Entry] = {}
+        self.current: Entry | None = None
+        self._ending: Entry | None = None
+        self._serial = 0
+        self._readings = 0
+        self._history = 0
+        """A digest of the tasks that had an effect, in order."""
+        self._unheard = 0
+        """A digest of the messages that no listener got, in any order."""
+        self._effects = (0, 0)
+
+    def now(self) -> float:
+        return self.reading
+
+    def read_clock(self) -> float:
+        self._readings += 1
+        if self._readings > _FREE_READINGS:
+            self._creep(1 + self._readings // 10_000)
+        return self.reading
+
+    def in_parallel(self, steps: InParallel) -> None:
+        wait = next(steps, None)
+        if wait is None:
+            return
+        entry = self._new_entry(wait.source)
+        entry.wait, entry.steps = wait, steps
+        if isinstance(wait, TimedWait):
+            wait.started = entry.serial
+            entry.due = self.clock.after(wait.milliseconds)
+            entry.ready += wait.milliseconds
+            entry.timer_depth += 1
+            if wait.milliseconds:
+                entry.spins = 0
+            self.run.horizon = max(self.run.horizon, entry.ready)
+            self.timeouts.add(wait, entry)
+        else:
+            entry.ready += _USUAL_WAIT.get(wait.kind, 0)
+            self.waits.append(entry)
+
+    def forget(self, wait: TimedWait) -> None:
+        self.timeouts.remove(wait)
+        for window in self.event_loop.same_loop_windows:
+            window.map_of_active_timers.pop(wait, None)
+
+    def task_was_queued(self, task: Task) -> None:
+        queue = self.event_loop.task_queues[task.source]
+        if entry := self._ending:
+            queue.rotate()
+        elif task.kind == "fire unhandledrejection" and not self.run.may_use("rejection-events"):
+            queue.pop()
+            return
+        else:
+            entry = self._new_entry(task.source)
+            if task.source == _IDLE:
+                entry.ready += 0.5
+        entry.task = task
+        self.entries[task] = entry
+        if len(self.entries) > self.run.budget.limits.tasks:
+            raise self.run.budget.exceeded("tasks", "Too many tasks: the program may never end")
+
+    def takes_another_turn(self) -> bool:
+        if self.current and not self.current.parent and not self.run.may_use("page-load"):
+            self.waits = [entry for entry in self.waits if entry.source != "parser"]
+        while True:
+            if self.run.states is not None and self.current and not self.run.overrides:
+                self._note_state(self.current)
+            heads = {
+                source: self.entries[task]
+                for source, queue in self.event_loop.task_queues.items()
+                if queue and (task := queue.first_runnable_task())
+            }
+            earliest = self.timeouts.earliest() if self.timeouts.pending else []
+            usual = self._usual(heads, earliest)
+            if usual is None:
+                return False
+            entry = self.run.choose(usual, lambda: self._options(heads, earliest))  # noqa: B023
+            self.run.count_task()
+            self.current, self._readings = entry, 0
+            self._pass_time(entry, heads, earliest)
+            if entry.task is None:
+                self._end_wait(entry)
+            if entry.task:
+                return True
+
+    def choose_task_queue(self, queues: Sequence[TaskQueue]) -> TaskQueue:
+        assert self.current is not None
+        return self.event_loop.task_queues[self.current.source]
+
+    def has_time_before(self, deadline: Callable[[], float]) -> bool:
+        # Every timer that is due may have ended just before, leaving its task in another queue.
+        if self.run.tracing:
+            deadline()
+        return True
+
+    def keeps_the_timer_task_current(self) -> bool:
+        return self.run.either("keeps the timer task current")
+
+    def _note_state(self, last: Entry) -> None:
+        """A message that nobody hears has no effect, so it does not matter where it went."""
+        before = self._effects
+        self._effects = (self._serial, self.event_loop.same_loop_windows[0].bridge.invocations)
+        time = (self.clock.state(), self.reading)
+        if self._effects == before and last.task and last.task.kind in _MESSAGES:
+            self._unheard += hash((last.name, 0))
+        else:
+            self._history = hash((self._history, last.name, self._effects, time))
+        if self._unheard:
+            self.run.reach((self._history, self._unheard, time))
+
+    def _new_entry(self, source: str) -> Entry:
+        self._serial += 1
+        if self._serial == _MANY_ENTRIES:
+            self.run.pause_garbage_collection()
+        entry = Entry(self.current, source, self._serial, self.reading)
+        entry.lines_before = len(self.run.log)
+        return entry
+
+    def _usual(self, heads: dict[str, Entry], earliest: list[Entry]) -> Entry | None:
+        if self.waits or len(earliest) > 1:
+            candidates = [*heads.values(), *self._open_waits(heads)]
+            if len(earliest) > 1:
+                earliest = self._timers(heads, earliest, 0) or earliest
+        else:
+            candidates = [*heads.values()]
+        if heads:
+            # A timer or a wait that is overdue has been for no longer than this task has waited.
+            candidates += [entry for entry in earliest if self._is_due(entry, heads)]
+        else:
+            candidates += earliest
+        return min(candidates, key=_usual_order, default=None)
+
+    def _is_due(self, timer: Entry, heads: dict[str, Entry]) -> bool:
+        if _tasks_wait(heads) and self.clock.most(self.clock.now, timer.due) < 0:
+            return False
+        return _has_its_turn(timer, heads)
+
+    def _options(self, heads: dict[str, Entry], earliest: list[Entry]) -> list[Entry]:
+        options = [*heads.values(), *self._open_waits(heads)]
+        if earliest:
+            for timer in self._timers(heads, earliest, self.run.slack()):
+                options.append(timer)
+                if timer.source == _PRIORITIZED and _PRIORITIZED in heads:
+                    options.append(backdated := copy(timer))
+                    backdated.name, backdated.leads = ~timer.name, False
+        return sorted(options, key=_usual_order)
+
+    def _open_waits(self, heads: dict[str, Entry]) -> list[Entry]:
+        waits = []
+        for entry in self.waits:
+            wait = entry.wait
+            assert wait is not None
+            if _has_its_turn(entry, heads) and wait.can_end():
+                if wait.kind == "rendering":
+                    last = self.event_loop.last_render_opportunity_time
+                    entry.ready = max(last + FRAME, math.ceil(self.reading / FRAME) * FRAME)
+                waits.append(entry)
+        return waits
+
+    def _timers(self, heads: dict[str, Entry], earliest: list[Entry], slack: float) -> list[Entry]:
+        limits = self._limits(heads, earliest)
+        soon = list(
+            self.timeouts.leaders(lambda entry: self.clock.allows(entry.due, limits, slack))
+        )
+        if len(soon) < self.timeouts.leader_count:
+            self.run.slack_mattered = True
+        return [entry for entry in unblocked(soon) if _has_its_turn(entry, heads)]
+
+    def _limits(self, heads: dict[str, Entry], earliest: list[Entry]) -> list[Moment]:
+        """Without padding, time does not pass a timer's deadline, nor pass while a task waits."""
+        limits = [entry.due for entry in earliest]
+        return [*limits, self.clock.now] if _tasks_wait(heads) else limits
+
+    def _pass_time(self, entry: Entry, heads: dict[str, Entry], earliest: list[Entry]) -> None:
+        clock, wait = self.clock, entry.wait
+        if entry.task is None and isinstance(wait, TimedWait):
+            if any(other.due[0] != clock.now[0] for other in earliest):
+                clock.require(entry.due, self._limits(heads, earliest), self.run.slack())
+            clock.wait_until(entry.due)
+            self.reading = max(self.reading, entry.ready)
+            # Browsers clamp nested timers sooner, and in more cases, than the text requires.
+            self.run.drift += max(1, 5 - wait.milliseconds) if entry.timer_depth > 4 else 1
+        else:
+            if (entry.task is None or entry.source == _IDLE) and not _tasks_wait(heads):
+                if earliest and (slack := self.run.slack()) != math.inf:
+                    clock.wait_any_time([other.due for other in earliest], slack)
+                if not wait or wait.kind != "user":
+                    self.reading = max(self.reading, entry.ready)
+                    self.run.horizon = max(self.run.horizon, self.reading)
+                entry.spins = 0
+            self.run.drift += 0.25
+        if clock.now[0]:
+            self.run.steps += 30 + len(self.timeouts.per_unknown) ** 2
+            clock.keep_only(self.timeouts.per_unknown)
+        if entry.spins > _FREE_SPINS and (
+            len(self.timeouts.pending) > (entry.task is None)
+            or self.waits
+            or "clock" in self.run.features
+        ):
+            self.run.steer("how fast the machine polls")
+            self._creep(1)
+
+    def _creep(self, milliseconds: float) -> None:
+        self.run.uses("clock-creep")
+        self.clock.now = self.clock.after(milliseconds)
+        self.reading += milliseconds
+        self.run.drift += milliseconds
+        self.run.horizon = max(self.run.horizon, self.reading)
+
+    def _end_wait(self, entry: Entry) -> None:
+        if isinstance(entry.wait, TimedWait):
+            self.timeouts.remove(entry.wait)
+        else:
+            self.waits.remove(entry)
+        self._ending = None if entry.source == _PRIORITIZED else entry
+        self.in_parallel(entry.steps)
+        self._ending = None
+        if entry.source == _PRIORITIZED and not entry.leads:
+            self._backdate(entry)
+
+    def _backdate(self, timer: Entry) -> None:
+        """Move a timer's new task ahead of those that scripts queued during its wait."""
+        queue = self.event_loop.task_queues[_PRIORITIZED]
+        place = len(queue) - 1
+        while place:
+            before = self.entries[queue[place - 1]]
+            delayed = before.parent and before.parent.source == _PRIORITIZED and before.parent.wait
+            if delayed or before.serial < timeout_of(timer).started:
+                break
+            place -= 1
+        queue.insert(place, queue.pop())
+
+
+def _tasks_wait(heads: dict[str, Entry]) -> bool:
+    return len(heads) > (_IDLE in heads)
+
+
+def _has_its_turn(wait: Entry, heads: dict[str, Entry]) -> bool:
+    """False while a task of the same source that is older than the wait has yet to run."""
+    head = heads.get(wait.source)
+    return head is None or head.serial > wait.serial or wait.source in (_IDLE, _PRIORITIZED)

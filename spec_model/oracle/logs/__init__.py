@@ -1,0 +1,1 @@
+"""Reading a given log, and matching it against what a run prints."""

@@ -1,0 +1,1 @@
+"""Node's choices, and the explanations of its orders."""

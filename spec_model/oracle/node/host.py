@@ -1,0 +1,73 @@
+"""A Node process under the oracle's control."""
+
+from collections.abc import Iterable
+from contextlib import suppress
+from itertools import chain, islice
+from typing import Any
+
+from spec_model.node.environment import Environment, LoopCallback, ProcessEnded, QueuedJob
+from spec_model.oracle.node.blame import NodeOrigin, blame
+from spec_model.oracle.node.scheduler import NodeScheduler
+from spec_model.oracle.run import Run
+
+_SHOWN = 40
+"""The most entries of one queue that a trace shows."""
+
+
+class NodeHost:
+    def __init__(self, run: Run) -> None:
+        self.run = run
+        self.env = Environment(run)
+        self.env.agenda = NodeScheduler(run, self.env)
+        self._jobs: dict[QueuedJob, QueuedJob] = {}
+
+    def execute(self) -> None:
+        self.run.uses("node")
+        try:
+            with suppress(ProcessEnded):
+                self.run.transcribed("node.bindings").Bindings(self.env).run()
+        finally:
+            # The realm does not keep these jobs, so they must not wait for Python's collector.
+            self.env.microtask_queue.clear()
+            self._jobs.clear()
+
+    def origin(self) -> NodeOrigin:
+        env = self.env
+        # Only the job's identity is kept, for the same reason.
+        job = env.job and self._jobs.setdefault(env.job, QueuedJob(env.job.kind, tuple))
+        return NodeOrigin(env.callback, job, env.event, env.uncaught_count)
+
+    def blame(self, origins: list[Any], wrong: int, early: int | None) -> tuple[str, str]:
+        return blame(self.run.log, origins, wrong, early)
+
+    def snapshot(self) -> dict[str, object]:
+        env, clock = self.env, self.env.agenda.clock
+        immediates = chain(env.outstanding_immediates, env.immediate_queue)
+        timers = chain.from_iterable(each.timers for each in env.timer_list_map.values())
+        running = env.job or (env.callback if env.depth else None)
+        return {
+            "queues": {
+                "process.nextTick": self._names(env.tick_queue),
+                "setImmediate": self._names(each for each in immediates if not each.destroyed),
+            },
+            "microtasks": self._names(env.microtask_queue),
+            "flag": env.in_microtasks,
+            "running": running and self._name(running),
+            "parallel": [
+                *(
+                    {"kind": "timer", "label": self._name(timer), "due": clock.elapsed(timer.due)}
+                    for timer in islice(timers, _SHOWN)
+                ),
+                *({"kind": "file", "label": name, "due": None} for name in self._names(env.reads)),
+            ],
+            "clock": clock.shown,
+            "contexts": env.depth,
+        }
+
+    def _names(self, things: Iterable[QueuedJob | LoopCallback]) -> list[str]:
+        return [self._name(thing) for thing in islice(things, _SHOWN)]
+
+    def _name(self, thing: QueuedJob | LoopCallback) -> str:
+        if isinstance(thing, QueuedJob):
+            return self.run.describe(thing, thing.kind)
+        return thing.label if thing.refed or thing.destroyed else f"{thing.label}, no ref"
