@@ -11,8 +11,8 @@ from statistics import median
 
 import spec_model
 from benchmarks.figure import Figure
-from conformance import runner
 from conformance.generate import sample
+from conformance.suite import runner
 from conformance.targets import registry
 from conformance.targets.base import Job
 from spec_model.features import CORE

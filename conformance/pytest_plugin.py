@@ -19,15 +19,15 @@ from typing import Any
 import hypothesis
 import pytest
 
-from conformance import known, runner, selection
-from conformance.allowance import Allowance
-from conformance.fuzz.campaign import are_rare
+from conformance.cli.text import printable
+from conformance.diagnosis.allowance import Allowance
 from conformance.generate import programs as program_strategy
-from conformance.judge import Settings, features_of, judge
+from conformance.generate.fuzz.campaign import are_rare
 from conformance.scenario import Scenario, shipped_names
+from conformance.suite import known, runner, selection
+from conformance.suite.judge import Settings, features_of, judge
 from conformance.targets import registry
 from conformance.targets.base import Target, TargetError
-from conformance.text import printable
 from reports.results import Result, Standing
 from reports.tally import is_judged, standing
 from reports.wording import details, headline

@@ -8,9 +8,9 @@ from typing import Annotated, Any, Literal, Self
 import tomli_w
 from pydantic import BeforeValidator, Field, field_validator, model_validator
 
-from conformance import toml_files
-from conformance.inputs import BadInput, bad_file, read_text
-from conformance.toml_files import Table
+from conformance.files import toml_files
+from conformance.files.inputs import BadInput, bad_file, read_text
+from conformance.files.toml_files import Table
 from spec_model.errors import BadProgram
 from spec_model.program import HostName, Program, Response
 

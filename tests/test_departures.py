@@ -4,8 +4,9 @@ import pytest
 
 import spec_model
 from conformance import scenario
-from conformance.departures import CATALOGUE, RETIRED, diagnose, rules_exercised
+from conformance.departures import CATALOGUE, RETIRED
 from conformance.departures.catalogue import BROWSERS, combined_overrides
+from conformance.diagnosis.search import diagnose, rules_exercised
 from spec_model import Program
 from spec_model.features import FEATURES
 

@@ -5,13 +5,14 @@ from pathlib import Path
 
 import click
 
-from conformance import book, scenario
+from conformance import scenario
 from conformance.cli import options
 from conformance.cli.report import out_option, read_results
-from conformance.inputs import unwritable
-from conformance.schemas import schemas
-from conformance.terminal import progress
-from conformance.text import printable
+from conformance.cli.schemas import schemas
+from conformance.cli.terminal import progress
+from conformance.cli.text import printable
+from conformance.files.inputs import unwritable
+from conformance.suite import book
 from reports.book import site
 from reports.text import count
 

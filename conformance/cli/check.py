@@ -11,7 +11,7 @@ from conformance.cli import options
 from conformance.cli.log_file import judge_file
 from conformance.cli.options import Exit
 from conformance.cli.subject import Subject, subject
-from conformance.text import one_line, printable, reason_alone, rows
+from conformance.cli.text import one_line, printable, reason_alone, rows
 from reports.text import json_line, lines_of
 from spec_model.answers import Judgement, Verdict
 from spec_model.limits import Limits
@@ -81,7 +81,7 @@ def _in_a_browser(
     subject: Subject, judgement: Judgement, standard: Judgement, slack: float | None, limits: Limits
 ) -> "tuple[Judgement, list[Departure]]":
     """Where the browser or the standard permits a log, the reason must say which does."""
-    from conformance.browser_model import compare
+    from conformance.diagnosis.browser_model import compare
 
     browser = subject.browser
     assert browser
@@ -108,7 +108,7 @@ def _diagnosis(
 ) -> "list[Departure]":
     if judgement.verdict not in (Verdict.FAIL, Verdict.LATE):
         return []
-    from conformance import questions
+    from conformance.diagnosis import questions
 
     log = tuple(_as_printed(entries, judgement.nearest))
     return questions.diagnose(questions.hashable(program), log, slack, judgement.rule)

@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from conformance.browser_model import Comparison, Difference, Log, compare
 from conformance.cli.subject import Subject
-from conformance.text import printable, quoted
+from conformance.cli.text import printable, quoted
+from conformance.diagnosis.browser_model import Comparison, Difference, Log, compare
 from reports.text import count
 from spec_model.limits import Limits
 

@@ -11,8 +11,8 @@ import spec_model
 from conformance.cli import check, departing, options
 from conformance.cli.options import Exit
 from conformance.cli.subject import Subject, subject
-from conformance.inputs import BadInput, bad_file, write_text
-from conformance.text import one_line, printable
+from conformance.cli.text import one_line, printable
+from conformance.files.inputs import BadInput, bad_file, write_text
 from reports.text import count, json_line
 from spec_model.answers import Uncaught, Verdict
 from spec_model.errors import Undecided, Unsupported

@@ -8,18 +8,17 @@ from pathlib import Path
 
 import click
 
-from conformance import known, pool, runner, terminal
-from conformance.cli import options
-from conformance.fuzz import outcome
-from conformance.fuzz.campaign import Campaign
-from conformance.fuzz.search import Plan
-from conformance.fuzz.supply import DEFAULT_PROGRAMS, Exhaustive, Random, Supply
-from conformance.inputs import claimed
-from conformance.judge import Settings
-from conformance.known import KnownFailures
+from conformance.cli import fuzz_outcome, options, terminal
+from conformance.cli.text import printable
+from conformance.files.inputs import claimed
+from conformance.generate.fuzz.campaign import Campaign
+from conformance.generate.fuzz.search import Plan
+from conformance.generate.fuzz.supply import DEFAULT_PROGRAMS, Exhaustive, Random, Supply
 from conformance.scenario import Scenario
+from conformance.suite import known, pool, runner
+from conformance.suite.judge import Settings
+from conformance.suite.known import KnownFailures
 from conformance.targets import registry
-from conformance.text import printable
 from spec_model.limits import Limits
 from spec_model.program import HostName, Program
 
@@ -144,16 +143,16 @@ def _carry_out(campaign: Campaign, jobs: int) -> None:
 def _finish(campaign: Campaign, out: Path | None, flags: list[str]) -> None:
     is_rerun = campaign.plan.only is not None
     with pool.undisturbed():
-        saved = outcome.place_findings(campaign, out, flags) if out and not is_rerun else {}
-        run = outcome.complete_run(campaign, saved, flags)
+        saved = fuzz_outcome.place_findings(campaign, out, flags) if out and not is_rerun else {}
+        run = fuzz_outcome.complete_run(campaign, saved, flags)
     try:  # What was found is shown even if it cannot be written.
         with pool.undisturbed():
-            outcome.save_findings(run, saved)
+            fuzz_outcome.save_findings(run, saved)
             files = runner.save([run], out) if out else []
     finally:
         if is_rerun:
             terminal.show_rerun(run)
         else:
-            outcome.show(campaign, saved, flags)
+            fuzz_outcome.show(campaign, saved, flags)
     if files:
         terminal.show_files(files)

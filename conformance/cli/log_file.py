@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from unicodedata import normalize
 
-from conformance.inputs import BadInput, bad_file, read_text
+from conformance.files.inputs import BadInput, bad_file, read_text
 from reports.text import lines_of
 from spec_model.answers import Judgement, Verdict
 from spec_model.oracle.logs.copied import judge_copy, with_remark

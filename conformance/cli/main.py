@@ -12,9 +12,9 @@ from typing import Any
 import click
 
 from conformance.cli.options import Exit
-from conformance.inputs import BadInput
+from conformance.cli.text import printable
+from conformance.files.inputs import BadInput
 from conformance.targets.base import TargetError
-from conformance.text import printable
 from reports.text import json_line
 from spec_model.ecma262.engine import address_space
 

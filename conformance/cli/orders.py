@@ -5,11 +5,11 @@ import math
 import click
 
 import spec_model
-from conformance.browser_model import Comparison, compare
 from conformance.cli import departing, options
 from conformance.cli.options import Exit
 from conformance.cli.subject import Subject, subject
-from conformance.text import one_line, printable, quoted
+from conformance.cli.text import one_line, printable, quoted
+from conformance.diagnosis.browser_model import Comparison, compare
 from reports.text import count, json_line
 from spec_model.answers import Orders
 from spec_model.limits import Limits

@@ -5,10 +5,10 @@ from pathlib import Path
 
 import click
 
-from conformance import terminal
+from conformance.cli import terminal
 from conformance.cli.options import PATH, Command, Exit
-from conformance.inputs import BadInput, claimed, unwritable
-from conformance.text import printable
+from conformance.cli.text import printable
+from conformance.files.inputs import BadInput, claimed, unwritable
 from reports import bundle, storage
 from reports.compare import Comparison, compare
 from reports.merge import merge

@@ -5,15 +5,15 @@ from collections.abc import Iterator, Sequence
 
 import click
 
-from conformance import runner
 from conformance.cli import options
 from conformance.cli.options import Exit
 from conformance.cli.subject import Subject, subject
-from conformance.judge import Settings
-from conformance.observe import look_ahead, observe
+from conformance.cli.text import one_line, printable, quoted, rows
+from conformance.suite import runner
+from conformance.suite.judge import Settings
+from conformance.suite.observe import look_ahead, observe
 from conformance.targets import registry
 from conformance.targets.base import TargetError
-from conformance.text import one_line, printable, quoted, rows
 from reports import storage
 from reports.results import Result, Results, TargetRun
 from reports.tally import standing

@@ -12,7 +12,7 @@ from urllib.parse import urljoin, urlsplit
 import click
 
 from conformance.cli import options
-from conformance.inputs import STDIN, BadInput, bad_file, read_text
+from conformance.files.inputs import STDIN, BadInput, bad_file, read_text
 from reports.text import clip, count
 from spec_model.answers import Uncaught
 from spec_model.errors import BadProgram
@@ -52,7 +52,7 @@ class Subject:
     def overrides(self) -> tuple[Override, ...]:
         if not self.browser:
             return ()
-        from conformance.browser_model import overrides_of
+        from conformance.diagnosis.browser_model import overrides_of
 
         return overrides_of(self.browser)
 

@@ -6,8 +6,8 @@ import click
 
 from conformance.cli import options
 from conformance.cli.options import Exit
+from conformance.cli.text import printable, rows
 from conformance.targets import registry
-from conformance.text import printable, rows
 from reports.text import json_line
 from spec_model.features import FEATURES
 
@@ -49,7 +49,7 @@ def command(
 
 
 def _check(text: str, timeout: float, as_json: bool) -> Exit:
-    from conformance import adapter_check, runner
+    from conformance.suite import adapter_check, runner
 
     with runner.started(registry.resolve(text)) as target:
         findings = adapter_check.examine(target, timeout)

@@ -5,14 +5,15 @@ from pathlib import Path
 
 import click
 
-from conformance import known, pool, runner, scenario, selection, terminal
-from conformance.cli import options
-from conformance.inputs import BadInput, check_writable, claimed
-from conformance.judge import Settings
-from conformance.known import KnownFailures
+from conformance import scenario
+from conformance.cli import options, terminal
+from conformance.cli.text import printable
+from conformance.files.inputs import BadInput, check_writable, claimed
+from conformance.suite import known, pool, runner, selection
+from conformance.suite.judge import Settings
+from conformance.suite.known import KnownFailures
 from conformance.targets import registry
 from conformance.targets.base import TargetError
-from conformance.text import printable
 from reports.results import TargetRun
 from reports.tally import Tally
 from spec_model.limits import Limits

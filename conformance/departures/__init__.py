@@ -4,6 +4,5 @@ Each TOML file here is one departure, written as an edit of the transcription's 
 """
 
 from conformance.departures.catalogue import CATALOGUE, RETIRED, Departure
-from conformance.departures.diagnosis import catches, diagnose, rules_exercised
 
-__all__ = ["CATALOGUE", "RETIRED", "Departure", "catches", "diagnose", "rules_exercised"]
+__all__ = ["CATALOGUE", "RETIRED", "Departure"]

@@ -5,8 +5,8 @@ from typing import Literal, Self
 
 from pydantic import Field, field_validator, model_validator
 
-from conformance import toml_files
-from conformance.inputs import did_you_mean, read_text
+from conformance.files import toml_files
+from conformance.files.inputs import did_you_mean, read_text
 from conformance.targets import registry
 from conformance.targets.base import Clock, Target
 from conformance.targets.command import CommandTarget

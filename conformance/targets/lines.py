@@ -10,7 +10,7 @@ from typing import Literal, TypeVar
 
 from pydantic import BaseModel, ConfigDict, ValidationError, field_validator
 
-from conformance.inputs import did_you_mean
+from conformance.files.inputs import did_you_mean
 from conformance.targets.base import Clock, Job, Outcome, Target, TargetError
 from conformance.targets.command import deadline_for
 from conformance.targets.process import Child, ChildError

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from importlib import import_module
 from pathlib import Path
 
-from conformance.inputs import did_you_mean
+from conformance.files.inputs import did_you_mean
 from conformance.targets.base import Target, TargetError
 
 FAMILIES = ("embedded", "runtimes", "browsers")

@@ -1,7 +1,7 @@
 import pytest
 
-from conformance import known
 from conformance.departures import CATALOGUE
+from conformance.suite import known
 from conformance.targets.browsers import BUILT_IN
 
 

@@ -12,7 +12,7 @@ from pathlib import Path
 
 import _quickjs
 
-from conformance.runner import started
+from conformance.suite.runner import started
 from conformance.targets import registry
 from conformance.targets.base import Job
 from spec_model import Program

@@ -4,11 +4,11 @@ from math import comb
 
 import pytest
 
-from conformance.fuzz.supply import Exhaustive
+from conformance.files.inputs import BadInput
 from conformance.generate.exhaustive import count_exactly, nth
+from conformance.generate.fuzz.supply import Exhaustive
 from conformance.generate.grammar import context_for
 from conformance.generate.tree import fits, render, size
-from conformance.inputs import BadInput
 from spec_model.features import CORE, FEATURES
 
 

@@ -12,9 +12,10 @@ from pathlib import Path
 import pytest
 from click.testing import CliRunner
 
-from conformance import questions, scenario
+from conformance import scenario
 from conformance.cli.main import loopspec
-from conformance.fuzz import campaign
+from conformance.diagnosis import questions
+from conformance.generate.fuzz import campaign
 from spec_model.answers import Judgement, Verdict
 
 LOOPS = Path(__file__).resolve().parents[1] / "runner" / "loops.py"
@@ -111,7 +112,7 @@ def test_at_most_one_log_in_a_hundred_may_be_undecided(monkeypatch, undecided, r
 
     monkeypatch.setattr(questions, "check", check)
     monkeypatch.setattr(campaign, "LISTED", 50)
-    monkeypatch.setattr("conformance.fuzz.search._is_credited", lambda position: False)
+    monkeypatch.setattr("conformance.generate.fuzz.search._is_credited", lambda position: False)
     Path("hi.toml").write_text("command = ['echo', 'hi']\nclock = 'virtual'")
     assert run("fuzz", "hi.toml", "--programs", "100", "--seed", "1").exit_code == status
     badge = json.loads(Path("loopspec-out/badges/hi.json").read_text())

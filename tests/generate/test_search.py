@@ -4,11 +4,11 @@ from dataclasses import replace
 
 from departed_model import DepartedModel
 
-from conformance.fuzz.findings import Cause, Finding
-from conformance.fuzz.search import Judged, Plan, Search
-from conformance.fuzz.supply import Exhaustive, Random
-from conformance.judge import Settings
-from conformance.known import KnownFailures
+from conformance.generate.fuzz.findings import Cause, Finding
+from conformance.generate.fuzz.search import Judged, Plan, Search
+from conformance.generate.fuzz.supply import Exhaustive, Random
+from conformance.suite.judge import Settings
+from conformance.suite.known import KnownFailures
 from conformance.targets.base import Outcome
 from spec_model.features import CORE
 

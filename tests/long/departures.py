@@ -18,13 +18,14 @@ sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 
 from departed_model import DepartedModel
 
-from conformance import runner, scenario
+from conformance import scenario
 from conformance.departures import CATALOGUE
-from conformance.fuzz.findings import Finding
-from conformance.fuzz.search import Judged, Plan, Search
-from conformance.fuzz.supply import Random
-from conformance.judge import Settings, judge
-from conformance.known import FAILING
+from conformance.generate.fuzz.findings import Finding
+from conformance.generate.fuzz.search import Judged, Plan, Search
+from conformance.generate.fuzz.supply import Random
+from conformance.suite import runner
+from conformance.suite.judge import Settings, judge
+from conformance.suite.known import FAILING
 from conformance.targets import registry
 
 PROGRAMS = 500

@@ -7,9 +7,10 @@ import sys
 from collections import Counter
 from pathlib import Path
 
-from conformance import runner, scenario
+from conformance import scenario
 from conformance.generate import sample
-from conformance.judge import Settings, features_of, judge
+from conformance.suite import runner
+from conformance.suite.judge import Settings, features_of, judge
 from conformance.targets import registry
 
 LOOPS = Path(__file__).parents[1] / "runner" / "loops.py"

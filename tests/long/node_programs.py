@@ -12,9 +12,9 @@ from collections import Counter
 from contextlib import closing
 from functools import partial
 
-from conformance import pool, runner
 from conformance.generate import sample
-from conformance.judge import Settings, judge
+from conformance.suite import pool, runner
+from conformance.suite.judge import Settings, judge
 from conformance.targets.registry import resolve
 from spec_model.features import CORE
 

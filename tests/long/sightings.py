@@ -12,10 +12,11 @@ import sys
 from collections import Counter, defaultdict
 
 import spec_model
-from conformance import runner, scenario
+from conformance import scenario
 from conformance.departures import CATALOGUE
 from conformance.departures.catalogue import BROWSERS
-from conformance.judge import Settings, job_for
+from conformance.suite import runner
+from conformance.suite.judge import Settings, job_for
 from conformance.targets import registry
 
 TRIES = 300

@@ -10,9 +10,9 @@ import sys
 from collections import Counter
 from dataclasses import replace
 
-from conformance import known, runner
 from conformance.generate import sample
-from conformance.judge import Settings, features_of, judge
+from conformance.suite import known, runner
+from conformance.suite.judge import Settings, features_of, judge
 from conformance.targets.registry import resolve
 
 SAMPLED_FOR_ONE = 130

@@ -8,8 +8,9 @@ from made_up_results import HOSTILE, file, hostile, result, run
 from page_reading import fits_a_phone, is_unharmed, texts, texts_soon
 from selenium.webdriver import Keys
 
-from conformance import book, scenario
+from conformance import scenario
 from conformance.cli.main import loopspec
+from conformance.suite import book
 from reports import storage
 from reports.book import site
 

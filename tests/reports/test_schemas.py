@@ -6,8 +6,8 @@ import tomli
 from jsonschema import Draft202012Validator
 from made_up_results import every_standing
 
+from conformance.cli.schemas import schemas
 from conformance.scenario import SHIPPED
-from conformance.schemas import schemas
 from reports import storage
 
 PUBLISHED = Path(__file__).parents[2] / "schemas"
@@ -20,7 +20,8 @@ def published(name):
 @pytest.mark.parametrize("name", schemas())
 def test_the_published_schema_is_current(name):
     Draft202012Validator.check_schema(published(name))
-    assert published(name) == json.loads(schemas()[name]), "python -m conformance.schemas schemas"
+    remedy = "python -m conformance.cli.schemas schemas"
+    assert published(name) == json.loads(schemas()[name]), remedy
 
 
 def test_the_result_schema_takes_what_is_written_and_no_other_verdict():

@@ -4,8 +4,8 @@ import itertools
 import time
 from collections import Counter
 
-from conformance import questions
-from conformance.allowance import Allowance
+from conformance.diagnosis import questions
+from conformance.diagnosis.allowance import Allowance
 from spec_model.program import Program
 
 TWO = questions.hashable(

@@ -7,8 +7,8 @@ import pytest
 from command_line import loopspec, write
 
 import spec_model
-from conformance import browser_model
 from conformance.departures.catalogue import BROWSERS
+from conformance.diagnosis import browser_model
 from spec_model import Limits, Program
 
 INTERVAL = """let ticks = 0;

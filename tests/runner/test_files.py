@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from conformance import scenario
-from conformance.inputs import BadInput
+from conformance.files.inputs import BadInput
 from conformance.scenario import Scenario
 from conformance.targets import registry
 from conformance.targets.base import TargetError

@@ -11,8 +11,9 @@ from command_line import loopspec, results, runs, write, write_scenarios
 from needs import require
 
 import spec_model
-from conformance import known, questions
 from conformance.departures import RETIRED
+from conformance.diagnosis import questions
+from conformance.suite import known
 from reports.results import Result
 from spec_model import Limits, Program
 

@@ -2,11 +2,11 @@
 
 import pytest
 
-from conformance.coverage import Doubts, credit_rules
-from conformance.judge import Settings, judge
-from conformance.known import KnownFailures
-from conformance.runner import new_run
 from conformance.scenario import Scenario
+from conformance.suite.coverage import Doubts, credit_rules
+from conformance.suite.judge import Settings, judge
+from conformance.suite.known import KnownFailures
+from conformance.suite.runner import new_run
 from conformance.targets.base import Outcome, Target
 from spec_model import Program
 from spec_model.features import FEATURES

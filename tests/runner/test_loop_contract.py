@@ -8,7 +8,7 @@ from command_line import LOOPS
 
 from conformance import scenario
 from conformance.generate import sample
-from conformance.judge import Settings, features_of, judge
+from conformance.suite.judge import Settings, features_of, judge
 from conformance.targets.loops.abilities import abilities_of
 from conformance.targets.loops.harness import Harness
 from conformance.targets.loops.target import LoopTarget

@@ -12,7 +12,7 @@ import pytest
 import tomli
 from command_line import loopspec, results, write, write_scenarios
 
-from conformance.text import printable
+from conformance.cli.text import printable
 
 WRONG = """setTimeout(() => { console.log("a"); queueMicrotask(() => console.log("m")); });
 setTimeout(() => console.log("b"));"""

@@ -78,7 +78,7 @@ def test_generated_programs_may_be_undecided_only_rarely(every, kind):
     write(
         "tests/conftest.py",
         "import itertools\n"
-        "from conformance import questions\n"
+        "from conformance.diagnosis import questions\n"
         "from spec_model.answers import Judgement, Verdict\n"
         f"verdicts = itertools.cycle([Verdict.UNDECIDED] + [Verdict.PASS] * {every})\n"
         "questions.check = lambda *question: Judgement(next(verdicts), '')\n",

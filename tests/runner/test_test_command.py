@@ -160,7 +160,7 @@ def test_a_single_scenario_does_not_make_the_other_entries_stale():
 
 
 def test_a_departure_that_a_whole_run_rules_out_is_stale(monkeypatch):
-    monkeypatch.setattr("conformance.selection.SHIPPED", Path("suite"))
+    monkeypatch.setattr("conformance.suite.selection.SHIPPED", Path("suite"))
     write("k.toml", "departures = ['newest-microtask-first', 'no-checkpoint-flag']")
     write_scenarios(wrong="for (const n of [1, 2]) queueMicrotask(() => console.log(n))")
     done = loopspec("test", "example", "--known-failures", "k.toml")

@@ -13,7 +13,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import IO, Any
 
-from conformance.inputs import did_you_mean
+from conformance.files.inputs import did_you_mean
 from conformance.targets.base import Job, TargetError
 from conformance.targets.loops.abilities import abilities_of
 from conformance.targets.loops.harness import Harness, describe_exception

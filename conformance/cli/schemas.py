@@ -1,4 +1,4 @@
-"""The published JSON Schemas. `python -m conformance.schemas DIR` writes them."""
+"""The published JSON Schemas. `python -m conformance.cli.schemas DIR` writes them."""
 
 import json
 import sys

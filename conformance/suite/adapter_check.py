@@ -10,10 +10,11 @@ from typing import Literal
 
 from pydantic import Field
 
-from conformance import questions, toml_files
-from conformance.judge import Settings, features_of, job_for, judge
+from conformance.cli.text import one_line
+from conformance.diagnosis import questions
+from conformance.files import toml_files
+from conformance.suite.judge import Settings, features_of, job_for, judge
 from conformance.targets.base import Outcome, Target
-from conformance.text import one_line
 from reports.text import lines_of
 from spec_model.program import Program
 

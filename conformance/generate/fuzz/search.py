@@ -7,16 +7,16 @@ from dataclasses import dataclass, field, replace
 from itertools import count
 from typing import NamedTuple
 
-from conformance.coverage import Doubts
-from conformance.fuzz.findings import Finding, causes, is_news
-from conformance.fuzz.supply import Supply
-from conformance.fuzz.suspects import Suspects, is_rejected
+from conformance.files.inputs import BadInput
+from conformance.generate.fuzz.findings import Finding, causes, is_news
+from conformance.generate.fuzz.supply import Supply
+from conformance.generate.fuzz.suspects import Suspects, is_rejected
 from conformance.generate.grammar import Context, context_for
 from conformance.generate.shrink import shrink
 from conformance.generate.tree import Node, render
-from conformance.inputs import BadInput
-from conformance.judge import Settings, credit, features_of, judge
-from conformance.known import FAILING
+from conformance.suite.coverage import Doubts
+from conformance.suite.judge import Settings, credit, features_of, judge
+from conformance.suite.known import FAILING
 from conformance.targets.base import Target
 from reports.results import Result
 from reports.tally import rules_judged, standing

@@ -7,12 +7,12 @@ from functools import cache
 from itertools import islice
 
 import spec_model
-from conformance import questions
-from conformance.browser_model import BROWSERS, departures_of
-from conformance.judge import Settings, describe, features_of, judge, slack_of
+from conformance.cli.text import reason_alone
+from conformance.diagnosis import questions
+from conformance.diagnosis.browser_model import BROWSERS, departures_of
 from conformance.scenario import Scenario
+from conformance.suite.judge import Settings, describe, features_of, judge, slack_of
 from conformance.targets.base import Job, Outcome, Target
-from conformance.text import reason_alone
 from reports.results import NamedRule, Result, Seen
 from spec_model.answers import Judgement, Orders, Verdict
 from spec_model.errors import BadProgram

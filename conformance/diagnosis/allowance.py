@@ -8,9 +8,9 @@ import math
 from collections import Counter
 from dataclasses import dataclass, field
 
-from conformance import questions
 from conformance.departures import CATALOGUE, Departure
-from conformance.departures.diagnosis import weight
+from conformance.diagnosis import questions
+from conformance.diagnosis.search import weight
 from spec_model.answers import Rule
 from spec_model.program import Program
 

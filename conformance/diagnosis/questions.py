@@ -5,7 +5,7 @@ from functools import lru_cache
 
 import spec_model
 from conformance import departures
-from conformance.departures import diagnosis
+from conformance.diagnosis import search
 from spec_model.answers import Judgement, Profile, Rule, Verdict
 from spec_model.limits import Limits
 from spec_model.program import Program, Response
@@ -62,7 +62,7 @@ def explained_by(
 ) -> list[departures.Departure]:
     """Those of the named departures that explain a log."""
     among = [departures.CATALOGUE[name] for name in sorted(names)]
-    return departures.diagnose(program, log, slack, among=among) if among else []
+    return search.diagnose(program, log, slack, among=among) if among else []
 
 
 @lru_cache(_REMEMBERED)
@@ -82,9 +82,7 @@ def diagnose(
     possible = [each for each in departures.CATALOGUE.values() if each.rule not in borrowed]
 
     def among(chosen: list[departures.Departure]) -> list[departures.Departure]:
-        return (
-            departures.diagnose(program, log, slack, among=chosen, hurried=True) if chosen else []
-        )
+        return search.diagnose(program, log, slack, among=chosen, hurried=True) if chosen else []
 
     if found := explained_by(program, log, slack, likely.intersection(d.name for d in possible)):
         return found
@@ -96,7 +94,7 @@ def diagnose(
     return found
 
 
-rules_within_reach = lru_cache(_REMEMBERED)(diagnosis.rules_within_reach)
+rules_within_reach = lru_cache(_REMEMBERED)(search.rules_within_reach)
 
 
 @lru_cache(_REMEMBERED)
@@ -111,6 +109,6 @@ def rules_exercised(program: Program, wanted: frozenset[str], from_line: int = 1
         skip = spec_model.RULES.keys() - new
         found = set()
         if new & rules_within_reach(program):
-            found = departures.rules_exercised(program, skip=skip, from_line=from_line)
+            found = search.rules_exercised(program, skip=skip, from_line=from_line)
         tried.update({rule: rule in found for rule in new})
     return sorted(rule for rule in wanted if tried[rule])

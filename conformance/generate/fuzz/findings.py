@@ -9,11 +9,11 @@ from typing import Literal, NamedTuple
 import spec_model
 from conformance import scenario
 from conformance.departures import CATALOGUE
+from conformance.files.inputs import write_text
 from conformance.generate.tree import Node, render, walk
-from conformance.inputs import write_text
-from conformance.judge import Settings
-from conformance.known import FAILING
 from conformance.scenario import Scenario
+from conformance.suite.judge import Settings
+from conformance.suite.known import FAILING
 from reports.results import Result
 from reports.text import file_names
 

@@ -7,8 +7,8 @@ from dataclasses import asdict
 
 import spec_model
 from conformance.departures import CATALOGUE, Departure
-from conformance.judge import describe
 from conformance.scenario import Scenario
+from conformance.suite.judge import describe
 from reports.results import NamedRule, Result, TargetRun
 from spec_model.limits import Limits
 from spec_model.program import Program

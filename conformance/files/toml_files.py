@@ -9,7 +9,7 @@ import tomli
 from pydantic import BaseModel, ConfigDict, ValidationError
 from pydantic_core import ErrorDetails
 
-from conformance.inputs import BadInput, bad_file, did_you_mean, read_text
+from conformance.files.inputs import BadInput, bad_file, did_you_mean, read_text
 
 Keys = Sequence[str | int]
 

@@ -4,12 +4,12 @@ import shlex
 from collections.abc import Sequence
 from pathlib import Path
 
-from conformance import terminal
-from conformance.fuzz.campaign import Campaign
-from conformance.fuzz.findings import FOLDER, Cause, Finding, is_excused
-from conformance.fuzz.supply import Exhaustive
-from conformance.terminal import say
-from conformance.text import printable
+from conformance.cli import terminal
+from conformance.cli.terminal import say
+from conformance.cli.text import printable
+from conformance.generate.fuzz.campaign import Campaign
+from conformance.generate.fuzz.findings import FOLDER, Cause, Finding, is_excused
+from conformance.generate.fuzz.supply import Exhaustive
 from reports.results import Result, TargetRun
 from reports.tally import Tally, standing
 from reports.text import count

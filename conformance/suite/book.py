@@ -7,10 +7,10 @@ from functools import partial
 from importlib.metadata import version
 
 import spec_model
-from conformance import pool
 from conformance.departures import CATALOGUE, Departure
-from conformance.judge import describe
 from conformance.scenario import ResponseTable, Scenario
+from conformance.suite import pool
+from conformance.suite.judge import describe
 from reports import viewer
 from reports.book.documents import AlgorithmListing, Book, Case, Deviation, Rejected, StepListing
 from reports.results import NamedRule, Results

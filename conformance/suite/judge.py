@@ -7,14 +7,14 @@ from dataclasses import asdict, dataclass, field, replace
 from functools import partial
 from typing import NamedTuple
 
-from conformance import questions
-from conformance.allowance import Allowance
+from conformance.cli.text import reason_alone
 from conformance.departures import CATALOGUE
-from conformance.departures.diagnosis import doubt_beyond
-from conformance.known import KnownFailures
+from conformance.diagnosis import questions
+from conformance.diagnosis.allowance import Allowance
+from conformance.diagnosis.search import doubt_beyond
 from conformance.scenario import Scenario
+from conformance.suite.known import KnownFailures
 from conformance.targets.base import Job, Target
-from conformance.text import reason_alone
 from reports.excerpts import excerpt
 from reports.results import NamedDeparture, NamedRule, Result, Seen
 from reports.tally import standing

@@ -13,13 +13,13 @@ from typing import NamedTuple
 
 import reports
 import spec_model
-from conformance import pool
-from conformance.allowance import Allowance
-from conformance.common_cause import name_common_causes
-from conformance.coverage import credit_rules
-from conformance.inputs import unwritable
-from conformance.judge import Settings, judge, slack_of
+from conformance.diagnosis.allowance import Allowance
+from conformance.diagnosis.common_cause import name_common_causes
+from conformance.files.inputs import unwritable
 from conformance.scenario import Scenario
+from conformance.suite import pool
+from conformance.suite.coverage import credit_rules
+from conformance.suite.judge import Settings, judge, slack_of
 from conformance.targets import registry
 from conformance.targets.base import Clock, Target, TargetError
 from conformance.targets.lines import LinesTarget

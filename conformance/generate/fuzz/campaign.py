@@ -7,9 +7,9 @@ from contextlib import closing
 from functools import partial
 from typing import NamedTuple
 
-from conformance import pool, runner
-from conformance.fuzz.findings import Cause, Finding, causes, is_news
-from conformance.fuzz.search import Judged, Plan, Search
+from conformance.generate.fuzz.findings import Cause, Finding, causes, is_news
+from conformance.generate.fuzz.search import Judged, Plan, Search
+from conformance.suite import pool, runner
 from conformance.targets import registry
 from reports.results import Result, Standing, TargetRun
 from reports.tally import standing

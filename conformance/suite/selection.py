@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from conformance import questions
-from conformance.inputs import BadInput, did_you_mean
+from conformance.diagnosis import questions
+from conformance.files.inputs import BadInput, did_you_mean
 from conformance.scenario import SHIPPED, Scenario, load_all
 from spec_model.errors import BadProgram
 from spec_model.limits import Limits

@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass
 
+from conformance.files.inputs import BadInput
 from conformance.generate import exhaustive
 from conformance.generate.grammar import Context
 from conformance.generate.grow import Seeded, grow
 from conformance.generate.tree import Node
-from conformance.inputs import BadInput
 
 DEFAULT_PROGRAMS = {"virtual": 500, "real": 150}
 """By the target's clock."""

@@ -10,9 +10,10 @@ from collections import Counter, deque
 from collections.abc import Sequence
 from dataclasses import asdict
 
-from conformance.departures import CATALOGUE, Departure, diagnose
-from conformance.fuzz.findings import Cause, is_excused
-from conformance.judge import Settings, describe, slack_of
+from conformance.departures import CATALOGUE, Departure
+from conformance.diagnosis.search import diagnose
+from conformance.generate.fuzz.findings import Cause, is_excused
+from conformance.suite.judge import Settings, describe, slack_of
 from conformance.targets.base import Target
 from reports.results import NamedRule, Result
 from spec_model import RULES, Limits, agreement, check

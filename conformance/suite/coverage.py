@@ -6,8 +6,8 @@ from collections.abc import Collection, Iterable, Mapping
 from functools import cache
 
 import spec_model
-from conformance import questions
 from conformance.departures import CATALOGUE
+from conformance.diagnosis import questions
 from conformance.scenario import Scenario
 from reports.results import Result, TargetRun
 from reports.tally import by_rule, is_failure, rules_judged

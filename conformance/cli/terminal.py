@@ -15,7 +15,7 @@ from rich.table import Column, Table
 from rich.text import Text
 
 from conformance.cli.options import Exit
-from conformance.text import one_line, printable, rows
+from conformance.cli.text import one_line, printable, rows
 from reports import storage, wording
 from reports.excerpts import excerpted
 from reports.results import Result, Results, TargetRun

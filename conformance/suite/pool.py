@@ -9,7 +9,7 @@ from multiprocessing.connection import Connection, wait
 from multiprocessing.process import BaseProcess
 from typing import Any, TypeVar
 
-from conformance.inputs import BadInput
+from conformance.files.inputs import BadInput
 from conformance.targets.base import TargetError
 from conformance.targets.kept import kill_descendants
 

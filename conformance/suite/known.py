@@ -10,9 +10,10 @@ import tomli_w
 from pydantic import Field
 
 import spec_model
-from conformance import questions, toml_files
 from conformance.departures import CATALOGUE, RETIRED
-from conformance.inputs import did_you_mean, write_text
+from conformance.diagnosis import questions
+from conformance.files import toml_files
+from conformance.files.inputs import did_you_mean, write_text
 from conformance.scenario import Scenario
 from conformance.targets import registry
 from conformance.targets.base import Clock, Target
@@ -20,7 +21,7 @@ from reports.results import Result, TargetRun
 from reports.tally import is_unsettled
 from reports.text import file_names
 
-SHIPPED = Path(__file__).resolve().parent / "known_failures"
+SHIPPED = Path(__file__).resolve().parents[1] / "known_failures"
 
 FAILING = frozenset({"fail", "late", "timeout", "crash"})
 """The verdicts that count against a target."""

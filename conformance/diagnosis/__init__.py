@@ -1,0 +1,1 @@
+"""Which departures explain what a target printed."""

@@ -1,0 +1,1 @@
+"""Selecting, running and judging scenarios; known failures; which rules a run exercised."""
