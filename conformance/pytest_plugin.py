@@ -20,7 +20,8 @@ import hypothesis
 import pytest
 
 from conformance.cli.text import printable
-from conformance.diagnosis.allowance import Allowance
+from conformance.diagnosis.diagnoser import Diagnoser
+from conformance.diagnosis.effort import SearchBudget
 from conformance.generate import programs as program_strategy
 from conformance.generate.fuzz.campaign import are_rare
 from conformance.scenario import Scenario, shipped_names
@@ -85,7 +86,7 @@ def conformance_tests(
     ]
     loaded = selection.gather(paths)
     chosen = selection.choose(loaded, (), host)
-    settings = Settings(excused, strict, timeout=timeout, allowance=Allowance())
+    settings = Settings(excused, strict, timeout=timeout, diagnoser=Diagnoser(SearchBudget()))
     shared = _Shared(text)
     flags = [word for path in paths for word in ("--scenarios", _short(path))]
     flags += ["--known-failures", _short(given)] if given else []

@@ -68,6 +68,8 @@ class Judgement:
     rule: Rule | None = None
     errors: list[Uncaught] = field(default_factory=list)
     """Those of the schedule that prints the log, or else of `nearest`."""
+    limit: str | None = None
+    """For `undecided`: the field of `Limits` that ended the question, if one did."""
 
 
 @dataclass(frozen=True)
@@ -83,3 +85,5 @@ class Profile:
     verdict: Verdict | None = None
     """`unsupported` or `undecided` when the model cannot run the program."""
     reason: str = ""
+    limit: str | None = None
+    """As for `Judgement`."""

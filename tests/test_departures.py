@@ -1,4 +1,4 @@
-"""The catalogue, and the diagnoses that come from it."""
+"""The catalogue of departures."""
 
 import pytest
 
@@ -6,7 +6,6 @@ import spec_model
 from conformance import scenario
 from conformance.departures import CATALOGUE, RETIRED
 from conformance.departures.catalogue import BROWSERS, combined_overrides
-from conformance.diagnosis.search import diagnose, rules_exercised
 from spec_model import Program
 from spec_model.features import FEATURES
 
@@ -50,44 +49,6 @@ def test_what_a_browser_printed_needs_the_departure(departure, seen):
     assert departure.features <= spec_model.profile(program).features
     assert seen.runs >= 100
     assert seen.runs / 10 <= seen.times <= seen.runs, "too rare for a check that is not flaky"
-
-
-INTERVAL = """
-let ticks = 0;
-const id = setInterval(() => {
-  console.log('tick');
-  if (ticks++) clearInterval(id);
-  else setTimeout(() => console.log('timeout'), 10);
-}, 10);
-"""
-AWAIT = """
-(async () => { await Promise.resolve(); console.log('resumed'); })();
-Promise.resolve().then(() => console.log('1'))
-  .then(() => console.log('2')).then(() => console.log('3'));
-"""
-
-
-@pytest.mark.parametrize(
-    ("script", "log", "names"),
-    [
-        (INTERVAL, "tick tick timeout", {"interval-rearms-early"}),
-        (AWAIT, "1 2 resumed 3", {"await-takes-three-ticks"}),
-        (
-            AWAIT + INTERVAL,
-            "1 2 resumed 3 tick tick timeout",
-            {"await-takes-three-ticks", "interval-rearms-early"},
-        ),
-        (AWAIT, "3 2 1 resumed", set()),
-    ],
-)
-def test_a_diagnosis_names_just_what_explains_the_log(script, log, names):
-    assert {d.name for d in diagnose(Program(script), log.split(), 0)} == names
-
-
-def test_a_program_exercises_only_rules_that_it_could_show_broken():
-    rules = rules_exercised(Program(AWAIT))
-    assert "promise-ticks" in rules
-    assert not rules & {"checkpoint-flag", "timer-order", "source-order"}
 
 
 def test_a_click_that_a_stopped_loop_never_delivers_is_no_fault_of_the_program():

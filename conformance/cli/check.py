@@ -11,7 +11,8 @@ from conformance.cli import options
 from conformance.cli.log_file import judge_file
 from conformance.cli.options import Exit
 from conformance.cli.subject import Subject, subject
-from conformance.cli.text import one_line, printable, reason_alone, rows
+from conformance.cli.text import one_line, printable, rows
+from conformance.suite.wording import reason_alone
 from reports.text import json_line, lines_of
 from spec_model.answers import Judgement, Verdict
 from spec_model.limits import Limits
@@ -43,7 +44,9 @@ def command(
     if as_json:
         keys = ("name", "text", "url", "step", "browsers")
         described = [{key: getattr(each, key) for key in keys} for each in found]
-        click.echo(json_line(asdict(judgement) | {"diagnosis": described}))
+        document = asdict(judgement) | {"diagnosis": described}
+        del document["limit"]  # The reason names it.
+        click.echo(json_line(document))
     else:
         click.echo(verdict_text(subject, entries, judgement, found))
     raise click.exceptions.Exit(Exit.of(judgement.verdict))
@@ -108,10 +111,13 @@ def _diagnosis(
 ) -> "list[Departure]":
     if judgement.verdict not in (Verdict.FAIL, Verdict.LATE):
         return []
-    from conformance.diagnosis import questions
 
-    log = tuple(_as_printed(entries, judgement.nearest))
-    return questions.diagnose(questions.hashable(program), log, slack, judgement.rule)
+    from conformance.diagnosis.diagnoser import Diagnoser
+    from conformance.diagnosis.search import TargetLog
+
+    lines = tuple(_as_printed(entries, judgement.nearest))
+    rule = judgement.rule.name if judgement.rule else None
+    return list(Diagnoser().diagnose(TargetLog(program, lines, slack, broken_rule=rule)).departures)
 
 
 def _as_printed(entries: list[str], nearest: list[str]) -> list[str]:

@@ -49,7 +49,8 @@ def command(
 
 
 def _check(text: str, timeout: float, as_json: bool) -> Exit:
-    from conformance.suite import adapter_check, runner
+    from conformance.cli import adapter_check
+    from conformance.suite import runner
 
     with runner.started(registry.resolve(text)) as target:
         findings = adapter_check.examine(target, timeout)

@@ -4,7 +4,6 @@ import re
 from collections.abc import Sequence
 
 from reports.text import clip, visible
-from spec_model.answers import Judgement
 
 # What CI systems obey in a job's log: `::name::` where a line starts, as it may after any space
 # that is wrapped, and `##[name]`, `##vso[name]` or `##teamcity[name]` anywhere.
@@ -34,12 +33,6 @@ def one_line(log: Sequence[str], around: int | None = None, width: int = 24) -> 
     before = [f"({start:,} more)"] if start else []
     after = [f"({rest:,} more)"] if rest > 0 else []
     return " ".join([*before, *map(quoted, log[start : start + width]), *after])
-
-
-def reason_alone(judgement: Judgement) -> str:
-    """The reason without its rule and link, for where those have a place of their own."""
-    rule = judgement.rule
-    return judgement.reason.removesuffix(f" Rule: {rule.text} {rule.url}" if rule else "")
 
 
 def rows(pairs: Sequence[tuple[str, str]]) -> list[str]:

@@ -1,1 +1,4 @@
-"""Which departures explain what a target printed."""
+"""Which departures explain what a target printed. The entry is `diagnoser.Diagnoser`.
+
+`browser_model` asks the reverse: what each browser's departures would make a program print.
+"""

@@ -1,192 +1,153 @@
-"""Which departures explain a log, and which a program would expose."""
+"""The search, among some departures, for a few under which one log passes."""
 
 import math
-from collections.abc import Container, Iterable, Sequence
-from dataclasses import replace
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import lru_cache
 
 import spec_model
 from conformance.departures.catalogue import BROWSERS, CATALOGUE, Departure, combined_overrides
+from conformance.diagnosis.effort import GLANCE, LONG, THOROUGH, for_a_quick_search
 from spec_model import Limits, Program, Verdict
 
-# A departure can make a program endless, and a diagnosis is not worth a long wait. These count
-# work, not time, so that a busy machine gives the same answer.
-_FOR_A_DIAGNOSIS = Limits(schedules=300, tasks=20_000, microtasks=200_000)
-_FOR_A_LOOK = Limits(schedules=4, tasks=20_000, microtasks=200_000)
-_AT_LENGTH = Limits(schedules=3000, tasks=20_000, microtasks=200_000)
-_FOR_A_GUESS = Limits(schedules=25)
-_GUESSES = 400
-"""Questions in a hurried search, for a short program."""
 _MOST_AT_ONCE = 4
 # Node's loop shares only the promise and async algorithms with a window's.
 _IN_NODE = ("ecma262/", "node/")
 
+Departures = tuple[Departure, ...]
 
-def diagnose(
-    program: Program,
-    log: Sequence[str],
-    slack: float | None,
-    *,
-    among: Iterable[Departure] | None = None,
-    hurried: bool = False,
-) -> list[Departure]:
-    """Departures under which the log passes, none of them needless. Empty if none are found.
 
-    A search of the whole catalogue that finds nothing is slow, so it can be `hurried`.
-    """
-    limits, most = _FOR_A_DIAGNOSIS, math.inf
-    if hurried:
-        size = weight(program)
-        limits, most = _sized(_FOR_A_GUESS, 4 * size), _GUESSES // math.ceil(size / 4)
-    candidates = _candidates(program, CATALOGUE.values() if among is None else among)
-    known: dict[frozenset[Departure], float] = {}
+@dataclass(frozen=True)
+class TargetLog:
+    """What a target printed for a program."""
 
-    def agreement(departures: Sequence[Departure]) -> float:
-        if (key := frozenset(departures)) not in known:
-            overrides = combined_overrides(departures)
-            known[key] = (
-                -1
-                if overrides is None or len(known) >= most
-                else spec_model.agreement(program, log, slack, limits=limits, overrides=overrides)
-            )
-        return known[key]
+    program: Program
+    lines: tuple[str, ...]
+    slack: float | None
+    wrong_line: int | None = field(default=None, compare=False)
+    broken_rule: str | None = field(default=None, compare=False)
 
-    def needed(departures: list[Departure]) -> list[Departure]:
-        for departure in departures[::-1]:
-            if agreement(rest := [d for d in departures if d is not departure]) == math.inf:
-                departures = rest
-        return departures
-
-    def build_up(pool: list[Departure]) -> list[Departure]:
-        """Keep adding the departure that explains the most lines."""
-        chosen: list[Departure] = []
-        while len(chosen) < _MOST_AT_ONCE:
-            best = chosen
-            for departure in pool:
-                if agreement(more := [*chosen, departure]) == math.inf:
-                    return needed(more)
-                if agreement(more) > agreement(best):
-                    best = more
-            if best is chosen:
-                break
-            chosen = best
-        if chosen and not hurried:
-            # These explain more of the log than the standard does, so they deserve a long search.
-            overrides = combined_overrides(chosen) or ()
-            if (
-                spec_model.agreement(program, log, slack, limits=_AT_LENGTH, overrides=overrides)
-                == math.inf
-            ):
-                return chosen
-        return []
-
-    # What browsers do comes first, so that a log which they would print is always known as such.
-    for departure in (d for d in candidates if d.browsers):
-        # The right departure mostly needs a few runs, and ruling out a wrong one needs many.
-        lines = spec_model.agreement(
-            program, log, slack, limits=_FOR_A_LOOK, overrides=departure.overrides
+    def agreement(self, departures: Iterable[Departure], limits: Limits) -> float:
+        """As `spec_model.agreement` under these departures; -1 if they cannot be combined."""
+        if (overrides := combined_overrides(departures)) is None:
+            return -1
+        return spec_model.agreement(
+            self.program, self.lines, self.slack, limits=limits, overrides=overrides
         )
-        if lines == math.inf:
-            return needed([departure])
-    if found := build_up([d for d in candidates if d.browsers]):
-        return found
-    for group in _by_browser(candidates):
-        if len(group) > 1 and agreement(group) == math.inf:
-            return needed(group)
-    if found := build_up(candidates):
-        return found
-    return needed(candidates) if among is not None and agreement(candidates) == math.inf else []
+
+    def passes_under(self, departure: Departure, limits: Limits) -> bool:
+        return self.agreement([departure], limits) == math.inf
+
+    def check(self, departures: Iterable[Departure], limits: Limits) -> spec_model.Judgement:
+        overrides = combined_overrides(departures) or ()
+        return spec_model.check(
+            self.program, self.lines, self.slack, limits=limits, overrides=overrides
+        )
 
 
-def doubt_beyond(
-    program: Program, log: Sequence[str], slack: float | None, line: int, among: Iterable[Departure]
-) -> str:
-    """Why the log is `undecided` under departures that explain it through `line`, if it is."""
-    candidates = _candidates(program, among)
-    for group in [*([each] for each in candidates), *_by_browser(candidates)]:
-        if not (overrides := combined_overrides(group)):
-            continue
-        if (
-            spec_model.agreement(program, log, slack, limits=_FOR_A_DIAGNOSIS, overrides=overrides)
-            >= line
-        ):
-            judgement = spec_model.check(
-                program, log, slack, limits=_AT_LENGTH, overrides=overrides
-            )
-            # A search that gives out is no reason to doubt a rejection.
-            if judgement.verdict == Verdict.UNDECIDED and "--max-" not in judgement.reason:
-                names = ", ".join(each.name for each in group)
-                return f"Line {line} is wrong, but known ({names}). {judgement.reason}"
-    return ""
-
-
-def _by_browser(departures: Sequence[Departure]) -> list[list[Departure]]:
-    return [[d for d in departures if browser in d.browsers] for browser in BROWSERS]
-
-
-def weight(program: Program) -> int:
-    """Roughly how many times as much a run of this program costs as that of a short one."""
-    for size in (1, 4, 16, 64, 256):
-        if not spec_model.profile(program, limits=_sized(Limits(), size)).verdict:
-            return size
-    return 1024
-
-
-def _sized(limits: Limits, size: int) -> Limits:
-    return replace(limits, tasks=100 * size, microtasks=100 * size, fuel=200_000 * size)
-
-
-def catches(program: Program, departure: Departure, limits: Limits = _FOR_A_DIAGNOSIS) -> bool:
-    """Whether an implementation with this departure can print a log that the oracle rejects."""
-    logs = spec_model.orders(program, limits=limits, overrides=departure.overrides).orders
-    return _any_rejected(program, logs, {}, 1)
-
-
-def rules_exercised(
-    program: Program, *, skip: Container[str] = frozenset(), from_line: int = 1
-) -> set[str]:
-    """The rules that this program tests: breaking one of them soon gives a rejected log, whose
-    first wrong line is `from_line` or a later one."""
-    rules: set[str] = set()
-    wrong_lines: dict[tuple[str, ...], int] = {}
-    for departure in _candidates(program, CATALOGUE.values()):
-        if departure.rule not in skip and departure.rule not in rules:
-            logs = spec_model.orders(
-                program, limits=_FOR_A_LOOK, overrides=departure.overrides
-            ).orders
-            if _any_rejected(program, logs, wrong_lines, from_line):
-                rules.add(departure.rule)
-    return rules
-
-
-def rules_within_reach(program: Program) -> frozenset[str]:
-    """The rules that a program with these features could test. It takes no search."""
-    return frozenset(each.rule for each in _candidates(program, CATALOGUE.values()))
-
-
-def _any_rejected(
-    program: Program, logs: list[list[str]], wrong_lines: dict[tuple[str, ...], int], from_line: int
-) -> bool:
-    for log in map(tuple, logs):
-        if log not in wrong_lines:
-            judgement = spec_model.check(program, log, 0)
-            rejected = judgement.verdict in (Verdict.FAIL, Verdict.LATE)
-            wrong_lines[log] = (judgement.line or 1) if rejected else 0
-        if wrong_lines[log] >= from_line:
-            return True
-    return False
-
-
-def _candidates(program: Program, departures: Iterable[Departure]) -> list[Departure]:
+@lru_cache(1024)
+def possible_in(program: Program) -> Departures:
+    """The departures that a program with these features could show, in the order in which to name
+    them: those of browsers first, and then the narrowest."""
     features = spec_model.profile(program).features
     fitting = [
         departure
-        for departure in departures
+        for departure in CATALOGUE.values()
         if departure.features <= features
         and (
             program.host == "html" or all(e.file.startswith(_IN_NODE) for e in departure.overrides)
         )
     ]
-    return sorted(
-        fitting,
-        key=lambda d: (-len(d.browsers), d.broad, -len(d.features), len(d.overrides), d.name),
+    fitting.sort(
+        key=lambda d: (-len(d.browsers), d.broad, -len(d.features), len(d.overrides), d.name)
     )
+    return tuple(fitting)
+
+
+@lru_cache(1024)
+def explain(log: TargetLog, among: frozenset[str], quick: bool = False) -> Departures:
+    """Departures under which the log passes, none of them needless. Empty if none are found.
+
+    A search of the whole catalogue that finds nothing is slow, unless it is `quick`.
+    """
+    if not (candidates := _candidates(log, among)):
+        return ()
+    search = _DepartureSearch(log, quick)
+    for guess, limits in search.guesses(candidates):
+        if search.agreement(guess, limits) == math.inf:
+            return search.without_needless(guess, LONG if limits is LONG else search.limits)
+    return ()
+
+
+def doubt_under(log: TargetLog, among: frozenset[str]) -> str:
+    """Why the log is `undecided` under departures that explain its wrong line, if it is."""
+    candidates = _candidates(log, among)
+    for group in [*((each,) for each in candidates), *_by_browser(candidates)]:
+        if log.wrong_line and log.agreement(group, THOROUGH) >= log.wrong_line:
+            judgement = log.check(group, LONG)
+            # A search that gives out is no reason to doubt a rejection.
+            if judgement.verdict == Verdict.UNDECIDED and not judgement.limit:
+                names = ", ".join(each.name for each in group)
+                return f"Line {log.wrong_line} is wrong, but known ({names}). {judgement.reason}"
+    return ""
+
+
+class _DepartureSearch:
+    def __init__(self, log: TargetLog, quick: bool) -> None:
+        self.log = log
+        self.quick = quick
+        self.limits, self.questions_left = THOROUGH, math.inf
+        if quick:
+            self.limits, self.questions_left = for_a_quick_search(log.program)
+        self.answers: dict[tuple[frozenset[Departure], Limits], float] = {}
+
+    def guesses(self, candidates: Departures) -> Iterator[tuple[Departures, Limits]]:
+        """Sets of departures, each with how far to look for a schedule that prints the log."""
+        # What browsers do comes first, so that a log which they would print is known as such.
+        in_browsers = tuple(each for each in candidates if each.browsers)
+        # The right departure mostly needs a few runs, and ruling out a wrong one needs many.
+        yield from (((each,), GLANCE) for each in in_browsers)
+        yield from self._growing(in_browsers)
+        yield from ((group, self.limits) for group in _by_browser(candidates))
+        yield from self._growing(candidates)
+        yield candidates, self.limits
+
+    def _growing(self, candidates: Departures) -> Iterator[tuple[Departures, Limits]]:
+        """Keep adding the departure that explains the most lines."""
+        chosen: Departures = ()
+        while len(chosen) < _MOST_AT_ONCE:
+            best = chosen
+            for departure in candidates:
+                yield (more := (*chosen, departure)), self.limits
+                best = max(best, more, key=lambda each: self.agreement(each, self.limits))
+            if best is chosen:
+                break
+            chosen = best
+        if chosen and not self.quick:
+            yield chosen, LONG  # These explain more of the log than the standard does.
+
+    def without_needless(self, departures: Departures, limits: Limits) -> Departures:
+        for departure in reversed(departures):
+            rest = tuple(each for each in departures if each is not departure)
+            if self.agreement(rest, limits) == math.inf:
+                departures = rest
+        return departures
+
+    def agreement(self, departures: Departures, limits: Limits) -> float:
+        if (key := (frozenset(departures), limits)) not in self.answers:
+            if limits is not GLANCE:
+                if self.questions_left <= 0:
+                    return -1
+                self.questions_left -= 1
+            self.answers[key] = self.log.agreement(departures, limits)
+        return self.answers[key]
+
+
+def _candidates(log: TargetLog, among: frozenset[str]) -> Departures:
+    return tuple(each for each in possible_in(log.program) if each.name in among)
+
+
+def _by_browser(departures: Sequence[Departure]) -> list[Departures]:
+    """Those of each browser that has several."""
+    groups = (tuple(d for d in departures if browser in d.browsers) for browser in BROWSERS)
+    return [group for group in groups if len(group) > 1]

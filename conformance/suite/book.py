@@ -10,10 +10,10 @@ import spec_model
 from conformance.departures import CATALOGUE, Departure
 from conformance.scenario import ResponseTable, Scenario
 from conformance.suite import pool
-from conformance.suite.judge import describe
+from conformance.suite.judge import describe, describe_rule
 from reports import viewer
 from reports.book.documents import AlgorithmListing, Book, Case, Deviation, Rejected, StepListing
-from reports.results import NamedRule, Results
+from reports.results import Results
 from spec_model import BadProgram, Program, Undecided, Unsupported, Verdict, transcription
 from spec_model.overrides import ROOT, edited
 
@@ -92,7 +92,7 @@ def _rejected(program: Program, logs: list[list[str]]) -> list[Rejected]:
             judgement.verdict == Verdict.LATE,
             judgement.line,
             judgement.reason,
-            NamedRule(**vars(judgement.rule)) if judgement.rule else None,
+            describe_rule(judgement.rule) if judgement.rule else None,
         )
         for log, judgement in judged
         if judgement.verdict in (Verdict.FAIL, Verdict.LATE)
@@ -129,7 +129,7 @@ def _deviation(departure: Departure) -> Deviation:
         )
         diffs[file] = _hunks(old, new)
     rule = spec_model.RULES[departure.rule]
-    return Deviation(describe(departure.name), NamedRule(**vars(rule)), diffs)
+    return Deviation(describe(departure.name), describe_rule(rule), diffs)
 
 
 def _hunks(old: list[str], new: list[str]) -> str:

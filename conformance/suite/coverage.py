@@ -3,21 +3,44 @@
 import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Mapping
-from functools import cache
+from functools import cache, lru_cache
 
 import spec_model
 from conformance.departures import CATALOGUE
-from conformance.diagnosis import questions
+from conformance.diagnosis.effort import GLANCE, THOROUGH
+from conformance.diagnosis.search import possible_in
 from conformance.scenario import Scenario
 from reports.results import Result, TargetRun
 from reports.tally import by_rule, is_failure, rules_judged
-from spec_model import RULES, Limits, Program
+from spec_model import RULES, Program
 
-_QUICK = Limits(schedules=300, tasks=20_000, microtasks=200_000)
 _SEARCHES_FOR_A_RULE = 40
 
 
-class Doubts:
+def rules_exercised(program: Program, among: Iterable[str], from_line: int = 1) -> list[str]:
+    """The rules that this program tests: breaking one of them soon gives a rejected log, whose
+    first wrong line is `from_line` or a later one. Each rule costs the oracle several searches."""
+    return sorted(rule for rule in among if _exercises(program, rule, from_line))
+
+
+@lru_cache(2**14)
+def _exercises(program: Program, rule: str, from_line: int) -> bool:
+    return any(
+        _first_wrong_line(program, tuple(log)) >= from_line
+        for departure in possible_in(program)
+        if departure.rule == rule
+        for log in spec_model.orders(program, limits=GLANCE, overrides=departure.overrides).orders
+    )
+
+
+@lru_cache(64)
+def _first_wrong_line(program: Program, log: tuple[str, ...]) -> int:
+    """On a virtual clock. 0 if the log is not rejected."""
+    judgement = spec_model.check(program, log, 0)
+    return (judgement.line or 1) if judgement.verdict in ("fail", "late") else 0
+
+
+class RulesInDoubt:
     """Finds the rules that a run's unexplained failures may have broken.
 
     A simulator that drops every timer passes a scenario in which a cleared one must not fire. Such
@@ -35,28 +58,27 @@ class Doubts:
         self._open = self._open.difference(rules_judged(result))
         if explained:
             return
-        program = questions.hashable(program)
-        rules = self._open & questions.rules_within_reach(program)
+        rules = self._open & {each.rule for each in possible_in(program)}
         self._searches.update(rules)
         # Among very many failures, a rule that they could touch is in doubt with no further search.
         unsearched = {rule for rule in rules if self._searches[rule] > _SEARCHES_FOR_A_RULE}
         # A rule that could only have shown on earlier lines, which were right, is not the cause.
-        exercised = questions.rules_exercised(program, rules - unsearched, result.line or 1)
+        exercised = rules_exercised(program, rules - unsearched, result.line or 1)
         result.suspects = sorted(unsearched.union(exercised))
         self._open = self._open.difference(result.suspects)
 
 
-def credit_rules(
+def note_exercised_rules(
     run: TargetRun,
     scenarios: Mapping[str, Scenario],
     slack: float | None,
-    borrowed: Collection[str],
+    harness_rules: Collection[str],
 ) -> None:
     """Find a passing result for each rule that is neither failed nor in doubt, and note it there.
 
     Each try costs the oracle several searches, so the likeliest scenarios are tried first.
     """
-    doubts = Doubts([*borrowed, *by_rule(run)])
+    doubts = RulesInDoubt([*harness_rules, *by_rule(run)])
     uses = Counter(departure.name for result in run.results for departure in result.diagnosis)
     for result in run.results:
         # A departure that fits one log alone may do so by chance.
@@ -64,37 +86,36 @@ def credit_rules(
         explained = bool(counts) and (bool(result.known) or min(counts) > 1)
         doubts.note(scenarios[result.name].program, result, explained)
     passed = [result for result in run.results if result.verdict == "pass"]
-    programs = {each.name: questions.hashable(scenarios[each.name].program) for each in passed}
-    wanted = {each.name for each in run.rules} - by_rule(run).keys() - set(borrowed)
+    wanted = {each.name for each in run.rules} - by_rule(run).keys() - set(harness_rules)
     for rule in sorted(wanted):
         for result in sorted(passed, key=lambda each: -_likeness(scenarios[each.name], rule)):
-            if _catches_a_departure(programs[result.name], rule, slack):
+            if _catches_a_departure(scenarios[result.name].program, rule, slack):
                 result.rules = [*result.rules, rule]
                 break
 
 
 def _catches_a_departure(program: Program, rule: str, slack: float | None) -> bool:
-    if not questions.rules_exercised(program, frozenset({rule})):
+    if not rules_exercised(program, [rule]):
         return False
     # That answer is for a virtual clock. A real one's slack hides some faults, such as no clamp.
     return slack == 0 or any(
-        spec_model.check(program, log, slack, limits=_QUICK).verdict in ("fail", "late")
+        spec_model.check(program, log, slack, limits=THOROUGH).verdict in ("fail", "late")
         for departure in CATALOGUE.values()
         if departure.rule == rule
         for log in spec_model.orders(
-            program, limit=4, limits=_QUICK, overrides=departure.overrides
+            program, limit=4, limits=THOROUGH, overrides=departure.overrides
         ).orders
     )
 
 
 def _likeness(scenario: Scenario, rule: str) -> float:
-    links, words = _signs(rule)
+    links, words = _links_and_words(rule)
     named = _words(f"{scenario.name} {scenario.title}")
     return 2 * len(links.intersection(scenario.spec)) + len(words & named) - len(named) / 100
 
 
 @cache
-def _signs(rule: str) -> tuple[frozenset[str], frozenset[str]]:
+def _links_and_words(rule: str) -> tuple[frozenset[str], frozenset[str]]:
     """The links and the words of a rule and of the departures from it."""
     departures = [each for each in CATALOGUE.values() if each.rule == rule]
     links = frozenset({RULES[rule].url, *(each.url for each in departures)})

@@ -3,28 +3,29 @@
 import math
 import time
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field, replace
-from functools import partial
+from functools import cache, lru_cache
 from typing import NamedTuple
 
-from conformance.cli.text import reason_alone
-from conformance.departures import CATALOGUE
-from conformance.diagnosis import questions
-from conformance.diagnosis.allowance import Allowance
-from conformance.diagnosis.search import doubt_beyond
+import spec_model
+from conformance.departures import CATALOGUE, Departure
+from conformance.diagnosis.diagnoser import Diagnoser, Diagnosis
+from conformance.diagnosis.search import TargetLog
 from conformance.scenario import Scenario
 from conformance.suite.known import KnownFailures
+from conformance.suite.wording import reason_alone
 from conformance.targets.base import Job, Target
 from reports.excerpts import excerpt
 from reports.results import NamedDeparture, NamedRule, Result, Seen
 from reports.tally import standing
 from reports.text import lines_of
 from spec_model import RULES
-from spec_model.answers import Judgement, Profile, Verdict
+from spec_model.answers import Judgement, Profile, Rule, Verdict
 from spec_model.errors import BadProgram
 from spec_model.features import FEATURES
 from spec_model.limits import Limits
-from spec_model.program import Program
+from spec_model.program import HostName, Program
 
 _RETRIES = (2, 4, 12)
 """On a real clock: how much longer each further attempt at a late or cut-off log waits."""
@@ -34,6 +35,8 @@ _LINES_KEPT = 10_000
 """Lines that a result holds of a log, beyond the length of the program's usual one."""
 _CHARACTERS_KEPT = 100_000
 """Likewise."""
+_LARGEST_LOG_REMEMBERED = 100_000
+"""In characters."""
 
 _MILDEST_FIRST = ["pass", "unsupported", "undecided", "late", "timeout", "crash", "fail"]
 
@@ -48,10 +51,8 @@ class Settings:
     repeat: int = 1
     timeout: float = 10
     limits: Limits = field(default_factory=Limits)
-    diagnose: bool = True
-    """Whether to look for departures. Without them, none can excuse a failure."""
-    allowance: Allowance | None = None
-    """What bounds that search over a run."""
+    diagnoser: Diagnoser | None = field(default_factory=Diagnoser)
+    """Without one no departure is named, and so none can excuse a failure."""
 
 
 class _Attempt(NamedTuple):
@@ -68,9 +69,9 @@ def judge(
     started = time.monotonic()
     settings = settings or Settings()
     scenario = subject if isinstance(subject, Scenario) else Scenario.of(subject)
-    program = questions.hashable(scenario.program)
+    program = scenario.program
     try:
-        profile = questions.profile(program, settings.limits)
+        profile = profile_of(program, settings.limits)
         if refusal := _refusal(target, program, profile):
             attempts = [_Attempt([], refusal, ran=False)]
         else:
@@ -82,7 +83,7 @@ def judge(
 
     distinct = {(tuple(each.log), each.judgement.verdict): each for each in attempts}
     results = [_result(target, scenario, each, settings) for each in distinct.values()]
-    result = max(results, key=_gravity)
+    result = max(results, key=_severity)
     if settings.repeat > 1 and not refusal:
         counts = Counter((tuple(each.log), each.judgement.verdict) for each in attempts)
         result.seen = [
@@ -116,16 +117,50 @@ def features_of(target: Target) -> frozenset[str]:
     return features | {"node"} if "node" in target.hosts else features
 
 
-def credit(target: Target, subject: Scenario | Program, result: Result, done: set[str]) -> None:
-    """Note in a passing result the rules that it exercises. `done` collects them over a run.
+@lru_cache(1024)
+def profile_of(program: Program, limits: Limits) -> Profile:
+    """Remembered, as verdicts are, so that targets and repeats share the work."""
+    return spec_model.profile(program, limits=limits)
 
-    Each rule costs the oracle several searches, so it is credited to one program only.
-    """
-    if result.verdict == "pass":
-        program = subject.program if isinstance(subject, Scenario) else subject
-        wanted = frozenset(RULES.keys() - done - target.borrowed_rules)
-        result.rules = questions.rules_exercised(questions.hashable(program), wanted)
-        done.update(result.rules)
+
+def check_log(
+    program: Program, log: tuple[str, ...], slack: float | None, limits: Limits, captured: bool
+) -> Judgement:
+    profile = profile_of(program, limits)
+    if not profile.verdict and list(log) == profile.usual:  # As most logs are.
+        return _plain_pass(program.host)
+    is_small = sum(map(len, log)) <= _LARGEST_LOG_REMEMBERED
+    return (_ask if is_small else _ask.__wrapped__)(program, log, slack, limits, captured)
+
+
+@lru_cache(1024)
+def _ask(
+    program: Program, log: tuple[str, ...], slack: float | None, limits: Limits, captured: bool
+) -> Judgement:
+    return spec_model.check(program, log, slack, captured=captured, limits=limits)
+
+
+@cache
+def _plain_pass(host: HostName) -> Judgement:
+    """A pass in the oracle's own words, which depend on the host."""
+    return Judgement(Verdict.PASS, spec_model.check("", [], host=host).reason)
+
+
+def is_rejected(answer: Judgement | Result) -> bool:
+    """Whether the log is at fault, rather than a hang, a death or a broken contract."""
+    return answer.verdict == "late" or (answer.verdict == "fail" and answer.line is not None)
+
+
+def blame(result: Result, departures: Sequence[Departure]) -> None:
+    """A diagnosis rests on the whole log, so it names the rule better than the first wrong line."""
+    if departures:
+        result.diagnosis = [describe(each.name) for each in departures]
+        result.rule = describe_rule(RULES[departures[0].rule])
+        result.rules = sorted({each.rule for each in departures})
+
+
+def describe_rule(rule: Rule) -> NamedRule:
+    return NamedRule(**asdict(rule))
 
 
 def describe(name: str) -> NamedDeparture:
@@ -138,7 +173,7 @@ def describe(name: str) -> NamedDeparture:
 
 def _refusal(target: Target, program: Program, profile: Profile) -> Judgement | None:
     if profile.verdict:
-        return Judgement(profile.verdict, profile.reason)
+        return Judgement(profile.verdict, profile.reason, limit=profile.limit)
     if program.host not in target.hosts:
         return Judgement(Verdict.UNSUPPORTED, f"The target lacks the {program.host} host.")
     if missing := profile.features - features_of(target):
@@ -156,8 +191,7 @@ def _refusal(target: Target, program: Program, profile: Profile) -> Judgement | 
 def _likely(target: Target, scenario: Scenario, settings: Settings) -> frozenset[str]:
     """The departures that this target is expected to show in this program."""
     suspected = settings.known.about(scenario, target).suspected(scenario.name)
-    shared = {name for name, each in CATALOGUE.items() if each.everywhere}
-    return settings.known.tolerated | shared if suspected is None else suspected
+    return settings.known.excused_departures(strict=False) if suspected is None else suspected
 
 
 def _settle(target: Target, job: Job, likely: frozenset[str]) -> _Attempt:
@@ -181,8 +215,12 @@ def _is_late_too(program: Program, attempt: _Attempt, likely: frozenset[str]) ->
     """Whether a log fails by a likely departure, which would explain it but for a late timer."""
     if attempt.judgement.verdict != Verdict.FAIL or attempt.judgement.line is None:
         return False
-    explained = partial(questions.explained_by, program, tuple(attempt.log), names=likely)
-    return not explained(slack=None) and bool(explained(slack=math.inf))
+
+    def is_explained(slack: float | None) -> bool:
+        log = TargetLog(program, tuple(attempt.log), slack)
+        return bool(Diagnoser().diagnose(log, "known", likely=likely).departures)
+
+    return not is_explained(None) and is_explained(math.inf)
 
 
 def _attempt(target: Target, job: Job) -> _Attempt:
@@ -200,7 +238,7 @@ def _attempt(target: Target, job: Job) -> _Attempt:
 
 
 def _check(job: Job, log: list[str], slack: float | None, captured: bool) -> Judgement:
-    judgement = questions.check(job.program, tuple(log), slack, job.limits, captured)
+    judgement = check_log(job.program, tuple(log), slack, job.limits, captured)
     if judgement.verdict == Verdict.UNSUPPORTED:
         # The model ran the program, so it is this log that leads where the model cannot follow.
         return replace(judgement, verdict=Verdict.UNDECIDED)
@@ -209,7 +247,7 @@ def _check(job: Job, log: list[str], slack: float | None, captured: bool) -> Jud
 
 def _kept(log: list[str], job: Job) -> list[str]:
     """A log, without whatever goes far beyond what the program prints."""
-    usual = questions.profile(job.program, job.limits).usual
+    usual = profile_of(job.program, job.limits).usual
     longest = 2 * max(map(len, usual), default=0)
     room = sum(map(len, usual)) + _CHARACTERS_KEPT
     kept = []
@@ -220,38 +258,26 @@ def _kept(log: list[str], job: Job) -> list[str]:
     return kept
 
 
-def _gravity(result: Result) -> tuple[bool, int]:
+def _severity(result: Result) -> tuple[bool, int]:
     """An excused failure in one repeat must not hide a new one in another."""
     return standing(result) in ("failed", "undecided"), _MILDEST_FIRST.index(result.verdict)
 
 
 def _result(target: Target, scenario: Scenario, attempt: _Attempt, settings: Settings) -> Result:
-    judgement = attempt.judgement
-    names = []
-    rejected = judgement.verdict == Verdict.LATE or (
-        judgement.verdict == Verdict.FAIL and judgement.line is not None
-    )
+    judgement, diagnosis = attempt.judgement, Diagnosis()
     known = settings.known.about(scenario, target)
     # A note that names no departure says that the cause is another: any match would be chance.
-    if rejected and settings.diagnose and known.suspected(scenario.name) != frozenset():
-        found = (settings.allowance or questions).diagnose(
-            questions.hashable(scenario.program),
-            tuple(attempt.log),
-            slack_of(target),
-            judgement.rule,
-            _likely(target, scenario, settings),
-            target.borrowed_rules,
+    has_another_cause = known.suspected(scenario.name) == frozenset()
+    if settings.diagnoser and is_rejected(judgement) and not has_another_cause:
+        rule = judgement.rule.name if judgement.rule else None
+        diagnosis = settings.diagnoser.diagnose(
+            TargetLog(scenario.program, tuple(attempt.log), slack_of(target), judgement.line, rule),
+            likely=_likely(target, scenario, settings),
+            excused=known.excused_departures(settings.strict),
+            harness_rules=target.harness_rules,
         )
-        names = [each.name for each in found]
-        if not names and judgement.line:
-            # The wrong line may be an excused fault, with an open value in the way of the rest.
-            shared = (d for d in CATALOGUE.values() if d.everywhere and not settings.strict)
-            excused = {*shared, *(CATALOGUE[name] for name in known.tolerated)}
-            question = (scenario.program, attempt.log, slack_of(target), judgement.line)
-            if doubt := doubt_beyond(*question, excused):
-                judgement = Judgement(Verdict.UNDECIDED, doubt)
-    # A diagnosis rests on the whole log, so it names the rule better than the first wrong line.
-    rule = RULES[CATALOGUE[names[0]].rule] if names else judgement.rule
+    if diagnosis.doubt:
+        judgement = Judgement(Verdict.UNDECIDED, diagnosis.doubt)
     passed = judgement.verdict == Verdict.PASS
     result = Result(
         name=scenario.name,
@@ -266,12 +292,11 @@ def _result(target: Target, scenario: Scenario, attempt: _Attempt, settings: Set
         line=judgement.line,
         expected=judgement.expected,
         nearest=judgement.nearest,
-        rule=NamedRule(**asdict(rule)) if rule else None,
-        rules=sorted({CATALOGUE[name].rule for name in names}),
-        diagnosis=[describe(name) for name in names],
+        rule=describe_rule(judgement.rule) if judgement.rule else None,
         stderr="" if passed else attempt.stderr,
     )
-    if questions.ran_out_of_time(judgement):
+    blame(result, diagnosis.departures)
+    if judgement.limit == "seconds":  # A faster machine may have answered.
         result.unsettled = "clock"
     elif judgement.verdict == Verdict.UNDECIDED and attempt.ran:
         result.unsettled = "log"

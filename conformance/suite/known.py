@@ -11,7 +11,6 @@ from pydantic import Field
 
 import spec_model
 from conformance.departures import CATALOGUE, RETIRED
-from conformance.diagnosis import questions
 from conformance.files import toml_files
 from conformance.files.inputs import did_you_mean, write_text
 from conformance.scenario import Scenario
@@ -67,6 +66,11 @@ class KnownFailures:
         """The departures that the file names."""
         return frozenset(self.departures).union(self.intermittent.keys() & CATALOGUE.keys())
 
+    def excused_departures(self, strict: bool) -> frozenset[str]:
+        """Those that fail no run: the file's own and, unless `strict`, those of every browser."""
+        shared = (name for name, each in CATALOGUE.items() if each.everywhere and not strict)
+        return self.tolerated.union(shared)
+
     def suspected(self, name: str) -> frozenset[str] | None:
         """The departures that the note on a listed failure names. None if there is no note."""
         note = self.failures.get(name)
@@ -100,10 +104,9 @@ class KnownFailures:
         if result.name in self.failures or result.name in self.intermittent:
             return "listed"
         causes = {departure.name for departure in result.diagnosis}
-        unlisted = causes - self.tolerated
-        if not causes or any(strict or not CATALOGUE[name].everywhere for name in unlisted):
+        if not causes or causes - self.excused_departures(strict):
             return None
-        return "browsers" if unlisted == causes else "listed"
+        return "listed" if causes & self.tolerated else "browsers"
 
     def stale(self, results: Iterable[Result], names: Collection[str]) -> list[str]:
         """A sentence for each entry about a scenario that is not among `names`, or is not run."""
@@ -148,7 +151,7 @@ class KnownFailures:
             for result in (each for each in results if each.verdict == "pass"):
                 program, overrides = scenarios[result.name].program, CATALOGUE[name].overrides
                 judgement = spec_model.check(program, result.log, slack, overrides=overrides)
-                if questions.ran_out_of_time(judgement):
+                if judgement.limit == "seconds":
                     problems.append(
                         f"{self.path} lists the departure {name!r}, and time ran out before it "
                         f"was known whether {result.name} rules that out."

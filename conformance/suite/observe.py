@@ -2,18 +2,25 @@
 
 import time
 from collections import Counter
-from dataclasses import asdict, replace
+from dataclasses import replace
 from functools import cache
 from itertools import islice
 
 import spec_model
-from conformance.cli.text import reason_alone
-from conformance.diagnosis import questions
 from conformance.diagnosis.browser_model import BROWSERS, departures_of
 from conformance.scenario import Scenario
-from conformance.suite.judge import Settings, describe, features_of, judge, slack_of
+from conformance.suite.judge import (
+    Settings,
+    describe,
+    describe_rule,
+    features_of,
+    judge,
+    profile_of,
+    slack_of,
+)
+from conformance.suite.wording import reason_alone
 from conformance.targets.base import Job, Outcome, Target
-from reports.results import NamedRule, Result, Seen
+from reports.results import Result, Seen
 from spec_model.answers import Judgement, Orders, Verdict
 from spec_model.errors import BadProgram
 from spec_model.limits import Limits
@@ -46,7 +53,7 @@ def observe(target: Target, program: Program, name: str, settings: Settings, wai
         result.known = None
         if result.verdict != "unsupported" or result.log or program.host not in target.hosts:
             return result
-        features = questions.profile(questions.hashable(program), settings.limits).features
+        features = profile_of(program, settings.limits).features
 
     linger = min(_LINGER, 500 * wait)
     job = Job(program, features & features_of(target), linger, 0, limits=settings.limits)
@@ -73,7 +80,7 @@ def observe(target: Target, program: Program, name: str, settings: Settings, wai
 
 def look_ahead(program: Program, limits: Limits) -> Orders:
     """Whether the model can run the program to an end. Raises `BadProgram`."""
-    return _first_order(questions.hashable(replace(program, network="fixed")), limits)
+    return _first_order(replace(program, network="fixed"), limits)
 
 
 @cache
@@ -83,7 +90,7 @@ def _first_order(program: Program, limits: Limits) -> Orders:
 
 def _in_plain_syntax(program: Program, limits: Limits) -> Program:
     """A target has no console to run a top-level await, and Node 20 goes by a file's name."""
-    if "module-syntax" not in questions.profile(questions.hashable(program), limits).features:
+    if "module-syntax" not in profile_of(program, limits).features:
         return program
     if program.host == "node":
         return replace(program, module=True)
@@ -128,7 +135,7 @@ def _judge_the_beginning(result: Result, target: Target, job: Job) -> None:
         result.verdict, result.reason = "fail", reason_alone(judgement)
         result.line, result.expected = judgement.line, judgement.expected
         result.nearest = judgement.nearest
-        result.rule = NamedRule(**asdict(judgement.rule)) if judgement.rule else None
+        result.rule = describe_rule(judgement.rule) if judgement.rule else None
         suspects = sorted(departures_of(browser) if browser else [], key=lambda each: each.broad)
         fitting = (each for each in suspects if check(each.overrides).verdict == Verdict.PASS)
         result.diagnosis = [describe(each.name) for each in islice(fitting, 1)]

@@ -3,9 +3,9 @@
 import platform
 import shlex
 import time
-from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager, suppress
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
 from functools import partial
 from importlib.metadata import version
 from pathlib import Path
@@ -13,21 +13,22 @@ from typing import NamedTuple
 
 import reports
 import spec_model
-from conformance.diagnosis.allowance import Allowance
-from conformance.diagnosis.common_cause import name_common_causes
+from conformance.diagnosis.diagnoser import Diagnoser
+from conformance.diagnosis.effort import SearchBudget
+from conformance.diagnosis.search import TargetLog
 from conformance.files.inputs import unwritable
 from conformance.scenario import Scenario
 from conformance.suite import pool
-from conformance.suite.coverage import credit_rules
-from conformance.suite.judge import Settings, judge, slack_of
+from conformance.suite.coverage import note_exercised_rules
+from conformance.suite.judge import Settings, blame, describe_rule, judge, slack_of
 from conformance.targets import registry
 from conformance.targets.base import Clock, Target, TargetError
 from conformance.targets.lines import LinesTarget
 from conformance.targets.loops.target import LoopTarget
 from reports.excerpts import excerpted
-from reports.results import NamedRule, Result, Results, TargetRun
+from reports.results import Result, Results, TargetRun
 
-_HANGS_BEFORE_HASTE = 2
+_HANGS_WAITED_FOR = 2
 """After this many timeouts in a row, each further one halves the wait, down to a second."""
 
 
@@ -52,7 +53,7 @@ class Progress:
     total: int
     clock: Clock = "real"
     slack: float | None = None
-    borrowed_rules: frozenset[str] = frozenset()
+    harness_rules: frozenset[str] = frozenset()
     error: str = ""
     """Why the target did not start."""
 
@@ -62,7 +63,7 @@ class _Started(NamedTuple):
     total: int
     clock: Clock
     slack: float | None
-    borrowed_rules: frozenset[str]
+    harness_rules: frozenset[str]
 
 
 _Event = tuple[int, _Started | Result | TargetError]
@@ -92,7 +93,7 @@ def new_run(target: Target) -> TargetRun:
         target=target.name,
         version=target.version,
         results=[],
-        rules=[NamedRule(**asdict(rule)) for rule in rules],
+        rules=[describe_rule(rule) for rule in rules],
         started=time.time(),
         ended=time.time(),
         os=platform.system().lower(),
@@ -134,8 +135,8 @@ def run_all(states: Sequence[Progress], jobs: int, on_change: Callable[[int], No
         for state in states:
             state.run.results.sort(key=lambda result: result.name)
             scenarios = {scenario.name: scenario for scenario in state.plan.scenarios}
-            name_common_causes(state.run, scenarios, state.slack)
-            credit_rules(state.run, scenarios, state.slack, state.borrowed_rules)
+            _name_common_causes(state.run, scenarios, state.slack)
+            note_exercised_rules(state.run, scenarios, state.slack, state.harness_rules)
         finished = True
     finally:
         for state in states:
@@ -155,6 +156,24 @@ def processes_for(text: str, jobs: int) -> int:
     return jobs if target.clock == "virtual" else 1
 
 
+def _name_common_causes(
+    run: TargetRun, scenarios: Mapping[str, Scenario], slack: float | None
+) -> None:
+    """What a browser does, and what is excused, keeps its diagnosis."""
+    results = {
+        result.name: result
+        for result in run.results
+        if result.diagnosis and not result.known
+        if not any(departure.browsers for departure in result.diagnosis)
+    }
+    failures = {
+        name: TargetLog(scenarios[name].program, tuple(each.log), slack, broken_rule=each.rules[0])
+        for name, each in results.items()
+    }
+    for name, departure in Diagnoser.common_causes(failures).items():
+        blame(results[name], [departure])
+
+
 def _note(state: Progress, event: _Started | Result | TargetError) -> None:
     if isinstance(event, Result):
         state.run.results.append(event)
@@ -162,13 +181,14 @@ def _note(state: Progress, event: _Started | Result | TargetError) -> None:
         named = state.plan.text in str(event)
         state.error = str(event) if named else f"{state.plan.text}: {event}"
     elif not state.run.results:
-        state.run, state.total, state.clock, state.slack, state.borrowed_rules = event
+        state.run, state.total, state.clock, state.slack, state.harness_rules = event
     state.run.ended = time.time()
 
 
 def _work(index: int, plan: Plan, piece: int, count: int) -> Generator[_Event, None, None]:
     # One scenario gets the whole search, so that a rerun command adds a diagnosis that was cut.
-    settings = replace(plan.settings, allowance=Allowance() if plan.scenarios[1:] else None)
+    budget = SearchBudget() if plan.scenarios[1:] else None
+    settings = replace(plan.settings, diagnoser=Diagnoser(budget))
     hangs = 0
     try:
         with started(registry.resolve(plan.text)) as target:
@@ -178,10 +198,10 @@ def _work(index: int, plan: Plan, piece: int, count: int) -> Generator[_Event, N
             run, slack = new_run(target), slack_of(target)
             if suited:
                 run.left_out = [e.name for e in plan.scenarios if e.host not in target.hosts]
-            yield index, _Started(run, len(scenarios), target.clock, slack, target.borrowed_rules)
+            yield index, _Started(run, len(scenarios), target.clock, slack, target.harness_rules)
             for scenario in scenarios[piece::count]:
-                haste = 2 ** min(16, max(0, hangs - _HANGS_BEFORE_HASTE + 1))
-                timeout = max(settings.timeout / haste, min(1, settings.timeout))
+                halvings = min(16, max(0, hangs - _HANGS_WAITED_FOR + 1))
+                timeout = max(settings.timeout / 2**halvings, min(1, settings.timeout))
                 rerun = rerun_command(plan.text, scenario, plan.flags)
                 result = judge(target, scenario, replace(settings, timeout=timeout), rerun)
                 if result.verdict != "unsupported":

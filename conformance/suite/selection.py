@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from conformance.diagnosis import questions
 from conformance.files.inputs import BadInput, did_you_mean
 from conformance.scenario import SHIPPED, Scenario, load_all
+from conformance.suite.judge import profile_of
 from spec_model.errors import BadProgram
 from spec_model.limits import Limits
 
@@ -42,6 +42,6 @@ def reject_bad_programs(scenarios: Sequence[Scenario], limits: Limits) -> None:
     for scenario in scenarios:
         try:
             if not scenario.shipped:
-                questions.profile(questions.hashable(scenario.program), limits)
+                profile_of(scenario.program, limits)
         except BadProgram as error:
             raise scenario.blame(error) from None

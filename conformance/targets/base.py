@@ -64,7 +64,7 @@ class Target(ABC):
     hosts: frozenset[HostName] = frozenset({"html"})
     known_failures: Path | None = None
     """The file that a target's description names."""
-    borrowed_rules: frozenset[str] = frozenset()
+    harness_rules: frozenset[str] = frozenset()
     """Rules that the harness keeps on the target's behalf, so that no pass exercises them."""
 
     @abstractmethod

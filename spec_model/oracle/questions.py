@@ -8,7 +8,7 @@ from typing import TypeVar
 from spec_model.answers import Judgement, Orders, Profile, Verdict
 from spec_model.ecma262.engine import thread
 from spec_model.errors import Undecided, Unsupported
-from spec_model.limits import Budget, Limits
+from spec_model.limits import Budget, Limits, flag_of
 from spec_model.oracle.endless import first_look, look
 from spec_model.oracle.judging import judge
 from spec_model.oracle.listing import list_orders
@@ -79,7 +79,7 @@ def check(
             raise search.budget.exceeded("log_length", "The log is too long")
         return ask(search, lambda: judge(search, slack))
     except (Unsupported, Undecided) as error:
-        return Judgement(_verdict(error), sentence(error))
+        return Judgement(_verdict(error), sentence(error), limit=_limit(search, error))
 
 
 def agreement(
@@ -122,17 +122,20 @@ def profile(
     """What the program needs and how long it takes, seen by running its usual schedule."""
     search = new_search(source, host, limits)
 
+    def no_answer(error: Exception, features: frozenset[str]) -> Profile:
+        return Profile([], features, 0, _verdict(error), sentence(error), _limit(search, error))
+
     def work() -> Profile:
         run, hopeless = look(search)
         if hopeless:
-            return Profile([], frozenset(run.features), 0, Verdict.UNDECIDED, sentence(hopeless))
+            return no_answer(hopeless, frozenset(run.features))
         run = search.usual() if run.cut else run
         return Profile(run.log, frozenset(run.features), run.horizon)
 
     try:
         return ask(search, work)
     except (Unsupported, Undecided) as error:
-        return Profile([], frozenset(), 0, _verdict(error), sentence(error))
+        return no_answer(error, frozenset())
 
 
 def new_search(
@@ -157,6 +160,11 @@ def ask(search: Search, work: Callable[[], T]) -> T:
         return thread.run(lambda: search.until_settled(work), search.budget)
     except RecursionError:
         raise Undecided("The model's own calls nest too deeply") from None
+
+
+def _limit(search: Search, error: Exception) -> str | None:
+    """Of the limits that some run passed, the one that the error tells the user to raise."""
+    return next((each for each in search.budget.passed if flag_of(each) in str(error)), None)
 
 
 def _verdict(error: Exception) -> Verdict:

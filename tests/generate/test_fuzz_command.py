@@ -14,7 +14,6 @@ from click.testing import CliRunner
 
 from conformance import scenario
 from conformance.cli.main import loopspec
-from conformance.diagnosis import questions
 from conformance.generate.fuzz import campaign
 from spec_model.answers import Judgement, Verdict
 
@@ -95,24 +94,26 @@ def test_later_programs_are_counted_and_not_kept(monkeypatch):
 
 
 @pytest.mark.parametrize(
-    ("undecided", "reason", "status"),
+    ("undecided", "limit", "status"),
     [
-        ({5}, "Too many schedules", 0),
-        ({95}, "Too many schedules", 0),
-        ({5, 95}, "Too many schedules", 3),
-        ({94, 95}, "Too many schedules", 3),
-        ({95}, "Out of time (raise it with --max-seconds)", 3),
+        ({5}, "schedules", 0),
+        ({95}, "schedules", 0),
+        ({5, 95}, "schedules", 3),
+        ({94, 95}, "schedules", 3),
+        ({95}, "seconds", 3),
     ],
 )
-def test_at_most_one_log_in_a_hundred_may_be_undecided(monkeypatch, undecided, reason, status):
+def test_at_most_one_log_in_a_hundred_may_be_undecided(monkeypatch, undecided, limit, status):
     numbers = itertools.count()
 
     def check(*question):
-        return Judgement(Verdict.UNDECIDED if next(numbers) in undecided else Verdict.PASS, reason)
+        if next(numbers) in undecided:
+            return Judgement(Verdict.UNDECIDED, "A limit was reached.", limit=limit)
+        return Judgement(Verdict.PASS, "")
 
-    monkeypatch.setattr(questions, "check", check)
+    monkeypatch.setattr("conformance.suite.judge.check_log", check)
     monkeypatch.setattr(campaign, "LISTED", 50)
-    monkeypatch.setattr("conformance.generate.fuzz.search._is_credited", lambda position: False)
+    monkeypatch.setattr("conformance.generate.fuzz.search._is_measured", lambda position: False)
     Path("hi.toml").write_text("command = ['echo', 'hi']\nclock = 'virtual'")
     assert run("fuzz", "hi.toml", "--programs", "100", "--seed", "1").exit_code == status
     badge = json.loads(Path("loopspec-out/badges/hi.json").read_text())

@@ -19,7 +19,7 @@ class Small(DepartedModel):
 
 def search(target, supply, **keys):
     """The results, and the last form of each finding."""
-    events = list(Search(target, Plan(supply, credit=False, **keys)).run())
+    events = list(Search(target, Plan(supply, coverage=False, **keys)).run())
     findings = {each.origin: each for each in events if isinstance(each, Finding)}
     return [each.result for each in events if isinstance(each, Judged)], list(findings.values())
 
@@ -91,7 +91,7 @@ def test_hangs_are_shrunk_and_only_the_first_gets_the_full_wait():
 
 
 def test_shards_and_pieces_divide_the_same_programs():
-    plan = Plan(Random(5, 13), credit=False)
+    plan = Plan(Random(5, 13), coverage=False)
 
     def scripts(plan, *piece):
         return [(each.number, each.result.script) for each in Search(Small(), plan).run(*piece)]

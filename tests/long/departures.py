@@ -30,7 +30,7 @@ from conformance.targets import registry
 
 PROGRAMS = 500
 MOST_LINES = 15
-SETTINGS = Settings(strict=True, diagnose=False)
+SETTINGS = Settings(strict=True, diagnoser=None)
 SCHEDULES = (1, 40)
 """A departure that only adds to the loop's choices cannot show in the usual order."""
 
@@ -54,7 +54,7 @@ def failing_scenario(target):
 
 def first_finding(target, seed, shrunk=False):
     finding = None
-    for event in Search(target, Plan(Random(seed, PROGRAMS), SETTINGS, credit=False)).run():
+    for event in Search(target, Plan(Random(seed, PROGRAMS), SETTINGS, coverage=False)).run():
         if isinstance(event, Finding) and (finding is None or event.origin == finding.origin):
             finding = event
         if finding and (not shrunk or isinstance(event, Judged)):

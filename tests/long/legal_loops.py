@@ -24,7 +24,7 @@ def main(count: int = 500) -> int:
         verdicts: Counter[str] = Counter()
         with runner.started(registry.resolve(f"{LOOPS}:{name}")) as target:
             for subject in [*suite, *sample(count, seed, features=features_of(target))]:
-                result = judge(target, subject, Settings(diagnose=False))
+                result = judge(target, subject, Settings(diagnoser=None))
                 verdicts[result.verdict] += 1
                 if result.verdict not in ("pass", "unsupported", "undecided"):
                     wrong += 1

@@ -28,7 +28,7 @@ def judge_all(programs):
     target = resolve("node")
     with runner.started(target):
         for program in programs:
-            yield target.version, program, judge(target, program, Settings(diagnose=False))
+            yield target.version, program, judge(target, program, Settings(diagnoser=None))
 
 
 def main():

@@ -12,7 +12,6 @@ from needs import require
 
 import spec_model
 from conformance.departures import RETIRED
-from conformance.diagnosis import questions
 from conformance.suite import known
 from reports.results import Result
 from spec_model import Limits, Program
@@ -88,7 +87,7 @@ def test_running_out_of_time_is_never_green_and_is_not_recorded():
 
 def test_running_out_of_time_does_not_keep_a_stale_departure(monkeypatch):
     late = spec_model.check("for (;;);", [], limits=Limits(seconds=0.001))
-    assert questions.ran_out_of_time(late)
+    assert late.limit == "seconds"
     monkeypatch.setattr(spec_model, "check", lambda *question, **keys: late)
     listed = known.KnownFailures(("newest-microtask-first",))
     scenarios = {"a": known.Scenario.of(Program(""))}

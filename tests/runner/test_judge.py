@@ -3,12 +3,12 @@
 import pytest
 
 from conformance.scenario import Scenario
-from conformance.suite.coverage import Doubts, credit_rules
+from conformance.suite.coverage import RulesInDoubt, note_exercised_rules, rules_exercised
 from conformance.suite.judge import Settings, judge
 from conformance.suite.known import KnownFailures
 from conformance.suite.runner import new_run
 from conformance.targets.base import Outcome, Target
-from spec_model import Program
+from spec_model import RULES, Program, check
 from spec_model.features import FEATURES
 
 TIMERS = Program("setTimeout(() => console.log('b'), 500); setTimeout(() => console.log('a'), 5)")
@@ -131,13 +131,35 @@ def test_what_cannot_be_judged_is_not_run(program, word):
     assert (result.verdict, word in result.reason, target.jobs) == ("unsupported", True, [])
 
 
-def credited(program, log, slack):
+def exercised(program, log, slack):
     target = Scripted(log)
     target.hosts = frozenset({program.host})
     run = new_run(target)
     run.results = [judge(target, program)]
-    credit_rules(run, {"program": Scenario.of(program)}, slack, ())
+    note_exercised_rules(run, {"program": Scenario.of(program)}, slack, ())
     return run.results[0].rules
+
+
+def test_a_program_exercises_only_rules_that_it_could_show_broken():
+    script = """
+        (async () => { await Promise.resolve(); console.log('resumed'); })();
+        Promise.resolve().then(() => console.log('1')).then(() => console.log('2'));"""
+    rules = rules_exercised(Program(script), RULES)
+    assert "promise-ticks" in rules
+    assert not {"checkpoint-flag", "timer-order", "source-order"}.intersection(rules)
+
+
+@pytest.mark.parametrize("host", ["html", "node"])
+def test_the_usual_log_passes_in_the_oracles_own_words(host):
+    program, target = Program("console.log('a')", host=host), Scripted("a")
+    target.hosts = frozenset({host})
+    assert judge(target, program).reason == check(program, ["a"]).reason
+
+
+def test_an_undecided_log_has_a_limit_only_if_one_ended_the_question():
+    judgement = check("console.log(Math.random() < 0.5 ? 'a' : 'b')", ["c"])
+    assert (judgement.verdict, judgement.limit) == ("undecided", None)
+    assert check("setInterval(() => {}, 5)", []).limit == "tasks"
 
 
 def test_a_rule_is_not_exercised_by_a_fault_that_the_slack_would_hide():
@@ -149,20 +171,20 @@ def test_a_rule_is_not_exercised_by_a_fault_that_the_slack_would_hide():
         })();
         setTimeout(() => console.log("c"), 6);"""
     )
-    assert "timer-clamp" in credited(program, "cb", 0)
-    assert "timer-clamp" not in credited(program, "cb", None)
+    assert "timer-clamp" in exercised(program, "cb", 0)
+    assert "timer-clamp" not in exercised(program, "cb", None)
 
 
 @pytest.mark.parametrize(("log", "doubted"), [("x", True), ("abx", False)])
 def test_a_failure_casts_no_doubt_on_a_rule_that_its_earlier_lines_kept(log, doubted):
     program = Program("for (const n of 'ab') queueMicrotask(() => console.log(n));")
     result = judge(Scripted(log), program)
-    Doubts(()).note(program, result, explained=False)
+    RulesInDoubt(()).note(program, result, explained=False)
     assert ("microtask-order" in result.suspects) == doubted
 
 
 def test_nodes_rules_are_exercised_by_nodes_scenarios():
     script = "queueMicrotask(() => console.log('m')); process.nextTick(() => console.log('t'))"
-    rules = credited(Program(script, host="node"), "tm", None)
+    rules = exercised(Program(script, host="node"), "tm", None)
     assert "node-ticks" in rules
     assert "node-immediates" not in rules

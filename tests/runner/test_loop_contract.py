@@ -15,7 +15,7 @@ from conformance.targets.loops.target import LoopTarget
 from spec_model import Limits, Program
 
 CLASSES = runpy.run_path(str(LOOPS))
-QUICK = Settings(diagnose=False)
+QUICK = Settings(diagnoser=None)
 
 
 class InProcess(LoopTarget):
@@ -137,7 +137,7 @@ def test_a_program_that_ends_only_with_checkpoint_is_not_a_timeout():
         addEventListener("message", () => { seen = false; queueMicrotask(() => (seen = true)); });
         addEventListener("message", () => (seen ? console.log("end") : postMessage(0, "*")));
         postMessage(0, "*");"""
-    few_tasks = Settings(diagnose=False, limits=Limits(tasks=100))
+    few_tasks = Settings(diagnoser=None, limits=Limits(tasks=100))
     found = [
         judge(InProcess(each), Program(script), few_tasks) for each in ("ExampleLoop", "Minimal")
     ]
@@ -148,7 +148,7 @@ def test_a_loop_may_starve_a_source():
     script = """let done = false;
         $loop.queueTask("starved", () => (done = true));
         (function poll() { done ? console.log("end") : $loop.queueTask("busy", poll); })();"""
-    few_tasks = Settings(diagnose=False, limits=Limits(tasks=30))
+    few_tasks = Settings(diagnoser=None, limits=Limits(tasks=30))
     assert (
         judge(InProcess("NewestSourceFirst"), Program(script), few_tasks).verdict == "unsupported"
     )
@@ -194,7 +194,5 @@ def test_a_loop_on_a_real_clock_can_run_a_busy_wait():
 
 
 def test_a_loop_gets_no_credit_for_what_the_harness_does():
-    assert {"timer-clamp", "promise-ticks", "checkpoint-flag"} <= InProcess(
-        "Minimal"
-    ).borrowed_rules
-    assert not {"timer-clamp", "checkpoint-flag"} & InProcess("Clamps").borrowed_rules
+    assert {"timer-clamp", "promise-ticks", "checkpoint-flag"} <= InProcess("Minimal").harness_rules
+    assert not {"timer-clamp", "checkpoint-flag"} & InProcess("Clamps").harness_rules

@@ -78,10 +78,10 @@ def test_generated_programs_may_be_undecided_only_rarely(every, kind):
     write(
         "tests/conftest.py",
         "import itertools\n"
-        "from conformance.diagnosis import questions\n"
+        "from conformance.suite import judge\n"
         "from spec_model.answers import Judgement, Verdict\n"
         f"verdicts = itertools.cycle([Verdict.UNDECIDED] + [Verdict.PASS] * {every})\n"
-        "questions.check = lambda *question: Judgement(next(verdicts), '')\n",
+        "judge.check_log = lambda *question: Judgement(next(verdicts), '')\n",
     )
     write("tests/hi.toml", "command = ['echo', 'hi']\nclock = 'virtual'")
     kinds, _ = outcomes(f"'hi.toml', programs={every}", "-k", "generated")

@@ -8,7 +8,6 @@ from typing import Literal, NamedTuple
 
 import spec_model
 from conformance import scenario
-from conformance.departures import CATALOGUE
 from conformance.files.inputs import write_text
 from conformance.generate.tree import Node, render, walk
 from conformance.scenario import Scenario
@@ -38,10 +37,8 @@ def causes(result: Result) -> list[Cause]:
 
 
 def is_excused(cause: Cause, settings: Settings) -> bool:
-    return cause.kind == "departure" and (
-        cause.name in settings.known.tolerated
-        or (CATALOGUE[cause.name].everywhere and not settings.strict)
-    )
+    excused = settings.known.excused_departures(settings.strict)
+    return cause.kind == "departure" and cause.name in excused
 
 
 @dataclass(frozen=True)

@@ -7,20 +7,22 @@ from dataclasses import dataclass, field, replace
 from itertools import count
 from typing import NamedTuple
 
+from conformance.diagnosis.diagnoser import Diagnoser, Effort
+from conformance.diagnosis.search import TargetLog
 from conformance.files.inputs import BadInput
 from conformance.generate.fuzz.findings import Finding, causes, is_news
 from conformance.generate.fuzz.supply import Supply
-from conformance.generate.fuzz.suspects import Suspects, is_rejected
 from conformance.generate.grammar import Context, context_for
 from conformance.generate.shrink import shrink
 from conformance.generate.tree import Node, render
-from conformance.suite.coverage import Doubts
-from conformance.suite.judge import Settings, credit, features_of, judge
+from conformance.suite.coverage import RulesInDoubt, rules_exercised
+from conformance.suite.judge import Settings, blame, features_of, is_rejected, judge, slack_of
 from conformance.suite.known import FAILING
 from conformance.targets.base import Target
 from reports.results import Result
 from reports.tally import rules_judged, standing
-from spec_model.program import HostName
+from spec_model import RULES
+from spec_model.program import HostName, Program
 
 _TRIES_TO_SHRINK = 600
 _TRIES_PER_HANG = 15
@@ -36,7 +38,7 @@ class Plan:
     shard: tuple[int, int] = (1, 1)
     deadline: float = math.inf
     """When to stop a run that has already failed, in seconds since the epoch."""
-    credit: bool = True
+    coverage: bool = True
     """Whether to find out which rules the passing programs exercise."""
     only: int | None = None
     """The number of the one program to run."""
@@ -61,7 +63,7 @@ class Judged(NamedTuple):
     result: Result
 
 
-def _is_credited(position: int) -> bool:
+def _is_measured(position: int) -> bool:
     """Asking which rules a program exercises costs many verdicts, and soon finds nothing new."""
     return position < 100 or (position < 2000 and position % 10 == 0)
 
@@ -76,16 +78,18 @@ class Search:
         self.plan = plan
         self.context = plan.context(target)
         self.numbers = plan.numbers(self.context)
-        self.settings = replace(plan.settings, diagnose=False)
-        self.suspects = Suspects(target, plan.settings)
+        self.settings = replace(plan.settings, diagnoser=None)
+        self.diagnoser = Diagnoser()
+        self.slack = slack_of(target)
+        self.excused = plan.settings.known.excused_departures(plan.settings.strict)
         self.unexplained: list[Finding] = []
         """Shrunk failures that no departure explains."""
         self.slowest = 0.0
 
     def run(self, piece: int = 0, pieces: int = 1) -> Generator[Judged | Finding, None, None]:
         """Each program's result; and each smaller form of a finding, so that Ctrl-C loses none."""
-        settled_rules: set[str] = set()
-        doubts = Doubts(self.target.borrowed_rules)
+        open_rules = RULES.keys() - self.target.harness_rules
+        doubts = RulesInDoubt(self.target.harness_rules)
         failed = False
         for position in range(piece, len(self.numbers), pieces):
             if failed and time.time() > self.plan.deadline:
@@ -95,23 +99,36 @@ class Search:
             result = yield from self._investigate(number, tree)
             result = result.model_copy(update={"name": self.plan.supply.name(number)})
             failed |= standing(result) == "failed"
-            if self.plan.credit:
+            if self.plan.coverage:
                 doubts.note(render(tree), result, explained=bool(result.diagnosis))
-            settled_rules.update(rules_judged(result), result.suspects)
-            if self.plan.credit and _is_credited(position):
-                credit(self.target, render(tree), result, settled_rules)
+            if self.plan.coverage and _is_measured(position) and result.verdict == "pass":
+                result.rules = rules_exercised(render(tree), open_rules)
+            open_rules.difference_update(rules_judged(result), result.suspects)
             yield Judged(number, result)
 
     def _judge(self, tree: Node) -> Result:
         program = render(tree)
         result = judge(self.target, program, self.settings)
         if result.verdict == "pass":
+            self.diagnoser.passes.appendleft(TargetLog(program, tuple(result.log), self.slack))
             self.slowest = max(self.slowest, result.seconds)
         elif result.verdict == "timeout":
             # The run has failed by now. Further hangs are not worth the full wait.
             wait = max(_SHORTEST_WAIT, _WAIT_PER_SLOWEST_ANSWER * self.slowest)
             self.settings = replace(self.settings, timeout=min(self.settings.timeout, wait))
-        return self.suspects.explain(program, result)
+        return self._diagnosed(program, result, "known")
+
+    def _diagnosed(self, program: Program, result: Result, effort: Effort) -> Result:
+        if not is_rejected(result):
+            return result
+        log = TargetLog(program, tuple(result.log), self.slack)
+        diagnosis = self.diagnoser.diagnose(
+            log, effort, likely=self.excused, harness_rules=self.target.harness_rules
+        )
+        result = result.model_copy()
+        blame(result, diagnosis.departures)
+        result.known = self.settings.known.excuse(result, self.settings.strict)
+        return result
 
     def _investigate(self, number: int, tree: Node) -> Generator[Finding, None, Result]:
         """Judge a program, and shrink out of it each fault that is new."""
@@ -127,15 +144,15 @@ class Search:
                 break
             large = Finding(cause, (number, attempt), tree, result)
             small = yield from self._shrink(large, same_cause)
-            before = self.suspects.names.copy()
-            diagnosed = self.suspects.widen(render(small.tree), small.result)
+            before = self.excused.union(self.diagnoser.found)
+            diagnosed = self._diagnosed(render(small.tree), small.result, "thorough")
             if diagnosed.known:  # The narrower diagnosis missed it, and may miss it in `tree` too.
-                small, diagnosed = large, self.suspects.widen(render(tree), result)
+                small, diagnosed = large, self._diagnosed(render(tree), result, "thorough")
                 result = diagnosed
             new = [each for each in causes(diagnosed) if each.name not in before]
             yield replace(small, cause=(new or causes(diagnosed))[0], result=diagnosed)
-            if self.suspects.names != before:
-                result = self.suspects.explain(render(tree), result)
+            if self.diagnoser.found.keys() - before:
+                result = self._diagnosed(render(tree), result, "known")
             elif not diagnosed.known:
                 self.unexplained.append(small)
                 if small.cause == cause:

@@ -38,7 +38,7 @@ class _QuickJS(_Example):
     def start(self) -> None:
         self.features = quickjs.FEATURES
         self.adopt(abilities_of(ExampleLoop()), version("quickjs-ng"))
-        self.borrowed_rules = frozenset(RULES.keys() - quickjs.RULES)
+        self.harness_rules = frozenset(RULES.keys() - quickjs.RULES)
         self.harness = quickjs.NativeHarness(ExampleLoop, self.abilities)
 
 

@@ -26,7 +26,7 @@ class LoopTarget(Target):
         self.abilities = Abilities(abilities.methods, abilities.clamps, self.clock)
         own.setdefault("features", self.abilities.features)
         self.version = self.version or version
-        self.borrowed_rules = frozenset(RULES.keys() - abilities.rules)
+        self.harness_rules = frozenset(RULES.keys() - abilities.rules)
 
     def turns_out_to_wait(self) -> bool:
         assumed, self._clock_is_assumed = self._clock_is_assumed, False

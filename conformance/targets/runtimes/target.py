@@ -49,7 +49,7 @@ class RuntimeTarget(LinesTarget):
         super().__init__(name, [], folder=Path.cwd(), description=recipe.description)
         self._recipe = recipe
         if not recipe.has_timers:
-            self.borrowed_rules = _TIMER_RULES
+            self.harness_rules = _TIMER_RULES
         self._preload = [file.absolute() for file in preload]
         self._runtime: list[str] = []
 

@@ -11,9 +11,8 @@ from typing import Literal
 from pydantic import Field
 
 from conformance.cli.text import one_line
-from conformance.diagnosis import questions
 from conformance.files import toml_files
-from conformance.suite.judge import Settings, features_of, job_for, judge
+from conformance.suite.judge import Settings, features_of, job_for, judge, profile_of
 from conformance.targets.base import Outcome, Target
 from reports.text import lines_of
 from spec_model.program import Program
@@ -77,8 +76,8 @@ def _feature_probes(target: Target, tests: dict[str, str]) -> list[_Probe]:
 
 def _try(target: Target, probe: _Probe, settings: Settings) -> Finding | None:
     host: Literal["html", "node"] = "html" if "html" in target.hosts else "node"
-    program = questions.hashable(Program(probe.script, probe.html, tuple(probe.clicks), host=host))
-    profile = questions.profile(program, settings.limits)
+    program = Program(probe.script, probe.html, tuple(probe.clicks), host=host)
+    profile = profile_of(program, settings.limits)
     if profile.verdict or profile.features - features_of(target):
         return None
     if probe.order:
