@@ -29,6 +29,7 @@ from conformance.suite import known, runner, selection
 from conformance.suite.judge import Settings, features_of, judge
 from conformance.targets import registry
 from conformance.targets.base import Target, TargetError
+from conformance.targets.names import names_a_class
 from reports.results import Result, Standing
 from reports.tally import is_judged, standing
 from reports.wording import details, headline
@@ -132,7 +133,7 @@ def conformance_tests(
 def _text_of(target: str | type, folder: Path) -> str:
     """The TARGET as seen from the working directory."""
     if isinstance(target, str):
-        place = target.rpartition(":")[0] if registry.names_a_class(target) else target
+        place = target.rpartition(":")[0] if names_a_class(target) else target
         is_file = place.lower().endswith((".py", ".toml"))
         return _short(folder / place) + target.removeprefix(place) if is_file else target
     if "<locals>" in target.__qualname__:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Literal, get_args
 
 from reports.merge import merge
-from reports.results import Result, Results, TargetRun
+from reports.results import GENERATED, Result, Results, TargetRun
 from reports.tally import is_failure, is_judged, labels, standing
 from reports.text import count
 
@@ -71,7 +71,7 @@ def compare(old: Results, new: Results) -> Comparison:
         now = {each.name: each for each in [*left_out, *run.results]}
         for name in earlier.keys() & now.keys():
             # A seed gives other programs in another release, or for other features.
-            if name.startswith("generated/") and earlier[name].script != now[name].script:
+            if name.startswith(GENERATED) and earlier[name].script != now[name].script:
                 del earlier[name]
         for name, result in now.items():
             before = earlier.get(name)

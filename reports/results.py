@@ -9,6 +9,10 @@ FORMAT = 1
 LATEST = 10**11
 """The most seconds in a time or a duration, so that each can be shown as a date."""
 
+GENERATED = "generated/"
+"""How the name of a program that was drawn from a seed begins. Nothing else marks one: a run
+that is merged from several may hold scenarios too, and may have no `seed`."""
+
 VerdictName = Literal["pass", "late", "fail", "unsupported", "undecided", "timeout", "crash"]
 Standing = Literal["failed", "known", "unexpected", "undecided", "passed", "unjudged"]
 """`known` is a failure that is excused, and `unexpected` a pass that was listed as failing.
@@ -39,7 +43,13 @@ class Seen(BaseModel):
 
     log: list[str]
     count: int
-    verdict: VerdictName = "pass"
+    verdict: GENERATED = "generated/"
+
+
+"""How the name of a program that was drawn from a seed begins. Nothing else marks one: a run
+that is merged from several may hold scenarios too, and may have no `seed`."""
+
+VerdictName = "pass"
 
 
 class Result(BaseModel):

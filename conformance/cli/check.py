@@ -11,7 +11,7 @@ from conformance.cli import options
 from conformance.cli.log_file import judge_file
 from conformance.cli.options import Exit
 from conformance.cli.subject import Subject, subject
-from conformance.cli.text import one_line, printable, rows
+from conformance.cli.text import diagnosis_row, one_line, printable, rows
 from conformance.suite.wording import reason_alone
 from reports.text import json_line, lines_of
 from spec_model.answers import Judgement, Verdict
@@ -137,9 +137,7 @@ def verdict_text(
         pairs.append(("nearest", one_line(lines_of(judgement.nearest), judgement.line)))
     if rule := judgement.rule:
         pairs += [("rule", rule.text), ("spec", rule.url)]
-    for departure in found:
-        shared = f" Seen in {', '.join(departure.browsers)}." if departure.browsers else ""
-        pairs.append(("diagnosis", f"{departure.name}: {departure.text}{shared}"))
+    pairs += map(diagnosis_row, found)
     verdict = options.styled(judgement.verdict)
     errors = subject.uncaught(judgement.errors) if judgement.verdict != Verdict.PASS else []
     heading = f"{verdict}: {printable(reason_alone(judgement))}"

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from conformance.cli.subject import Subject
-from conformance.cli.text import printable, quoted
+from conformance.cli.text import in_full, printable
 from conformance.diagnosis.browser_model import Comparison, Difference, Log, compare
 from reports.text import count
 from spec_model.limits import Limits
@@ -16,9 +16,7 @@ def text(comparison: Comparison, subject: Subject) -> str:
     lines = []
     for difference in comparison.differences:
         for heading, orders in _parts(difference):
-            lines.append(heading)
-            for order in orders:
-                lines.append("  " + (" ".join(quoted(e, 10_000) for e in order) or "(nothing)"))
+            lines += [heading, *(f"  {in_full(order)}" for order in orders)]
         lines += [printable(f"  {remark}") for remark in _remarks(difference, subject)]
         for cause in difference.causes:
             may = " (may happen)" if cause.may else ""

@@ -8,7 +8,7 @@ import spec_model
 from conformance.cli import departing, options
 from conformance.cli.options import Exit
 from conformance.cli.subject import Subject, subject
-from conformance.cli.text import one_line, printable, quoted
+from conformance.cli.text import in_full, one_line, printable
 from conformance.diagnosis.browser_model import Comparison, compare
 from reports.text import count, json_line
 from spec_model.answers import Orders
@@ -90,7 +90,7 @@ def _listing(answer: Orders, slack: float, subject: Subject) -> str:
     heading = f"{count(total, noun)} {padding}{', the usual one first' if total > 1 else ''}:"
     lines = [heading if answer.complete or answer.endless else f"At least {heading}"]
     for number, order in enumerate(answer.orders, 1):
-        entries = " ".join(quoted(entry, 10_000) for entry in order) or "(nothing)"
+        entries = in_full(order)
         lines.append(f"  {number:>{len(str(total))}}. {entries}{' …' if answer.endless else ''}")
     lines += map(printable, subject.uncaught(answer.errors))
     if not answer.complete:

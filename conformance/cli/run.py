@@ -8,7 +8,7 @@ import click
 from conformance.cli import options
 from conformance.cli.options import Exit
 from conformance.cli.subject import Subject, subject
-from conformance.cli.text import one_line, printable, quoted, rows
+from conformance.cli.text import cause_rows, in_full, one_line, printable, rows
 from conformance.suite import runner
 from conformance.suite.judge import Settings
 from conformance.suite.observe import look_ahead, observe
@@ -21,7 +21,6 @@ from reports.text import count, lines_of
 from spec_model.limits import Limits
 
 _LINES_SHOWN = 200
-_STDERR_LINES = 12
 
 
 @click.command("run")
@@ -100,7 +99,7 @@ def _facts(result: Result) -> Iterator[tuple[str, str]]:
         lines = lines_of(log)
         if len(lines) > _LINES_SHOWN:
             return one_line(lines, result.line, _LINES_SHOWN)
-        return " ".join(quoted(line, 10_000) for line in lines) or "(nothing)"
+        return in_full(lines)
 
     for seen in result.seen:
         mixed = any(other.verdict != seen.verdict for other in result.seen)
@@ -111,11 +110,4 @@ def _facts(result: Result) -> Iterator[tuple[str, str]]:
         yield "note", result.reason.partition(". ")[2]
         return
     yield "nearest", shown(result.nearest) if result.nearest and result.line else ""
-    yield "because", result.reason
-    for departure in result.diagnosis:
-        shared = f" Seen in {', '.join(departure.browsers)}." if departure.browsers else ""
-        yield "diagnosis", f"{departure.name}: {departure.text}{shared}"
-    if result.rule:
-        yield from [("rule", result.rule.text), ("spec", result.rule.url)]
-    for at, line in enumerate(result.stderr.strip().splitlines()[-_STDERR_LINES:]):
-        yield "" if at else "stderr", line[:200]
+    yield from cause_rows(result)

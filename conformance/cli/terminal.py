@@ -15,14 +15,13 @@ from rich.table import Column, Table
 from rich.text import Text
 
 from conformance.cli.options import Exit
-from conformance.cli.text import one_line, printable, rows
+from conformance.cli.text import cause_rows, one_line, printable, rows
 from reports import storage, wording
 from reports.excerpts import excerpted
 from reports.results import Result, Results, TargetRun
 from reports.tally import Tally, by_rule, by_section, rules_that_are, standing, warnings
 from reports.text import count, lines_of
 
-_STDERR_LINES = 12
 _ALIKE = 5
 """How many crashes, timeouts or undecided logs with one reason are shown."""
 _CONTEXT = 200
@@ -114,22 +113,15 @@ def show_remarks(run: TargetRun) -> None:
 def _particulars(result: Result) -> list[tuple[str, str]]:
     shown = result.log or result.line or result.nearest
     printed = one_line(lines_of(result.log), result.line) if shown else ""
-    pairs = [
+    return [
         ("title", result.title),
         ("printed", printed),
         (
             "nearest" if result.line else "permitted",
             one_line(lines_of(result.nearest), result.line) if result.nearest else "",
         ),
-        ("because", result.reason),
+        *cause_rows(result),
     ]
-    for departure in result.diagnosis:
-        shared = f" Seen in {', '.join(departure.browsers)}." if departure.browsers else ""
-        pairs.append(("diagnosis", f"{departure.name}: {departure.text}{shared}"))
-    if result.rule:
-        pairs += [("rule", result.rule.text), ("spec", result.rule.url)]
-    stderr = result.stderr.strip().splitlines()[-_STDERR_LINES:]
-    return pairs + [("" if at else "stderr", line[:200]) for at, line in enumerate(stderr)]
 
 
 def show_run(run: TargetRun, verbose: bool = False) -> None:

@@ -2,8 +2,15 @@
 
 import re
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 from reports.text import clip, visible
+
+if TYPE_CHECKING:
+    from conformance.departures import Departure
+    from reports.results import NamedDeparture, Result
+
+_STDERR_LINES = 12
 
 # What CI systems obey in a job's log: `::name::` where a line starts, as it may after any space
 # that is wrapped, and `##[name]`, `##vso[name]` or `##teamcity[name]` anywhere.
@@ -33,6 +40,24 @@ def one_line(log: Sequence[str], around: int | None = None, width: int = 24) -> 
     before = [f"({start:,} more)"] if start else []
     after = [f"({rest:,} more)"] if rest > 0 else []
     return " ".join([*before, *map(quoted, log[start : start + width]), *after])
+
+
+def in_full(log: Sequence[str]) -> str:
+    return " ".join(quoted(entry, 10_000) for entry in log) or "(nothing)"
+
+
+def diagnosis_row(departure: "Departure | NamedDeparture") -> tuple[str, str]:
+    shared = f" Seen in {', '.join(departure.browsers)}." if departure.browsers else ""
+    return "diagnosis", f"{departure.name}: {departure.text}{shared}"
+
+
+def cause_rows(result: "Result") -> list[tuple[str, str]]:
+    """Why a result is no pass."""
+    pairs = [("because", result.reason), *map(diagnosis_row, result.diagnosis)]
+    if result.rule:
+        pairs += [("rule", result.rule.text), ("spec", result.rule.url)]
+    stderr = result.stderr.strip().splitlines()[-_STDERR_LINES:]
+    return pairs + [("" if at else "stderr", line[:200]) for at, line in enumerate(stderr)]
 
 
 def rows(pairs: Sequence[tuple[str, str]]) -> list[str]:

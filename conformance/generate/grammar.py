@@ -15,12 +15,13 @@ these flags. They are what keeps every program valid and finite.
 """
 
 import re
-import tomllib
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cache, cached_property
 from pathlib import Path
 from typing import Any, TypeAlias
+
+import tomli
 
 from conformance.targets.base import Clock
 from spec_model.features import CORE, FEATURES
@@ -122,7 +123,7 @@ def _load() -> tuple[dict[str, list[Form]], dict[str, Theme]]:
     themes = {}
     files = Path(__file__).with_name("forms").glob("*.toml")
     for file in sorted(files, key=lambda file: (file.stem != "base", file.stem)):
-        tables = tomllib.loads(file.read_text(encoding="utf-8"))
+        tables = tomli.loads(file.read_text(encoding="utf-8"))
         recipes = [_script_step(steps) for steps in tables.pop("recipes", {}).values()]
         themes[file.stem] = Theme(
             file.stem, tables.pop("weight", 4), tables.pop("with", []), recipes

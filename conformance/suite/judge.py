@@ -38,7 +38,7 @@ _CHARACTERS_KEPT = 100_000
 _LARGEST_LOG_REMEMBERED = 100_000
 """In characters."""
 
-_MILDEST_FIRST = ["pass", "unsupported", "undecided", "late", "timeout", "crash", "fail"]
+MILDEST_FIRST = ["pass", "unsupported", "undecided", "late", "timeout", "crash", "fail"]
 
 
 @dataclass(frozen=True)
@@ -232,7 +232,7 @@ def _attempt(target: Target, job: Job) -> _Attempt:
         (log, _check(job, log, slack_of(target), outcome.captured))
         for log in [outcome.log, *outcome.other_logs]
     ]
-    log, judgement = max(judged, key=lambda each: _MILDEST_FIRST.index(each[1].verdict))
+    log, judgement = max(judged, key=lambda each: MILDEST_FIRST.index(each[1].verdict))
     passed = judgement.verdict == Verdict.PASS
     return _Attempt(log if passed else _kept(log, job), judgement, outcome.stderr)
 
@@ -260,7 +260,7 @@ def _kept(log: list[str], job: Job) -> list[str]:
 
 def _severity(result: Result) -> tuple[bool, int]:
     """An excused failure in one repeat must not hide a new one in another."""
-    return standing(result) in ("failed", "undecided"), _MILDEST_FIRST.index(result.verdict)
+    return standing(result) in ("failed", "undecided"), MILDEST_FIRST.index(result.verdict)
 
 
 def _result(target: Target, scenario: Scenario, attempt: _Attempt, settings: Settings) -> Result:

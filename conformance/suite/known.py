@@ -14,8 +14,8 @@ from conformance.departures import CATALOGUE, RETIRED
 from conformance.files import toml_files
 from conformance.files.inputs import did_you_mean, write_text
 from conformance.scenario import Scenario
-from conformance.targets import registry
 from conformance.targets.base import Clock, Target
+from conformance.targets.names import names_a_class, names_a_file
 from reports.results import Result, TargetRun
 from reports.tally import is_unsettled
 from reports.text import file_names
@@ -248,7 +248,8 @@ def for_target(text: str, target: Target, given: Path | None = None) -> KnownFai
         return load(file_in(given, target))
     if target.known_failures:
         return load(target.known_failures)
-    if registry.is_built_in(text) and file_in(SHIPPED, target).exists():
+    is_built_in = not (names_a_file(text) or names_a_class(text))
+    if is_built_in and file_in(SHIPPED, target).exists():
         return load(file_in(SHIPPED, target))
     return KnownFailures()
 

@@ -10,6 +10,7 @@ import spec_model
 from conformance.diagnosis.browser_model import BROWSERS, departures_of
 from conformance.scenario import Scenario
 from conformance.suite.judge import (
+    MILDEST_FIRST,
     Settings,
     describe,
     describe_rule,
@@ -30,7 +31,6 @@ from spec_model.program import Program
 _LINGER = 1000
 """Milliseconds for which a page is kept in any case. No harness sees all that a program starts."""
 _LINES_KEPT = 10_000
-_WORST_LAST = ["pass", "unsupported", "undecided", "fail"]
 
 
 def observe(target: Target, program: Program, name: str, settings: Settings, wait: float) -> Result:
@@ -68,7 +68,7 @@ def observe(target: Target, program: Program, name: str, settings: Settings, wai
         each.reason = f"{each.reason} {_ending(outcome, wait)}".strip()
         results[log] = each
     commonest = [results[log] for log, _ in counts.most_common()]
-    result = max(commonest, key=lambda each: _WORST_LAST.index(each.verdict))
+    result = max(commonest, key=lambda each: MILDEST_FIRST.index(each.verdict))
     if settings.repeat > 1:
         result.seen = [
             Seen(log=each.log, count=counts[tuple(each.log)], verdict=each.verdict)

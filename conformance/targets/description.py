@@ -7,10 +7,10 @@ from pydantic import Field, field_validator, model_validator
 
 from conformance.files import toml_files
 from conformance.files.inputs import did_you_mean, read_text
-from conformance.targets import registry
 from conformance.targets.base import Clock, Target
 from conformance.targets.command import CommandTarget
 from conformance.targets.lines import LinesTarget
+from conformance.targets.names import names_a_class
 from spec_model.features import FEATURES
 from spec_model.program import HostName
 
@@ -95,7 +95,7 @@ def _make(file: Description, path: Path, folder: Path) -> Target:
     if file.loop is not None:
         from conformance.targets.loops.python import PythonLoopTarget
 
-        if not registry.names_a_class(file.loop):
+        if not names_a_class(file.loop):
             cause = f"loop is file.py:Class or package.module:Class, not {file.loop!r}"
             raise toml_files.bad_key(path, ["loop"], cause)
         return PythonLoopTarget(file.loop, folder)

@@ -6,30 +6,25 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import asdict
 from pathlib import Path
-from typing import Literal, TypeVar
+from typing import Literal
 
-from pydantic import BaseModel, ConfigDict, ValidationError, field_validator
+from pydantic import TypeAdapter, field_validator
 
 from conformance.files.inputs import did_you_mean
 from conformance.targets.base import Clock, Job, Outcome, Target, TargetError
 from conformance.targets.command import deadline_for
+from conformance.targets.messages import Message, read_message
 from conformance.targets.process import Child, ChildError
 from spec_model.features import CORE, FEATURES
 from spec_model.program import HostName
 
 FORMAT = 1
-_QUOTED = 200
-"""How many characters of a bad line a message shows."""
 
 _SENT = ("script", "html", "clicks", "host", "module")
 """The fields of a program that a request has as they are."""
 
 
-class _Message(BaseModel):
-    model_config = ConfigDict(strict=True)
-
-
-class Hello(_Message):
+class _ScriptHello(Message):
     """The process's first answer."""
 
     type: Literal["hello"]
@@ -49,7 +44,7 @@ class Hello(_Message):
         return features
 
 
-class Result(_Message):
+class _ScriptResult(Message):
     """The process's answer to one program."""
 
     type: Literal["result"]
@@ -60,8 +55,7 @@ class Result(_Message):
     last: bool = False
 
 
-class BrokeProtocol(ChildError):
-    """The process printed something other than the answer that was due."""
+_HELLO, _RESULT = TypeAdapter(_ScriptHello), TypeAdapter(_ScriptResult)
 
 
 class LinesTarget(Target):
@@ -141,12 +135,13 @@ class LinesTarget(Target):
         self._child.send(json.dumps({"type": "hello", "protocol": "script", "format": FORMAT}))
         return self._child
 
-    def _hear_hello(self, child: Child) -> Hello:
-        hello = _read(child, Hello, time.monotonic() + self.start_seconds)
+    def _hear_hello(self, child: Child) -> _ScriptHello:
+        deadline = time.monotonic() + self.start_seconds
+        hello = read_message(child, _HELLO, deadline, " in place of a hello message")
         self._greeted = True
         return hello
 
-    def _ask(self, child: Child, job: Job) -> Result:
+    def _ask(self, child: Child, job: Job) -> _ScriptResult:
         self._programs += 1
         request = {
             "type": "run",
@@ -160,24 +155,8 @@ class LinesTarget(Target):
         } | ({"cutoff": job.cutoff} if job.cutoff else {})
         child.clear_stderr()
         child.send(json.dumps(request))
-        result = _read(child, Result, deadline_for(job, self.clock) + (job.cutoff or 0) / 1000)
+        deadline = deadline_for(job, self.clock) + (job.cutoff or 0) / 1000
+        result = read_message(child, _RESULT, deadline, " in place of a result message")
         if result.id != self._programs:
-            raise BrokeProtocol(f"answered program {self._programs} with the id {result.id}")
+            raise ChildError(f"answered program {self._programs} with the id {result.id}")
         return result
-
-
-_M = TypeVar("_M", bound=_Message)
-
-
-def _read(child: Child, kind: type[_M], deadline: float) -> _M:
-    while not (line := child.read_line(deadline).strip()):
-        pass
-    try:
-        return kind.model_validate_json(line)
-    except ValidationError as error:
-        fault = error.errors()[0]
-        place = ".".join(map(str, fault["loc"]))
-        cause = f"{place}: {fault['msg']}" if place else "stdout is only for the protocol's JSON"
-        raise BrokeProtocol(
-            f"printed {line[:_QUOTED]!r} in place of a {kind.__name__.lower()} message ({cause})"
-        ) from error

@@ -1,12 +1,12 @@
 """From a TARGET on the command line to the implementation that it names."""
 
-import re
 from collections.abc import Callable, Iterator
 from importlib import import_module
 from pathlib import Path
 
 from conformance.files.inputs import did_you_mean
 from conformance.targets.base import Target, TargetError
+from conformance.targets.names import names_a_class, names_a_file
 
 FAMILIES = ("embedded", "runtimes", "browsers")
 """Modules of this package that export `BUILT_IN`. Each is imported only if it is reached."""
@@ -14,30 +14,19 @@ FAMILIES = ("embedded", "runtimes", "browsers")
 DEFAULT = ("example", "quickjs", "asyncio")
 """What `loopspec test` runs when no target is named. They need nothing but Python."""
 
-_CLASS = re.compile(r"(.+):([^\W\d][\w.]*)")
-
 
 def built_in() -> Iterator[tuple[str, Callable[[], Target]]]:
     for family in FAMILIES:
         yield from import_module(f"conformance.targets.{family}").BUILT_IN.items()
 
 
-def names_a_class(text: str) -> bool:
-    return not text.lower().endswith(".toml") and bool(_CLASS.fullmatch(text))
-
-
-def is_built_in(text: str) -> bool:
-    """Whether `text` has the form of a built-in name, rather than that of a file or a class."""
-    return not text.lower().endswith(".toml") and not _CLASS.fullmatch(text)
-
-
 def resolve(text: str) -> Target:
     """The target that `text` names, not yet started. Raises `TargetError` or `BadInput`."""
-    if text.lower().endswith(".toml"):
+    if names_a_file(text):
         from conformance.targets.description import load
 
         return load(Path(text))
-    if _CLASS.fullmatch(text):
+    if names_a_class(text):
         from conformance.targets.loops.python import PythonLoopTarget
 
         return PythonLoopTarget(text)

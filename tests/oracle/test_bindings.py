@@ -1,13 +1,13 @@
 """The platform's objects behave for a script as a real browser's do."""
 
-import tomllib
 from pathlib import Path
 
 import pytest
+import tomli
 
 from spec_model import Program, check
 
-CASES = tomllib.loads(Path(__file__).with_name("bindings.toml").read_text(encoding="utf-8"))
+CASES = tomli.loads(Path(__file__).with_name("bindings.toml").read_text(encoding="utf-8"))
 PRELUDE = """const L = console.log;
 function T(f) { try { L(String(f())); } catch (e) { L(e.name); } }
 """

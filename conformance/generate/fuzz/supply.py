@@ -7,6 +7,7 @@ from conformance.generate import exhaustive
 from conformance.generate.grammar import Context
 from conformance.generate.grow import Seeded, grow
 from conformance.generate.tree import Node
+from reports.results import GENERATED
 
 DEFAULT_PROGRAMS = {"virtual": 500, "real": 150}
 """By the target's clock."""
@@ -27,7 +28,7 @@ class Random:
         return grow(Seeded(f"{self.seed}/{number}"), context, turn=self.seed + number)
 
     def name(self, number: int) -> str:
-        return f"generated/{self.seed}-{number + 1}"
+        return f"{GENERATED}{self.seed}-{number + 1}"
 
 
 @dataclass(frozen=True)

@@ -3,60 +3,31 @@
 import json
 import sys
 import time
-from dataclasses import asdict, replace
+from dataclasses import asdict
 from pathlib import Path
-from typing import Any
 
 from conformance.targets.base import Job, Outcome, TargetError
 from conformance.targets.loops.abilities import Abilities
 from conformance.targets.loops.harness import patience_for
-from conformance.targets.loops.target import START_SECONDS, LoopTarget
+from conformance.targets.loops.target import START_SECONDS, ChildLoopTarget
 from conformance.targets.process import Child, ChildError, Hung
 
 
-class PythonLoopTarget(LoopTarget):
+class PythonLoopTarget(ChildLoopTarget):
     description = "A Python loop"
+    seconds_to_leave = 2  # For tools such as coverage to write their data.
 
     def __init__(self, text: str, folder: Path | None = None) -> None:
         """`text` is file.py:Class or package.module:Class, as seen from `folder`."""
         self.name = self.text = text
         self.folder = folder
-        self._child: Child | None = None
 
-    def start(self) -> None:
-        self._launch()
-
-    def run(self, job: Job) -> Outcome:
-        try:
-            child = self._child or self._launch()
-        except TargetError as error:
-            return Outcome([], "crash", str(error))
-        self._child = None
-        try:
-            child.clear_stderr()
-            request = asdict(job) | {"features": sorted(job.features), "clock": self.clock}
-            child.send(json.dumps(request))
-            outcome = Outcome(**self._hear_outcome(child, job))
-        except ChildError as error:
-            return child.lost(error)
-        except BaseException:
-            child.stop()
-            raise
-        if outcome.status == "timeout":  # The loop may still be spinning.
-            child.stop()
-        else:
-            self._child = child
-        return replace(outcome, stderr=child.stderr + outcome.stderr)
-
-    def stop(self) -> None:
-        if self._child:
-            self._child.stop(grace=2)  # Time for tools such as coverage to write their data.
-        self._child = None
-
-    def _hear_outcome(self, child: Child, job: Job) -> Any:
-        """The worker times the loop itself. This is for one that blocks the whole interpreter."""
+    def _run_in(self, child: Child, job: Job) -> Outcome:
+        request = asdict(job) | {"features": sorted(job.features), "clock": self.clock}
+        child.send(json.dumps(request))
+        # The worker times the loop itself. This is for one that blocks the whole interpreter.
         seconds = 2 * patience_for(job, self.abilities) + 2 * job.limits.seconds + 2
-        return json.loads(child.read_line(time.monotonic() + seconds))
+        return Outcome(**json.loads(child.read_line(time.monotonic() + seconds)))
 
     def _launch(self) -> Child:
         command = [sys.executable, "-P", "-m", "conformance.targets.loops.worker", self.text]

@@ -6,27 +6,22 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import Annotated, Any, Literal, TypeVar
+from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, ValidationError
+from pydantic import Field, TypeAdapter
 
 from conformance.targets.base import Clock, Job, Outcome, TargetError
 from conformance.targets.loops.abilities import OPTIONAL, REQUIRED, Abilities
 from conformance.targets.loops.driver import LoopError
 from conformance.targets.loops.harness import Harness, patience_for
-from conformance.targets.loops.target import START_SECONDS, LoopTarget
+from conformance.targets.loops.target import START_SECONDS, ChildLoopTarget
+from conformance.targets.messages import Message, read_message
 from conformance.targets.process import Child, ChildError
 
 FORMAT = 1
 
-T = TypeVar("T")
 
-
-class _Message(BaseModel):
-    model_config = ConfigDict(strict=True)
-
-
-class _Hello(_Message):
+class _LoopHello(Message):
     type: Literal["hello"]
     format: Literal[1]
     version: str = ""
@@ -35,33 +30,21 @@ class _Hello(_Message):
     clock: Clock = "virtual"
 
 
-class _Return(_Message):
+class _Return(Message):
     type: Literal["return"]
     value: Any = None
 
 
-class _Callback(_Message):
+class _Callback(Message):
     type: Literal["callback"]
     id: int
 
 
-_HELLO = TypeAdapter(_Hello)
+_read = partial(read_message, complaint=", which is not the protocol")
+_HELLO = TypeAdapter(_LoopHello)
 _ANSWER: TypeAdapter[_Return | _Callback] = TypeAdapter(
     Annotated[_Return | _Callback, Field(discriminator="type")]
 )
-
-
-def _read(child: Child, kind: TypeAdapter[T], deadline: float) -> T:
-    while not (line := child.read_line(deadline).strip()):
-        pass
-    try:
-        return kind.validate_json(line)
-    except ValidationError as error:
-        fault = error.errors()[0]
-        cause = f"{'.'.join(map(str, fault['loc']))}: {fault['msg']}".removeprefix(": ")
-        if fault["type"] == "json_invalid":
-            cause = "stdout is only for the protocol's JSON"
-        raise ChildError(f"printed {line[:200]!r}, which is not the protocol ({cause})") from None
 
 
 class _Proxy:
@@ -110,35 +93,19 @@ class _RemoteHarness(Harness):
         return Outcome(log, cause.status, f"During {method}, the target {cause}.")
 
 
-class RemoteLoopTarget(LoopTarget):
+class RemoteLoopTarget(ChildLoopTarget):
     description = "A loop that speaks JSON lines"
+    ends_the_child = ("timeout", "crash")
 
     def __init__(self, command: Sequence[str], folder: Path) -> None:
         self.name = command[0]
         self.command = command
         self.folder = folder
-        self._child: Child | None = None
 
-    def start(self) -> None:
-        self._launch()
-
-    def run(self, job: Job) -> Outcome:
-        try:
-            child = self._child or self._launch()
-        except TargetError as error:
-            return Outcome([], "crash", str(error))
-        child.clear_stderr()
+    def _run_in(self, child: Child, job: Job) -> Outcome:
         make_loop = partial(_Proxy, child, patience_for(job, self.abilities))
-        outcome = _RemoteHarness(make_loop, self.abilities).run(job)
-        if outcome.status in ("timeout", "crash"):
-            self._child = None
-            child.stop()
-        return replace(outcome, stderr=child.stderr)
-
-    def stop(self) -> None:
-        if self._child:
-            self._child.stop(grace=0.5)
-        self._child = None
+        # A Python traceback would be the harness's own.
+        return replace(_RemoteHarness(make_loop, self.abilities).run(job), stderr="")
 
     def _launch(self) -> Child:
         child = self._child = Child(self.command, cwd=self.folder)
