@@ -111,7 +111,7 @@ def browsers(session: nox.Session) -> None:
     install(session)
     programs = session.posargs[0] if session.posargs else "200"
     long_check(session, "browser_ends")
-    long_check(session, "sightings")
+    long_check(session, "browser_evidence")
     session.run("loopspec", "test", *BROWSERS, "--out", str(RESULTS / "browsers"))
     for browser in BROWSERS:
         out = str(ROOT / "build" / "fuzz" / browser)

@@ -43,13 +43,7 @@ class Seen(BaseModel):
 
     log: list[str]
     count: int
-    verdict: GENERATED = "generated/"
-
-
-"""How the name of a program that was drawn from a seed begins. Nothing else marks one: a run
-that is merged from several may hold scenarios too, and may have no `seed`."""
-
-VerdictName = "pass"
+    verdict: VerdictName = "pass"
 
 
 class Result(BaseModel):

@@ -40,27 +40,27 @@ class _Probes(toml_files.Table):
 
 
 @dataclass(frozen=True)
-class Finding:
+class ProbeResult:
     kind: Literal["ok", "adapter", "conformance"]
     title: str
     details: list[str] = field(default_factory=list)
 
 
-def examine(target: Target, timeout: float) -> list[Finding]:
+def examine(target: Target, timeout: float) -> list[ProbeResult]:
     """Run the probes that suit a started target. If the first fails, the rest would say nothing."""
     settings = Settings(timeout=timeout)
     file = toml_files.read(_PROBES, _Probes)
-    findings: list[Finding] = []
+    findings: list[ProbeResult] = []
     for probe in file.probe:
         if probe.clock in (None, target.clock) and (finding := _try(target, probe, settings)):
             findings.append(finding)
         if findings and findings[0].kind != "ok":
             return findings
     if not findings:
-        return [Finding("adapter", file.probe[0].title, ["The target declined every program."])]
+        return [ProbeResult("adapter", file.probe[0].title, ["The target declined every program."])]
     tried = [_try(target, probe, settings) for probe in _feature_probes(target, file.features)]
     absent = [finding for finding in tried if finding and finding.kind != "ok"]
-    return findings + (absent or [Finding("ok", "The declared features are there")])
+    return findings + (absent or [ProbeResult("ok", "The declared features are there")])
 
 
 def _feature_probes(target: Target, tests: dict[str, str]) -> list[_Probe]:
@@ -74,7 +74,7 @@ def _feature_probes(target: Target, tests: dict[str, str]) -> list[_Probe]:
     ]
 
 
-def _try(target: Target, probe: _Probe, settings: Settings) -> Finding | None:
+def _try(target: Target, probe: _Probe, settings: Settings) -> ProbeResult | None:
     host: Literal["html", "node"] = "html" if "html" in target.hosts else "node"
     program = Program(probe.script, probe.html, tuple(probe.clicks), host=host)
     profile = profile_of(program, settings.limits)
@@ -85,19 +85,19 @@ def _try(target: Target, probe: _Probe, settings: Settings) -> Finding | None:
         if result.verdict in ("unsupported", "undecided"):
             return None
         if result.verdict == "pass":
-            return Finding("ok", probe.title)
+            return ProbeResult("ok", probe.title)
         causes = [f"{each.name}: {each.text}" for each in result.diagnosis]
-        return Finding("conformance", probe.title, [result.reason, *causes])
+        return ProbeResult("conformance", probe.title, [result.reason, *causes])
     for _ in range(1 + probe.twice):
         outcome = target.run(job_for(program, profile, settings, patience=4))
         if outcome.status == "unsupported":
             return None
         if outcome.status == "fail" and outcome.rule:
-            return Finding("conformance", probe.title, [outcome.reason])
+            return ProbeResult("conformance", probe.title, [outcome.reason])
         logs = [lines_of(log) for log in (outcome.log, *outcome.other_logs)]
         if outcome.status != "ok" or all(sorted(log) != sorted(profile.usual) for log in logs):
-            return Finding("adapter", probe.title, _details(outcome, profile.usual, probe.hint))
-    return Finding("ok", probe.title)
+            return ProbeResult("adapter", probe.title, _details(outcome, profile.usual, probe.hint))
+    return ProbeResult("ok", probe.title)
 
 
 def _details(outcome: Outcome, wanted: list[str], hint: str) -> list[str]:

@@ -8,7 +8,7 @@ from typing import Any, NoReturn
 import click
 
 import spec_model
-from conformance.cli import check, departing, options
+from conformance.cli import browser_differences, check, options
 from conformance.cli.options import Exit
 from conformance.cli.subject import Subject, subject
 from conformance.cli.text import one_line, printable
@@ -102,7 +102,7 @@ def command(
     if page:
         from reports.viewer import render
 
-        others = [] if subject.browser else departing.notes(subject, slack or 0, limits)
+        others = [] if subject.browser else browser_differences.notes(subject, slack or 0, limits)
         orders = [each | {"notes": _errors(subject, each)} for each in document["orders"]]
         title = subject.path.name + (f" in {subject.browser}" if subject.browser else "")
         write_text(page, render(document | verdict | {"orders": orders}, title, others))

@@ -12,8 +12,13 @@ from conformance.cli import fuzz_outcome, options, terminal
 from conformance.cli.text import printable
 from conformance.files.inputs import claimed
 from conformance.generate.fuzz.campaign import Campaign
-from conformance.generate.fuzz.search import Plan
-from conformance.generate.fuzz.supply import DEFAULT_PROGRAMS, Exhaustive, Random, Supply
+from conformance.generate.fuzz.fuzzer import FuzzPlan
+from conformance.generate.fuzz.programs import (
+    DEFAULT_PROGRAMS,
+    AllPrograms,
+    ProgramSource,
+    RandomPrograms,
+)
 from conformance.scenario import Scenario
 from conformance.suite import known, pool, runner
 from conformance.suite.judge import Settings
@@ -86,16 +91,16 @@ def command(
     excused = KnownFailures()
     if known_failures or not no_known_failures:
         excused = _excused(target, known_failures)
-    supply: Supply
+    source: ProgramSource
     if exhaustive:
-        supply = Exhaustive(exhaustive)
+        source = AllPrograms(exhaustive)
     else:
         seed = secrets.randbelow(10**6) if seed is None else seed
-        supply = Random(seed, programs or rerun)
+        source = RandomPrograms(seed, programs or rerun)
     settings = Settings(excused, strict, timeout=timeout, limits=limits)
     deadline = math.inf if programs or exhaustive else time.time() + DEFAULT_SECONDS
     only = rerun - 1 if rerun else None
-    campaign = Campaign(target, Plan(supply, settings, host, shard, deadline, only=only))
+    campaign = Campaign(target, FuzzPlan(source, settings, host, shard, deadline, only=only))
     flags = options.rerun_flags(known_failures, no_known_failures, strict, timeout, limits)
 
     reports_to = terminal.out_of_rerun(out) if rerun else out

@@ -9,7 +9,7 @@ from conformance.cli.terminal import say
 from conformance.cli.text import printable
 from conformance.generate.fuzz.campaign import Campaign
 from conformance.generate.fuzz.findings import FOLDER, Cause, Finding, is_excused
-from conformance.generate.fuzz.supply import Exhaustive
+from conformance.generate.fuzz.programs import AllPrograms
 from reports.results import Result, TargetRun
 from reports.tally import Tally, standing
 from reports.text import count
@@ -19,13 +19,13 @@ Saved = dict[Path, tuple[Finding, Result]]
 
 def command_line(campaign: Campaign, flags: Sequence[str], only: int | None = None) -> str:
     """The command that runs the same programs, or `only` the one of this number, from 1."""
-    plan, supply = campaign.plan, campaign.plan.supply
+    plan, source = campaign.plan, campaign.plan.source
     words = ["loopspec", "fuzz", campaign.text, *flags]
-    if isinstance(supply, Exhaustive):
-        words += ["--exhaustive", str(supply.size)]
+    if isinstance(source, AllPrograms):
+        words += ["--exhaustive", str(source.size)]
     else:
-        words += ["--seed", str(supply.seed)]
-        words += ["--programs", str(supply.programs)] if supply.programs and not only else []
+        words += ["--seed", str(source.seed)]
+        words += ["--programs", str(source.programs)] if source.programs and not only else []
     words += ["--host", plan.host] if plan.host else []
     if only:
         return shlex.join([*words, "--rerun", str(only)])
@@ -52,7 +52,7 @@ def save_findings(run: TargetRun, saved: Saved) -> None:
 def complete_run(campaign: Campaign, saved: Saved, flags: Sequence[str]) -> TargetRun:
     campaign.excuse_the_rare()
     run = campaign.run
-    run.seed = None if isinstance(supply := campaign.plan.supply, Exhaustive) else supply.seed
+    run.seed = None if isinstance(source := campaign.plan.source, AllPrograms) else source.seed
     run.results = [result for _, result in saved.values()]
     for number, result in sorted(campaign.listed.items()):
         if result.verdict != "pass":
@@ -108,14 +108,14 @@ def show(campaign: Campaign, saved: Saved, flags: Sequence[str]) -> None:
     terminal.show_rules(run)
     terminal.show_remarks(run)
 
-    supply, seconds = campaign.plan.supply, run.ended - run.started
+    source, seconds = campaign.plan.source, run.ended - run.started
     line = f"\nRan {count(done, 'program')} on {run.target} {run.version}".rstrip()
     line += f" in {seconds:.1f} s"
     if done < (campaign.total or 0):
         why = "interrupted" if run.interrupted else "it had failed, and --programs was not given"
         line += f", of {campaign.total:,} ({why})"
-    elif isinstance(supply, Exhaustive):
+    elif isinstance(source, AllPrograms):
         which = "this shard of all" if campaign.plan.shard[1] > 1 else "every one"
-        line += f": {which} of up to {count(supply.size, 'operation')}"
+        line += f": {which} of up to {count(source.size, 'operation')}"
     say(f"{line}, and found {count(faults, 'fault')}.")
     say(printable(f"Repeat:  {command_line(campaign, flags)}"))

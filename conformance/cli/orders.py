@@ -5,11 +5,11 @@ import math
 import click
 
 import spec_model
-from conformance.cli import departing, options
+from conformance.cli import browser_differences, options
 from conformance.cli.options import Exit
 from conformance.cli.subject import Subject, subject
 from conformance.cli.text import in_full, one_line, printable
-from conformance.diagnosis.browser_model import Comparison, compare
+from conformance.diagnosis.browser_model import BrowserComparison, compare
 from reports.text import count, json_line
 from spec_model.answers import Orders
 from spec_model.limits import Limits
@@ -54,7 +54,7 @@ def command(
         raise click.exceptions.Exit(Exit.NO_ANSWER)
     if not as_json:
         click.echo(_listing(answer, slack, subject))
-    comparison = Comparison()
+    comparison = BrowserComparison()
     if not subject.browser:
         is_cut_short = not answer.complete and len(answer.orders) == limit < _USUAL_LIMIT
         comparison = compare(program, slack, limits, None if is_cut_short else answer)
@@ -67,9 +67,9 @@ def command(
             for error in answer.errors
         ]
         document |= {"endless": True} if answer.endless else {}
-        click.echo(json_line(document | departing.keys(comparison)))
+        click.echo(json_line(document | browser_differences.keys(comparison)))
     elif comparison.differences or (comparison.unknown and answer.complete):
-        click.echo("\n" + departing.text(comparison, subject))
+        click.echo("\n" + browser_differences.text(comparison, subject))
 
 
 def _show_the_start(lines: list[str]) -> None:

@@ -110,7 +110,7 @@ def command(
             if destinations[-1].is_file() or not destinations[-1].exists():  # Not for a device.
                 check_writable(destinations[-1].resolve().parent)
         settings = Settings(excused, strict, repeat, timeout, limits)
-        states.append(runner.prepare(runner.Plan(text, chosen, settings, flags)))
+        states.append(runner.prepare(runner.SuitePlan(text, chosen, settings, flags)))
     if len(set(destinations)) < len(destinations):
         raise BadInput("each target needs its own file: give --write-known-failures a folder")
     _tell_apart(states)

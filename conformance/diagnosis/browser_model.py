@@ -28,7 +28,7 @@ Log = tuple[str, ...]
 
 
 @dataclass(frozen=True)
-class Cause:
+class DepartureShown:
     departure: Departure
     may: bool
     """It adds orders and takes none away: a browser may show it, or not."""
@@ -45,7 +45,7 @@ class Difference:
     """Those that the standard does not permit."""
     missing: list[Log]
     """What the standard permits and these browsers never print."""
-    causes: list[Cause]
+    causes: list[DepartureShown]
     lacks: bool
     """The program uses a global that they do not have."""
     errors: list[Uncaught]
@@ -53,7 +53,7 @@ class Difference:
 
 
 @dataclass(frozen=True)
-class Comparison:
+class BrowserComparison:
     differences: list[Difference] = field(default_factory=list)
     unknown: list[str] = field(default_factory=list)
     """The browsers about which the search gave no whole answer."""
@@ -79,17 +79,17 @@ def compare(
     limits: Limits,
     standard: Orders | None = None,
     browsers: Iterable[BrowserName] = BROWSERS,
-) -> Comparison:
+) -> BrowserComparison:
     """How browsers differ from the `standard` orders. Only whole searches are compared."""
     if program.host != "html":
-        return Comparison()
+        return BrowserComparison()
     lower = {name: min(getattr(limits, name), most) for name, most in _AT_MOST.items()}
     limits = replace(limits, **lower, seconds=math.inf)
     program = replace(program, browser=None)
     standard = standard or spec_model.orders(program, slack, limits=limits)
     if not standard.complete:
-        return Comparison(unknown=list(browsers))
-    comparison = Comparison()
+        return BrowserComparison(unknown=list(browsers))
+    comparison = BrowserComparison()
     for browser in browsers:
         model = _Model(replace(program, browser=browser), slack, limits)
         departures = frozenset(departures_of(browser))
@@ -145,7 +145,9 @@ class _Model:
             [error for error in answer.errors if error not in standard.errors],
         )
 
-    def _causes(self, departures: frozenset[Departure], earlier: list[Difference]) -> list[Cause]:
+    def _causes(
+        self, departures: frozenset[Departure], earlier: list[Difference]
+    ) -> list[DepartureShown]:
         """Departures that give the same orders as all of them do, none of them needless."""
         wanted = self.orders(departures) or set()
         features = spec_model.profile(self.program, limits=self.limits).features
@@ -163,6 +165,6 @@ class _Model:
                 needed -= {each}
         without = {each: self.orders(needed - {each}) for each in needed}
         return [
-            Cause(each, orders is not None and orders <= wanted)
+            DepartureShown(each, orders is not None and orders <= wanted)
             for each, orders in sorted(without.items(), key=lambda pair: pair[0].name)
         ]

@@ -3,7 +3,7 @@
 from functools import cache
 
 from conformance.generate.grammar import BODY, Context, Form, allowed
-from conformance.generate.tree import Filling, Node
+from conformance.generate.tree import Filling, Tree
 
 Holes = tuple[tuple[str, Context], ...]
 
@@ -47,7 +47,7 @@ def _fill(sort: str, context: Context, size: int, index: int) -> Filling:
     for form in _core(sort, context, size):
         holes, left = _holes(form, context), size - form.size
         if index < (ways := _count_all(holes, left)):
-            return (Node(form, _fill_all(holes, left, index)),)
+            return (Tree(form, _fill_all(holes, left, index)),)
         index -= ways
     raise IndexError(index)
 
@@ -68,7 +68,7 @@ def count_exactly(context: Context, size: int) -> int:
     return _count("script", context, size)
 
 
-def nth(context: Context, index: int) -> Node:
+def nth(context: Context, index: int) -> Tree:
     """The program with this number, from 0. Smaller programs have smaller numbers."""
     size = 1
     while index >= (ways := count_exactly(context, size)):

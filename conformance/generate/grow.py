@@ -11,7 +11,7 @@ from random import Random
 from typing import NamedTuple, Protocol, TypeVar
 
 from conformance.generate.grammar import BODY, FORMS, THEMES, Context, Form, Step, Theme, allowed
-from conformance.generate.tree import Filling, Node
+from conformance.generate.tree import Filling, Tree
 
 T = TypeVar("T")
 
@@ -132,11 +132,11 @@ class _Grower:
             ]
         return self.menus[key]
 
-    def node(self, menu: Sequence[Form], context: Context, depth: int, aim: _Aim) -> Node:
+    def node(self, menu: Sequence[Form], context: Context, depth: int, aim: _Aim) -> Tree:
         form = self.choices.pick(menu) if menu[0] is not menu[-1] else menu[0]
         self.room -= form.size
         holes = (self.filling(sort, form.inside(context, sort), depth, aim) for sort in form.holes)
-        return Node(form, tuple(holes))
+        return Tree(form, tuple(holes))
 
     def filling(self, sort: str, context: Context, depth: int, aim: _Aim) -> Filling:
         if sort == BODY:
@@ -159,7 +159,7 @@ class _Grower:
                 make = partial(self.node, menu, context, depth + 1, _aim(step))
                 statements += [node] if (node := self.choices.unless_shrunk(make)) else []
 
-        def statement() -> Node:
+        def statement() -> Tree:
             return self.node(self.menu("statement", context), context, depth + 1, _Aim([], []))
 
         while self.room > 0:
@@ -172,7 +172,7 @@ class _Grower:
 
 def grow(
     choices: Choices, context: Context, max_size: int = MAX_SIZE, turn: int | None = None
-) -> Node:
+) -> Tree:
     """A script of at least one and at most `max_size` operations.
 
     With a `turn`, the recipes take turns to open it, so that a short run leaves none out.

@@ -8,14 +8,14 @@ from collections.abc import Callable, Iterator
 from itertools import islice, product
 
 from conformance.generate.grammar import BODY, Context, Form, allowed, find
-from conformance.generate.tree import Filling, Node, fits, render, walk
+from conformance.generate.tree import Filling, Tree, fits, render, walk
 
 _THEN = find("statement", "then")
 _RULER = find("statement", "ruler")
 _PLAIN = [find("statement", name) for name in ("microtask", "timeout")]
 
 
-def _bodies(node: Node) -> Iterator[Filling]:
+def _bodies(node: Tree) -> Iterator[Filling]:
     """The bodies inside a node, outermost first."""
     for part in walk(node):
         for sort, filling in zip(part.form.holes, part.holes, strict=True):
@@ -23,7 +23,7 @@ def _bodies(node: Node) -> Iterator[Filling]:
                 yield filling
 
 
-def _refill(form: Form, context: Context, old: Node | None) -> Node:
+def _refill(form: Form, context: Context, old: Tree | None) -> Tree:
     """`form`, with what fits of `old`'s insides, and the simplest filling in its other holes."""
     spare = list(islice(walk(old), 1, None)) if old else []
     body = next(_bodies(old), ()) if old else ()
@@ -41,15 +41,15 @@ def _refill(form: Form, context: Context, old: Node | None) -> Node:
                 return (part,)
         return (build(allowed(sort, context)[0], context),)
 
-    def build(form: Form, context: Context) -> Node:
-        return Node(form, tuple(fill(sort, form.inside(context, sort)) for sort in form.holes))
+    def build(form: Form, context: Context) -> Tree:
+        return Tree(form, tuple(fill(sort, form.inside(context, sort)) for sort in form.holes))
 
     return build(form, context)
 
 
-def _without(body: Filling, node: Node) -> Node:
+def _without(body: Filling, node: Tree) -> Tree:
     holes = (() if old is body else tuple(_without(body, n) for n in old) for old in node.holes)
-    return Node(node.form, tuple(holes))
+    return Tree(node.form, tuple(holes))
 
 
 def _drops(body: Filling) -> Iterator[Filling]:
@@ -65,7 +65,7 @@ def _drops(body: Filling) -> Iterator[Filling]:
             yield (*body[:at], _without(inner, statement), *inner, *body[at + 1 :])
 
 
-def _replacements(node: Node, context: Context) -> Iterator[Filling]:
+def _replacements(node: Tree, context: Context) -> Iterator[Filling]:
     form = node.form
     forms = allowed(form.sort, context)
     if form.sort not in ("statement", "script"):
@@ -74,12 +74,12 @@ def _replacements(node: Node, context: Context) -> Iterator[Filling]:
     elif form.sort == "statement" and _THEN in forms:
         reaction = _refill(_THEN, context, None).holes[1]
         promises = (part for part in walk(node) if part.form.sort == "promise")
-        yield from ((Node(_THEN, ((promise,), reaction)),) for promise in promises)
+        yield from ((Tree(_THEN, ((promise,), reaction)),) for promise in promises)
     if form.sort == "statement":
         # A ruler can stand in for whatever a chain of microtasks was measured against.
         if _RULER in forms and form is not _RULER:
             for ticks in allowed("ticks", context):
-                yield (Node(_RULER, ((Node(ticks),),)),)
+                yield (Tree(_RULER, ((Tree(ticks),),)),)
         # What one long statement shows, two plain callbacks often show too.
         plain = [_refill(other, context, None) for other in _PLAIN if other in forms]
         yield from product(plain, repeat=2)
@@ -104,15 +104,15 @@ def _overrides(sort: str, filling: Filling, context: Context, forms_too: bool) -
                 hole, node.holes[index], node.form.inside(context, hole), forms_too
             ):
                 holes = (*node.holes[:index], inner, *node.holes[index + 1 :])
-                yield (*before, Node(node.form, holes), *after)
+                yield (*before, Tree(node.form, holes), *after)
 
 
-def _bulk(tree: Node) -> tuple[int, int, bool, str]:
+def _bulk(tree: Tree) -> tuple[int, int, bool, str]:
     script = render(tree).script
     return script.count("\n"), len(script), tree.form.module, script
 
 
-def shrink(tree: Node, context: Context, holds: Callable[[Node], bool]) -> Iterator[Node]:
+def shrink(tree: Tree, context: Context, holds: Callable[[Tree], bool]) -> Iterator[Tree]:
     """Ever smaller trees for which `holds` is true. Stop asking at any time, and keep the last."""
     bulk = _bulk(tree)
     tried = set()

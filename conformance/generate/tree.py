@@ -12,28 +12,28 @@ ONE_LINE_ARROW = re.compile(r"(?<!async \(\) )=> \{\n *(console\.log\(.*\));\n *
 BLANK_LINE = re.compile(r"^ *\n", re.MULTILINE)
 
 
-class Node(NamedTuple):
+class Tree(NamedTuple):
     """A form, with a node in each hole; or, in a body, any number of them."""
 
     form: Form
     holes: "tuple[Filling, ...]" = ()
 
 
-Filling: TypeAlias = tuple[Node, ...]
+Filling: TypeAlias = tuple[Tree, ...]
 
 
-def walk(node: Node) -> Iterator[Node]:
+def walk(node: Tree) -> Iterator[Tree]:
     yield node
     for filling in node.holes:
         for child in filling:
             yield from walk(child)
 
 
-def size(node: Node) -> int:
+def size(node: Tree) -> int:
     return sum(part.form.size for part in walk(node))
 
 
-def fits(node: Node, context: Context) -> bool:
+def fits(node: Tree, context: Context) -> bool:
     """Whether every form stands where it is allowed."""
     return node.form in allowed(node.form.sort, context) and all(
         fits(child, node.form.inside(context, sort))
@@ -48,7 +48,7 @@ class _Printer:
         self.variables = count(1)
         self.declarations: dict[str, None] = {}
 
-    def text(self, node: Node, word: str) -> str:
+    def text(self, node: Tree, word: str) -> str:
         form = node.form
         word = form.label or word
         own = str(next(self.variables)) if "#" in form.js else ""
@@ -66,7 +66,7 @@ class _Printer:
         return HOLE.sub(fill, form.js.replace("#", own))
 
 
-def render(tree: Node) -> Program:
+def render(tree: Tree) -> Program:
     printer = _Printer()
     text = printer.text(tree, "script")
     script = BLANK_LINE.sub("", "\n".join([*printer.declarations, text, ""]))

@@ -33,7 +33,7 @@ _HANGS_WAITED_FOR = 2
 
 
 @dataclass(frozen=True)
-class Plan:
+class SuitePlan:
     """What to run on one target."""
 
     text: str
@@ -48,7 +48,7 @@ class Plan:
 class Progress:
     """How far a plan has come."""
 
-    plan: Plan
+    plan: SuitePlan
     run: TargetRun
     total: int
     clock: Clock = "real"
@@ -58,7 +58,7 @@ class Progress:
     """Why the target did not start."""
 
 
-class _Started(NamedTuple):
+class _TargetStarted(NamedTuple):
     run: TargetRun
     total: int
     clock: Clock
@@ -66,7 +66,7 @@ class _Started(NamedTuple):
     harness_rules: frozenset[str]
 
 
-_Event = tuple[int, _Started | Result | TargetError]
+_Event = tuple[int, _TargetStarted | Result | TargetError]
 
 
 @contextmanager
@@ -114,7 +114,7 @@ def rerun_command(text: str, scenario: Scenario, flags: Sequence[str] = ()) -> s
     return shlex.join(["loopspec", "test", text, "-k", scenario.name, *flags, "--rerun"])
 
 
-def prepare(plan: Plan) -> Progress:
+def prepare(plan: SuitePlan) -> Progress:
     return Progress(plan, new_run(registry.resolve(plan.text)), len(plan.scenarios))
 
 
@@ -174,7 +174,7 @@ def _name_common_causes(
         blame(results[name], [departure])
 
 
-def _note(state: Progress, event: _Started | Result | TargetError) -> None:
+def _note(state: Progress, event: _TargetStarted | Result | TargetError) -> None:
     if isinstance(event, Result):
         state.run.results.append(event)
     elif isinstance(event, TargetError):
@@ -185,7 +185,7 @@ def _note(state: Progress, event: _Started | Result | TargetError) -> None:
     state.run.ended = time.time()
 
 
-def _work(index: int, plan: Plan, piece: int, count: int) -> Generator[_Event, None, None]:
+def _work(index: int, plan: SuitePlan, piece: int, count: int) -> Generator[_Event, None, None]:
     # One scenario gets the whole search, so that a rerun command adds a diagnosis that was cut.
     budget = SearchBudget() if plan.scenarios[1:] else None
     settings = replace(plan.settings, diagnoser=Diagnoser(budget))
@@ -198,7 +198,10 @@ def _work(index: int, plan: Plan, piece: int, count: int) -> Generator[_Event, N
             run, slack = new_run(target), slack_of(target)
             if suited:
                 run.left_out = [e.name for e in plan.scenarios if e.host not in target.hosts]
-            yield index, _Started(run, len(scenarios), target.clock, slack, target.harness_rules)
+            yield (
+                index,
+                _TargetStarted(run, len(scenarios), target.clock, slack, target.harness_rules),
+            )
             for scenario in scenarios[piece::count]:
                 halvings = min(16, max(0, hangs - _HANGS_WAITED_FOR + 1))
                 timeout = max(settings.timeout / 2**halvings, min(1, settings.timeout))

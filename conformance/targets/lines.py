@@ -8,7 +8,7 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Literal
 
-from pydantic import TypeAdapter, field_validator
+from pydantic import Field, TypeAdapter, field_validator
 
 from conformance.files.inputs import did_you_mean
 from conformance.targets.base import Clock, Job, Outcome, Target, TargetError
@@ -33,7 +33,7 @@ class _ScriptHello(Message):
     version: str = ""
     features: list[str] = sorted(CORE)
     clock: Clock = "real"
-    hosts: list[HostName] = ["html"]
+    hosts: list[HostName] = Field(default=["html"])
 
     @field_validator("features")
     @classmethod

@@ -4,7 +4,7 @@ from collections import defaultdict
 from pathlib import Path, PurePosixPath
 
 from reports import matrix, pages
-from reports.book import sightings
+from reports.book import printed
 from reports.book.documents import AlgorithmListing, Book, Case
 from reports.folder import write_every
 from reports.tally import section
@@ -51,7 +51,7 @@ def render(book: Book) -> dict[str, str]:
         chapters[_chapter(algorithm)].append(algorithm)
     case_pages = _pages("cases", [case.name for case in cases])
     chapter_pages = _pages("transcription", list(chapters))
-    seen = sightings.by_case(book)
+    seen = printed.by_case(book)
 
     def page(path: str, template: str, **values: object) -> tuple[str, str]:
         return path, pages.render(

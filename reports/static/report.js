@@ -122,7 +122,7 @@ whenPresent("filters", () => {
         fact("Rule", rule && prose(rule)),
         fact("Diagnosis", ...diagnosis.map(departure)),
         fact("Standard", ...spec.map(({ url, text }) => element("p", link(url, text)))),
-        fact("Seen", ...seen.map(sighting)),
+        fact("Seen", ...seen.map(seenOrder)),
         fact("Stderr", result.stderr && element("pre", result.stderr)),
         fact("Rerun", result.rerun && command(result.rerun)),
       ),
@@ -181,7 +181,7 @@ whenPresent("filters", () => {
     );
   }
 
-  function sighting({ log, count, verdict }) {
+  function seenOrder({ log, count, verdict }) {
     const tag = element(verdict === "pass" ? "span.tag.passed" : "span.tag.failed", verdict);
     return element("div.seen", `${count}×`, tag, sequence(log));
   }

@@ -6,7 +6,7 @@ import pytest
 
 from conformance.files.inputs import BadInput
 from conformance.generate.exhaustive import count_exactly, nth
-from conformance.generate.fuzz.supply import Exhaustive
+from conformance.generate.fuzz.programs import AllPrograms
 from conformance.generate.grammar import context_for
 from conformance.generate.tree import fits, render, size
 from spec_model.features import CORE, FEATURES
@@ -37,7 +37,7 @@ def test_the_programs_of_two_operations():
 @pytest.mark.parametrize(("clock", "host"), [("virtual", "html"), ("real", "node")])
 def test_each_number_is_another_valid_program(clock, host):
     context = context_for(FEATURES, clock, host)
-    trees = [nth(context, number) for number in range(Exhaustive(3).count(context))]
+    trees = [nth(context, number) for number in range(AllPrograms(3).count(context))]
     assert len({render(tree).script for tree in trees}) == len(trees)
     assert all(fits(tree, context) for tree in trees)
     assert size(trees[-1]) == 3
@@ -47,4 +47,4 @@ def test_each_number_is_another_valid_program(clock, host):
 @pytest.mark.parametrize("features", [CORE, ()])
 def test_an_absurd_size_is_refused(features):
     with pytest.raises(BadInput, match="the limit is"):
-        Exhaustive(10**9).count(context_for(features, "virtual", "html"))
+        AllPrograms(10**9).count(context_for(features, "virtual", "html"))

@@ -5,8 +5,8 @@ from dataclasses import replace
 from departed_model import DepartedModel
 
 from conformance.generate.fuzz.findings import Cause, Finding
-from conformance.generate.fuzz.search import Judged, Plan, Search
-from conformance.generate.fuzz.supply import Exhaustive, Random
+from conformance.generate.fuzz.fuzzer import Fuzzer, FuzzPlan, Judged
+from conformance.generate.fuzz.programs import AllPrograms, RandomPrograms
 from conformance.suite.judge import Settings
 from conformance.suite.known import KnownFailures
 from conformance.targets.base import Outcome
@@ -17,16 +17,16 @@ class Small(DepartedModel):
     features = CORE
 
 
-def search(target, supply, **keys):
+def search(target, source, **keys):
     """The results, and the last form of each finding."""
-    events = list(Search(target, Plan(supply, coverage=False, **keys)).run())
+    events = list(Fuzzer(target, FuzzPlan(source, coverage=False, **keys)).run())
     findings = {each.origin: each for each in events if isinstance(each, Finding)}
     return [each.result for each in events if isinstance(each, Judged)], list(findings.values())
 
 
 def test_one_fault_does_not_hide_the_next():
     faults = ["newest-microtask-first", "timers-ignore-their-delay"]
-    results, findings = search(Small(*faults), Random(1, 30))
+    results, findings = search(Small(*faults), RandomPrograms(1, 30))
     assert sorted(finding.cause.name for finding in findings) == faults
     assert all(finding.result.script.count("\n") == 2 for finding in findings)
     assert all(result.diagnosis for result in results if result.verdict in ("fail", "late"))
@@ -35,7 +35,7 @@ def test_one_fault_does_not_hide_the_next():
 def test_a_known_departure_is_searched_past():
     settings = Settings(KnownFailures(departures=("newest-microtask-first",)))
     target = Small("newest-microtask-first", "timers-ignore-their-delay")
-    results, findings = search(target, Random(1, 30), settings=settings)
+    results, findings = search(target, RandomPrograms(1, 30), settings=settings)
     assert [finding.cause.name for finding in findings] == ["timers-ignore-their-delay"]
     assert sum(result.known == "listed" for result in results) > 3
 
@@ -44,11 +44,11 @@ def test_what_every_browser_does_is_a_finding_only_when_strict():
     class Timers(DepartedModel):
         features = frozenset({"timers"})
 
-    results, findings = search(Timers("interval-rearms-early"), Random(1, 60))
+    results, findings = search(Timers("interval-rearms-early"), RandomPrograms(1, 60))
     assert findings == []
     assert {result.known for result in results if result.verdict == "fail"} == {"browsers"}
     strict = Settings(strict=True)
-    _, findings = search(Timers("interval-rearms-early"), Random(1, 60), settings=strict)
+    _, findings = search(Timers("interval-rearms-early"), RandomPrograms(1, 60), settings=strict)
     assert [finding.cause for finding in findings] == [Cause("departure", "interval-rearms-early")]
 
 
@@ -58,7 +58,7 @@ def test_a_fault_that_no_departure_names_is_grouped_by_rule():
             log = super().run(job).log
             return Outcome([copy for line in log for copy in [line] * (1 + ("then" in line))])
 
-    _, [first, *_] = search(SaysThenTwice(), Exhaustive(2))
+    _, [first, *_] = search(SaysThenTwice(), AllPrograms(2))
     assert first.cause.kind == "rule"
     assert first.result.script == 'Promise.resolve().then(() => console.log("then 1"));\n'
 
@@ -68,7 +68,7 @@ def test_a_failure_of_unknown_cause_puts_the_rules_that_it_exercises_in_doubt():
         def run(self, job):
             return Outcome([]) if "queueMicrotask" in job.program.script else super().run(job)
 
-    events = Search(FallsSilent(), Plan(Random(1, 12))).run()
+    events = Fuzzer(FallsSilent(), FuzzPlan(RandomPrograms(1, 12))).run()
     assert any(each.result.suspects for each in events if isinstance(each, Judged))
 
 
@@ -83,7 +83,7 @@ def test_hangs_are_shrunk_and_only_the_first_gets_the_full_wait():
             return Outcome([], "timeout", "It did not answer.")
 
     settings = Settings(timeout=1000)
-    results, [finding] = search(HangsOnIntervals(), Random(1, 40), settings=settings)
+    results, [finding] = search(HangsOnIntervals(), RandomPrograms(1, 40), settings=settings)
     assert len(results) == 40
     assert finding.cause == Cause("verdict", "timeout")
     assert finding.result.script.count("\n") == 5
@@ -91,10 +91,10 @@ def test_hangs_are_shrunk_and_only_the_first_gets_the_full_wait():
 
 
 def test_shards_and_pieces_divide_the_same_programs():
-    plan = Plan(Random(5, 13), coverage=False)
+    plan = FuzzPlan(RandomPrograms(5, 13), coverage=False)
 
     def scripts(plan, *piece):
-        return [(each.number, each.result.script) for each in Search(Small(), plan).run(*piece)]
+        return [(each.number, each.result.script) for each in Fuzzer(Small(), plan).run(*piece)]
 
     shards = [replace(plan, shard=(index, 3)) for index in (1, 2, 3)]
     parts = [each for shard in shards for piece in (0, 1) for each in scripts(shard, piece, 2)]
@@ -103,7 +103,7 @@ def test_shards_and_pieces_divide_the_same_programs():
 
 
 def test_the_deadline_ends_only_a_run_that_has_failed_and_cuts_no_shrinking():
-    assert len(search(Small(), Random(1, 10), deadline=0)[0]) == 10
-    results, [finding] = search(Small("newest-microtask-first"), Random(1, 30), deadline=0)
+    assert len(search(Small(), RandomPrograms(1, 10), deadline=0)[0]) == 10
+    results, [finding] = search(Small("newest-microtask-first"), RandomPrograms(1, 30), deadline=0)
     assert [result.verdict for result in results] == ["pass"] * (len(results) - 1) + ["fail"]
     assert finding.result.script.count("\n") == 2

@@ -21,8 +21,8 @@ from departed_model import DepartedModel
 from conformance import scenario
 from conformance.departures import CATALOGUE
 from conformance.generate.fuzz.findings import Finding
-from conformance.generate.fuzz.search import Judged, Plan, Search
-from conformance.generate.fuzz.supply import Random
+from conformance.generate.fuzz.fuzzer import Fuzzer, FuzzPlan, Judged
+from conformance.generate.fuzz.programs import RandomPrograms
 from conformance.suite import runner
 from conformance.suite.judge import Settings, judge
 from conformance.suite.known import FAILING
@@ -54,7 +54,9 @@ def failing_scenario(target):
 
 def first_finding(target, seed, shrunk=False):
     finding = None
-    for event in Search(target, Plan(Random(seed, PROGRAMS), SETTINGS, coverage=False)).run():
+    for event in Fuzzer(
+        target, FuzzPlan(RandomPrograms(seed, PROGRAMS), SETTINGS, coverage=False)
+    ).run():
         if isinstance(event, Finding) and (finding is None or event.origin == finding.origin):
             finding = event
         if finding and (not shrunk or isinstance(event, Judged)):

@@ -98,7 +98,7 @@ def test_a_page_gives_the_oracles_orders_and_what_targets_printed(tab, built):
     assert texts(tab, "#forbidden .wrong") == ["timer"]
     assert "microtask" in texts(tab, "#forbidden a")[0].lower()
     assert "Rule:" not in texts(tab, "#forbidden")[0]
-    assert texts(tab, ".sightings .tag") == ["pass", "fail"]
+    assert texts(tab, ".printed-orders .tag") == ["pass", "fail"]
     assert texts(tab, ".who span") == ["good 1.0", "also good 1.0", "bad 1.0"]
     assert "another version of this program: old" in texts(tab, "main")[0]
     tab.keys("l")
@@ -161,7 +161,7 @@ def test_hostile_text_stays_text(tab, tmp_path):
         tab.open(page)
         assert is_unharmed(tab), page
     assert texts(tab, "h1")[0].startswith("</script><img src=x")
-    assert texts(tab, ".sightings .wrong")[0].startswith("</script><img src=x")
+    assert texts(tab, ".printed-orders .wrong")[0].startswith("</script><img src=x")
 
 
 def test_a_book_replaces_a_book_but_no_other_site(built, tmp_path):

@@ -193,6 +193,6 @@ def test_a_loop_on_a_real_clock_can_run_a_busy_wait():
     )
 
 
-def test_a_loop_gets_no_credit_for_what_the_harness_does():
+def test_a_loop_does_not_pass_the_rules_that_the_harness_keeps():
     assert {"timer-clamp", "promise-ticks", "checkpoint-flag"} <= InProcess("Minimal").harness_rules
     assert not {"timer-clamp", "checkpoint-flag"} & InProcess("Clamps").harness_rules

@@ -82,8 +82,8 @@ def test_the_javascript_loop_conforms():
     require(shutil.which("node"), "install Node.js")
     sections = ["-k", "task-queues/", "-k", "processing-model/", "-k", "clear", "-k", "flag"]
     assert loopspec("test", EXAMPLES / "javascript.toml", *sections).exit_code == 0
-    credited = {rule for result in results().values() for rule in result["rules"]}
-    assert {"first-runnable", "checkpoint-flag", "timer-cancellation"} <= credited
+    exercised = {rule for result in results().values() for rule in result["rules"]}
+    assert {"first-runnable", "checkpoint-flag", "timer-cancellation"} <= exercised
 
 
 def test_a_javascript_loop_that_misbehaves_costs_one_result_each_time():

@@ -1,4 +1,4 @@
-"""A whole run: the searches of several processes, gathered into one result."""
+"""A whole run: the fuzzers of several processes, gathered into one result."""
 
 import time
 from collections import Counter
@@ -7,8 +7,8 @@ from contextlib import closing
 from functools import partial
 from typing import NamedTuple
 
-from conformance.generate.fuzz.findings import Cause, Finding, causes, is_news
-from conformance.generate.fuzz.search import Judged, Plan, Search
+from conformance.generate.fuzz.findings import Cause, Finding, causes, may_be_another_fault
+from conformance.generate.fuzz.fuzzer import Fuzzer, FuzzPlan, Judged
 from conformance.suite import pool, runner
 from conformance.targets import registry
 from reports.results import Result, Standing, TargetRun
@@ -23,24 +23,24 @@ def are_rare(standings: Counter[Standing]) -> bool:
     return 100 * standings["undecided"] <= standings.total() - standings["unjudged"]
 
 
-class _Started(NamedTuple):
+class _FuzzerStarted(NamedTuple):
     run: TargetRun
     total: int
 
 
 def _work(
-    text: str, plan: Plan, piece: int, pieces: int
-) -> Generator[_Started | Judged | Finding, None, None]:
+    text: str, plan: FuzzPlan, piece: int, pieces: int
+) -> Generator[_FuzzerStarted | Judged | Finding, None, None]:
     with runner.started(registry.resolve(text)) as target:
-        search = Search(target, plan)
-        yield _Started(runner.new_run(target), len(search.numbers))
-        yield from search.run(piece, pieces)
+        fuzzer = Fuzzer(target, plan)
+        yield _FuzzerStarted(runner.new_run(target), len(fuzzer.numbers))
+        yield from fuzzer.run(piece, pieces)
 
 
 class Campaign:
     """Holds what has been found so far, however `carry_out` ends."""
 
-    def __init__(self, text: str, plan: Plan) -> None:
+    def __init__(self, text: str, plan: FuzzPlan) -> None:
         self.text = text
         self.plan = plan
         self.run = runner.new_run(registry.resolve(text))
@@ -69,8 +69,8 @@ class Campaign:
         new = [cause for cause in causes(result) if cause not in self.by_cause]
         self.by_cause.update(causes(result))
         self.standings[standing(result)] += 1
-        telling = new or result.suspects or result.unsettled == "clock"
-        if number // self.plan.shard[1] < LISTED or telling:
+        is_informative = new or result.suspects or result.unsettled == "clock"
+        if number // self.plan.shard[1] < LISTED or is_informative:
             self.listed[number] = result
         else:
             self.unlisted[standing(result)] += 1
@@ -87,6 +87,6 @@ class Campaign:
         """Each process shrinks its own first failures. These are the first of the whole run."""
         kept: list[Finding] = []
         for _, finding in sorted(self._findings.items()):
-            if not finding.result.known and is_news(finding.cause, finding.tree, kept):
+            if not finding.result.known and may_be_another_fault(finding.cause, finding.tree, kept):
                 kept.append(finding)
         return kept

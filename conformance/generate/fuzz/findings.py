@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 import spec_model
 from conformance import scenario
 from conformance.files.inputs import write_text
-from conformance.generate.tree import Node, render, walk
+from conformance.generate.tree import Tree, render, walk
 from conformance.scenario import Scenario
 from conformance.suite.judge import Settings
 from conformance.suite.known import FAILING
@@ -48,7 +48,7 @@ class Finding:
     cause: Cause
     origin: tuple[int, int]
     """The number of the program that it was shrunk from, and of the attempt on that program."""
-    tree: Node
+    tree: Tree
     result: Result
 
     @property
@@ -75,7 +75,7 @@ class Finding:
         write_text(path, scenario.dumps(kept))
 
 
-def is_news(cause: Cause, tree: Node, findings: Iterable[Finding]) -> bool:
+def may_be_another_fault(cause: Cause, tree: Tree, findings: Iterable[Finding]) -> bool:
     """Whether a failure may be a fault that none of `findings` shows.
 
     A departure is one fault. A rule can be broken in several ways that no departure names, so a

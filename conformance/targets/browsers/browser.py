@@ -15,14 +15,14 @@ from pathlib import Path
 from typing import ClassVar, Generic, TypeVar
 
 from conformance.targets.base import TargetError
-from conformance.targets.browsers.session import Session, SessionError
+from conformance.targets.browsers.session import BrowserSession, SessionError
 from conformance.targets.process import Child, Ended, Hung, describe_exit
 from spec_model.ecma262.engine import address_space
 
 START_SECONDS = 90
 WIDTH, HEIGHT = 800, 600
 
-S = TypeVar("S", bound=Session)
+S = TypeVar("S", bound=BrowserSession)
 T = TypeVar("T")
 
 

@@ -23,7 +23,7 @@ class SessionError(Exception):
     """The browser refused a command, or is gone."""
 
 
-class Session(ABC):
+class BrowserSession(ABC):
     """Commands wait for as long as it takes. Killing the browser makes them raise."""
 
     version: str
@@ -64,7 +64,7 @@ def _commands() -> Iterator[None]:
         raise SessionError("the connection to it was lost") from error
 
 
-class ClassicSession(Session):
+class ClassicSession(BrowserSession):
     """WebDriver over HTTP, to a driver that is already listening.
 
     Selenium's per-browser classes are avoided: they run Selenium Manager, which downloads drivers
@@ -106,7 +106,7 @@ class ClassicSession(Session):
         self._connection.close()  # type: ignore[no-untyped-call]
 
 
-class BidiSession(Session):
+class BidiSession(BrowserSession):
     """WebDriver BiDi, straight to the browser. Selenium would need a driver for that."""
 
     def __init__(self, port: int) -> None:

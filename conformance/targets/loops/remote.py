@@ -25,7 +25,9 @@ class _LoopHello(Message):
     type: Literal["hello"]
     format: Literal[1]
     version: str = ""
-    optional: list[Literal["cancel_timer", "now", "checkpoint", "request_frame", "runnable"]] = []
+    optional: list[Literal["cancel_timer", "now", "checkpoint", "request_frame", "runnable"]] = (
+        Field(default=[])
+    )
     clamps: bool = False
     clock: Clock = "virtual"
 

@@ -39,7 +39,7 @@ class Recipe:
     """The first gives the target its version."""
     runtime: str = "node"
     has_timers: bool = True
-    """If not, it runs on those of js/page.cjs, and gets no credit for them."""
+    """If not, it runs on those of js/page.cjs, so its passes say nothing of the timer rules."""
 
 
 class RuntimeTarget(LinesTarget):

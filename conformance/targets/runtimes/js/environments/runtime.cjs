@@ -8,8 +8,8 @@ const settings = require("../settings.cjs");
 
 const { setTimeout } = globalThis;
 
-// A new context borrows these from the real global.
-const BORROWED = [
+// A new context lacks these.
+const FROM_THE_REAL_GLOBAL = [
   ...["setTimeout", "setInterval", "clearTimeout", "clearInterval", "queueMicrotask"],
   ...["performance", "structuredClone", "DOMException", "AbortController", "AbortSignal"],
   ...["EventTarget", "Event", "CustomEvent", "MessageEvent", "MessagePort"],
@@ -22,7 +22,7 @@ const FEATURES = [
 // Deno's global is an event target, and a new context's is not.
 const FEATURES_OF_THE_REAL_GLOBAL = globalThis.Deno ? ["window-events"] : [];
 
-// Borrowed functions throw and return objects of another realm, which such code could notice.
+// Those functions throw and return objects of another realm, which such code could notice.
 const LOOKS_AT_REALMS = /instanceof|constructor|[Pp]rototype|__proto__/;
 
 function needsTheRealGlobal({ script, features }) {
@@ -48,7 +48,7 @@ module.exports = {
   version: () => globalThis.Deno?.version.deno ?? process.versions.bun ?? process.versions.node,
   open(run) {
     const realm = needsTheRealGlobal(run.request) ? ownRealm() : freshRealm();
-    if (!realm.own) for (const name of BORROWED) realm.global[name] = globalThis[name];
+    if (!realm.own) for (const name of FROM_THE_REAL_GLOBAL) realm.global[name] = globalThis[name];
     addChannels(realm, run);
     return realm;
   },

@@ -9,7 +9,7 @@ from reports.tally import is_failure, labels
 
 
 @dataclass
-class Sighting:
+class PrintedOrder:
     """One outcome, and the targets that had it."""
 
     result: Result
@@ -18,8 +18,8 @@ class Sighting:
 
 
 @dataclass
-class Sightings:
-    judged: list[Sighting] = field(default_factory=list)
+class CaseResults:
+    judged: list[PrintedOrder] = field(default_factory=list)
     unjudged: list[tuple[str, Result]] = field(default_factory=list)
     outdated: list[str] = field(default_factory=list)
     """Targets whose result is for another program of the same name."""
@@ -30,10 +30,10 @@ class Sightings:
         return list(dict.fromkeys(name for each in failures for name, _ in each.targets))
 
 
-def by_case(book: Book) -> dict[str, Sightings]:
+def by_case(book: Book) -> dict[str, CaseResults]:
     scripts = {case.name: case.script for case in book.cases}
-    found = {name: Sightings() for name in scripts}
-    groups: dict[str, dict[object, Sighting]] = defaultdict(dict)
+    found = {name: CaseResults() for name in scripts}
+    groups: dict[str, dict[object, PrintedOrder]] = defaultdict(dict)
     for label, run in zip(labels(book.results.runs), book.results.runs, strict=True):
         for result in run.results:
             if result.name not in scripts:
@@ -45,8 +45,8 @@ def by_case(book: Book) -> dict[str, Sightings]:
             else:
                 for each in _each_order(result):
                     key = (each.verdict, tuple(each.log))
-                    sighting = groups[result.name].setdefault(key, Sighting(each))
-                    sighting.targets.append((run.target, run.version))
+                    order = groups[result.name].setdefault(key, PrintedOrder(each))
+                    order.targets.append((run.target, run.version))
     for name, group in groups.items():
         found[name].judged = sorted(group.values(), key=lambda each: is_failure(each.result))
     return found

@@ -1,7 +1,7 @@
 """Checks that each browser, freshly started, still shows every departure that names it.
 
-    python tests/long/sightings.py [BROWSER...] [-k TEXT]
-    python tests/long/sightings.py BROWSER... --measure SCENARIO...
+    python tests/long/browser_evidence.py [BROWSER...] [-k TEXT]
+    python tests/long/browser_evidence.py BROWSER... --measure SCENARIO...
 
 With --measure it checks nothing, and prints a `seen` table for each log that the standard rejects.
 """

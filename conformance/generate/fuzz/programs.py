@@ -6,7 +6,7 @@ from conformance.files.inputs import BadInput
 from conformance.generate import exhaustive
 from conformance.generate.grammar import Context
 from conformance.generate.grow import Seeded, grow
-from conformance.generate.tree import Node
+from conformance.generate.tree import Tree
 from reports.results import GENERATED
 
 DEFAULT_PROGRAMS = {"virtual": 500, "real": 150}
@@ -17,14 +17,14 @@ _LARGEST_SIZE = 12
 
 
 @dataclass(frozen=True)
-class Random:
+class RandomPrograms:
     seed: int
     programs: int | None = None
 
     def count(self, context: Context) -> int:
         return self.programs or DEFAULT_PROGRAMS["real" if "real" in context else "virtual"]
 
-    def tree(self, context: Context, number: int) -> Node:
+    def tree(self, context: Context, number: int) -> Tree:
         return grow(Seeded(f"{self.seed}/{number}"), context, turn=self.seed + number)
 
     def name(self, number: int) -> str:
@@ -32,7 +32,7 @@ class Random:
 
 
 @dataclass(frozen=True)
-class Exhaustive:
+class AllPrograms:
     size: int
 
     def count(self, context: Context) -> int:
@@ -48,11 +48,11 @@ class Exhaustive:
             total += more
         return total
 
-    def tree(self, context: Context, number: int) -> Node:
+    def tree(self, context: Context, number: int) -> Tree:
         return exhaustive.nth(context, number)
 
     def name(self, number: int) -> str:
         return f"exhaustive/{number + 1}"
 
 
-Supply = Random | Exhaustive
+ProgramSource = RandomPrograms | AllPrograms

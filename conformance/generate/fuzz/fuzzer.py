@@ -10,11 +10,11 @@ from typing import NamedTuple
 from conformance.diagnosis.diagnoser import Diagnoser, Effort
 from conformance.diagnosis.search import TargetLog
 from conformance.files.inputs import BadInput
-from conformance.generate.fuzz.findings import Finding, causes, is_news
-from conformance.generate.fuzz.supply import Supply
+from conformance.generate.fuzz.findings import Finding, causes, may_be_another_fault
+from conformance.generate.fuzz.programs import ProgramSource
 from conformance.generate.grammar import Context, context_for
 from conformance.generate.shrink import shrink
-from conformance.generate.tree import Node, render
+from conformance.generate.tree import Tree, render
 from conformance.suite.coverage import RulesInDoubt, rules_exercised
 from conformance.suite.judge import Settings, blame, features_of, is_rejected, judge, slack_of
 from conformance.suite.known import FAILING
@@ -31,8 +31,8 @@ _WAIT_PER_SLOWEST_ANSWER = 10
 
 
 @dataclass(frozen=True)
-class Plan:
-    supply: Supply
+class FuzzPlan:
+    source: ProgramSource
     settings: Settings = field(default_factory=Settings)
     host: HostName | None = None
     shard: tuple[int, int] = (1, 1)
@@ -52,10 +52,10 @@ class Plan:
 
     def numbers(self, context: Context) -> range:
         if self.only is not None:
-            if self.only >= (total := self.supply.count(context)):
+            if self.only >= (total := self.source.count(context)):
                 raise BadInput(f"--rerun {self.only + 1}: there are only {total:,} programs")
             return range(self.only, self.only + 1)
-        return range(self.supply.count(context))[self.shard[0] - 1 :: self.shard[1]]
+        return range(self.source.count(context))[self.shard[0] - 1 :: self.shard[1]]
 
 
 class Judged(NamedTuple):
@@ -72,8 +72,8 @@ def _is_unexplained(result: Result) -> bool:
     return result.verdict in FAILING and not result.diagnosis
 
 
-class Search:
-    def __init__(self, target: Target, plan: Plan) -> None:
+class Fuzzer:
+    def __init__(self, target: Target, plan: FuzzPlan) -> None:
         self.target = target
         self.plan = plan
         self.context = plan.context(target)
@@ -95,9 +95,9 @@ class Search:
             if failed and time.time() > self.plan.deadline:
                 return
             number = self.numbers[position]
-            tree = self.plan.supply.tree(self.context, number)
+            tree = self.plan.source.tree(self.context, number)
             result = yield from self._investigate(number, tree)
-            result = result.model_copy(update={"name": self.plan.supply.name(number)})
+            result = result.model_copy(update={"name": self.plan.source.name(number)})
             failed |= standing(result) == "failed"
             if self.plan.coverage:
                 doubts.note(render(tree), result, explained=bool(result.diagnosis))
@@ -106,7 +106,7 @@ class Search:
             open_rules.difference_update(rules_judged(result), result.suspects)
             yield Judged(number, result)
 
-    def _judge(self, tree: Node) -> Result:
+    def _judge(self, tree: Tree) -> Result:
         program = render(tree)
         result = judge(self.target, program, self.settings)
         if result.verdict == "pass":
@@ -130,7 +130,7 @@ class Search:
         result.known = self.settings.known.excuse(result, self.settings.strict)
         return result
 
-    def _investigate(self, number: int, tree: Node) -> Generator[Finding, None, Result]:
+    def _investigate(self, number: int, tree: Tree) -> Generator[Finding, None, Result]:
         """Judge a program, and shrink out of it each fault that is new."""
         result = self._judge(tree)
         # The smallest program may break another rule. It is the easiest to diagnose, so that is
@@ -140,7 +140,7 @@ class Search:
             if not _is_unexplained(result):
                 break
             [cause] = causes(result)
-            if not is_news(cause, tree, self.unexplained):
+            if not may_be_another_fault(cause, tree, self.unexplained):
                 break
             large = Finding(cause, (number, attempt), tree, result)
             small = yield from self._shrink(large, same_cause)
@@ -164,7 +164,7 @@ class Search:
         tries = _TRIES_TO_SHRINK
         result = finding.result
 
-        def fails_alike(tree: Node) -> bool:
+        def fails_alike(tree: Tree) -> bool:
             nonlocal result, tries
             if tries <= 0:
                 return False

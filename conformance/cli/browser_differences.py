@@ -5,14 +5,14 @@ from typing import Any
 
 from conformance.cli.subject import Subject
 from conformance.cli.text import in_full, printable
-from conformance.diagnosis.browser_model import Comparison, Difference, Log, compare
+from conformance.diagnosis.browser_model import BrowserComparison, Difference, Log, compare
 from reports.text import count
 from spec_model.limits import Limits
 
 _ORDERS_SHOWN = 6
 
 
-def text(comparison: Comparison, subject: Subject) -> str:
+def text(comparison: BrowserComparison, subject: Subject) -> str:
     lines = []
     for difference in comparison.differences:
         for heading, orders in _parts(difference):
@@ -28,7 +28,7 @@ def text(comparison: Comparison, subject: Subject) -> str:
     return "\n".join(lines)
 
 
-def keys(comparison: Comparison) -> dict[str, object]:
+def keys(comparison: BrowserComparison) -> dict[str, object]:
     browsers = {
         browser: {
             "orders": each.orders,
