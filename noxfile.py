@@ -21,10 +21,10 @@ BROWSERS = ["chromium", "firefox", "webkit"]
 LEANING_ON_DEPENDENCIES = [
     "tests/ecma262/test_rewrite.py",  # tree-sitter
     "tests/oracle/test_bindings.py",  # ada-url
-    "tests/runner/test_files.py",  # pydantic, tomli, tomli-w
-    "tests/runner/test_questions.py",  # click
-    "tests/runner/test_pytest_plugin.py",  # pytest
-    "tests/generate/test_fuzz_command.py",  # hypothesis, rich
+    "tests/cli/test_files.py",  # pydantic, tomli, tomli-w
+    "tests/cli/test_questions.py",  # click
+    "tests/cli/test_pytest_plugin.py",  # pytest
+    "tests/cli/test_fuzz_command.py",  # hypothesis, rich
     "tests/reports/test_formats.py",  # junitparser
     "tests/reports/test_schemas.py",  # pydantic, jsonschema
     "tests/reports/test_book.py",  # jinja2, markupsafe, pygments

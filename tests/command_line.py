@@ -8,7 +8,7 @@ from click.testing import CliRunner
 from conformance.cli.main import loopspec as group
 
 ROOT = Path(__file__).parent.parent
-LOOPS = ROOT / "tests" / "runner" / "loops.py"
+LOOPS = ROOT / "tests" / "targets" / "loops.py"
 
 
 def loopspec(*arguments):

@@ -34,7 +34,7 @@ SETTINGS = Settings(strict=True, diagnoser=None)
 SCHEDULES = (1, 40)
 """A departure that only adds to the loop's choices cannot show in the usual order."""
 
-LOOPS = Path(__file__).resolve().parents[1] / "runner" / "loops.py"
+LOOPS = Path(__file__).resolve().parents[1] / "targets" / "loops.py"
 LEGAL = ["Minimal", "NewestSourceFirst", "RandomSource", "MinimalAndRandom", "Clamps"]
 FAULTY = [
     *("NoCheckpointAfterTasks", "OneMicrotaskPerTask", "NoFlag", "EmptyCheckpoint"),

@@ -13,7 +13,7 @@ from conformance.suite import runner
 from conformance.suite.judge import Settings, features_of, judge
 from conformance.targets import registry
 
-LOOPS = Path(__file__).parents[1] / "runner" / "loops.py"
+LOOPS = Path(__file__).parents[1] / "targets" / "loops.py"
 NAMES = ["Minimal", "NewestSourceFirst", "RandomSource", "MinimalAndRandom", "Clamps"]
 
 

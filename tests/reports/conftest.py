@@ -2,11 +2,6 @@ import pytest
 from real_chromium import real_chromium
 
 
-@pytest.fixture(autouse=True)
-def no_step_summary(monkeypatch):
-    monkeypatch.delenv("GITHUB_STEP_SUMMARY", raising=False)
-
-
 @pytest.fixture(scope="module")
 def chromium():
     with real_chromium() as tab:

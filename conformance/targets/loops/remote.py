@@ -20,14 +20,14 @@ from conformance.targets.process import Child, ChildError
 
 FORMAT = 1
 
+_OptionalName = Literal["cancel_timer", "now", "checkpoint", "request_frame", "runnable"]
+
 
 class _LoopHello(Message):
     type: Literal["hello"]
     format: Literal[1]
     version: str = ""
-    optional: list[Literal["cancel_timer", "now", "checkpoint", "request_frame", "runnable"]] = (
-        Field(default=[])
-    )
+    optional: list[_OptionalName] = Field(default=[])
     clamps: bool = False
     clock: Clock = "virtual"
 

@@ -10,6 +10,8 @@ from needs import require
 
 from conformance.targets.kept import KEEPER
 
+pytestmark = pytest.mark.usefixtures("in_an_empty_folder")
+
 EXAMPLES = ROOT / "examples" / "loops"
 FINE = "setTimeout(() => console.log('é'), 1)"
 

@@ -1,4 +1,4 @@
-"""The search, on targets whose faults are known exactly."""
+"""The fuzzer, on targets whose faults are known exactly."""
 
 from dataclasses import replace
 

@@ -11,19 +11,12 @@ from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
+from command_line import LOOPS
 
 from conformance import scenario
 from conformance.cli.main import loopspec
 from conformance.generate.fuzz import campaign
 from spec_model.answers import Judgement, Verdict
-
-LOOPS = Path(__file__).resolve().parents[1] / "runner" / "loops.py"
-
-
-@pytest.fixture(autouse=True)
-def in_an_empty_folder(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    monkeypatch.delenv("GITHUB_STEP_SUMMARY", raising=False)
 
 
 def run(*words):
