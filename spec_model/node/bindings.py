@@ -4,7 +4,8 @@ from collections.abc import Callable
 from functools import partial
 
 from spec_model.ecma262.values import JSObject, Thrown
-from spec_model.node.environment import Environment, Immediate, Read, Timeout
+from spec_model.node.callbacks import Immediate, Read, Timeout
+from spec_model.node.environment import Environment
 from spec_model.overrides import ROOT
 
 from . import immediates, timers
@@ -37,8 +38,8 @@ class Bindings:
         functions: dict[str, Callable[..., object]] = {
             "enqueue_promise_job": self.queue_microtask,
             "track_rejection": partial(promise_reject_handler, env),
-            "read_clock": env.agenda.clock.show,
-            "is_node_20": env.agenda.is_node_20,
+            "read_clock": env.machine.show_time,
+            "is_node_20": env.machine.is_node_20,
             "has_jobs": env.has_ticks_or_microtasks,
             "process_exit": partial(process_exit, env),
         }
@@ -72,7 +73,7 @@ class Bindings:
         return self._handle(timer)
 
     def set_immediate(self, callback: JSObject) -> int:
-        immediate = self.env.agenda.register(Immediate("immediate", callback))
+        immediate = self.env.machine.register(Immediate("immediate", callback))
         immediates.set_immediate(self.env, immediate)
         return self._handle(immediate)
 
@@ -88,7 +89,7 @@ class Bindings:
         timers.refresh_timer(self.env, timer)
 
     def set_ref(self, handle: int, refed: bool) -> None:
-        self.env.agenda.note_unref()
+        self.env.machine.note_unref()
         if isinstance(thing := self._handles[handle], Timeout):
             timers.ref_timer(self.env, thing, refed)
         else:
@@ -98,7 +99,7 @@ class Bindings:
         return self._handles[handle].refed
 
     def read_file(self, callback: JSObject, exists: bool, label: str) -> None:
-        read_file(self.env, self.env.agenda.register(Read(label, callback)), exists)
+        read_file(self.env, self.env.machine.register(Read(label, callback)), exists)
 
     def set_emitter(self, emitter: JSObject) -> None:
         self.env.emitter = emitter

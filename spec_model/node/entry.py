@@ -26,7 +26,7 @@ def run_main(env: Environment, script: Script) -> None:
         # 3. An ES module runs inside a microtask, so its microtasks run before its ticks.
         enqueue_microtask(env, "module", partial(_evaluate_module, env, script))
         close_callback_scope(env)
-        if (env.immediate_queue or env.timer_list_map) and env.agenda.is_node_20():
+        if (env.immediate_queue or env.timer_list_map) and env.machine.is_node_20():
             # 4. Node 20 loads the module in a poll phase, so a check phase comes next.
             in_poll_phase = True
     # 5. Start the loop.
@@ -44,7 +44,7 @@ def module_failed(env: Environment, thrown: Thrown) -> None:
 
     # 1. The exception passes through the loader's awaits, three in Node 20 and four in Node 24.
     # Then it is reported as uncaught, with no unhandledRejection event.
-    await_in_the_loader(3 if env.agenda.is_node_20() else 4)
+    await_in_the_loader(3 if env.machine.is_node_20() else 4)
 
 
 def _evaluate(env: Environment, script: Script) -> None:

@@ -7,15 +7,12 @@ from collections.abc import Callable
 from copy import copy
 from dataclasses import dataclass
 from itertools import count
-from typing import TYPE_CHECKING
 
 from spec_model.ecma262.engine.realm import Realm
 from spec_model.ecma262.values import JSObject, Thrown
-from spec_model.oracle.timeline import ORIGIN, Moment
+from spec_model.node.callbacks import Immediate, LoopCallback, Read, Timeout, TimersList
+from spec_model.node.machine import Machine
 from spec_model.session import Session
-
-if TYPE_CHECKING:
-    from spec_model.oracle.node.scheduler import NodeScheduler
 
 MODULE = "entry module"
 
@@ -39,57 +36,9 @@ class QueuedJob:
     steps: Callable[[], object]
 
 
-@dataclass(eq=False)
-class LoopCallback:
-    """What the loop calls: the entry script, a timer, an immediate, a read or a process event."""
-
-    label: str
-    function: JSObject | None = None
-    refed: bool = True
-    destroyed: bool = False
-    name: int = 0
-    """Derived from its causes, and so the same in every schedule."""
-    serial: int = 0
-    lines_before: int = 0
-    """How long the log was when it was scheduled."""
-
-
-@dataclass(eq=False)
-class Timeout(LoopCallback):
-    msecs: int = 1
-    repeat: bool = False
-    cleared: bool = False
-    due: Moment = ORIGIN
-    owner: TimersList | None = None
-
-
-@dataclass(eq=False)
-class Immediate(LoopCallback):
-    pass
-
-
-@dataclass(eq=False)
-class Read(LoopCallback):
-    trips: int = 1
-    """The round trips to the thread pool that are left. Each takes a turn of the loop."""
-
-
-@dataclass(eq=False)
-class TimersList:
-    """The timers of one duration, oldest first."""
-
-    msecs: int
-    expiry: Moment
-    id: int
-    timers: OrderedDict[Timeout, None]
-
-    def peek(self) -> Timeout | None:
-        return next(iter(self.timers), None)
-
-
 class Environment:
     realm: Realm
-    agenda: NodeScheduler
+    machine: Machine
 
     def __init__(self, session: Session) -> None:
         self.session = session
@@ -139,7 +88,7 @@ class Environment:
     def run(self, callback: LoopCallback, *args: object) -> None:
         # A copy, since a timer that is inserted again gets a new name and place.
         self.callback = copy(callback) if isinstance(callback, Timeout) else callback
-        self.agenda.note_callback()
+        self.machine.note_callback()
         self.call(callback.function, *args)
 
     def run_job(self, job: QueuedJob) -> None:

@@ -3,7 +3,8 @@
 from collections import OrderedDict
 
 from spec_model.errors import Unsupported
-from spec_model.node.environment import Environment, Immediate
+from spec_model.node.callbacks import Immediate
+from spec_model.node.environment import Environment
 
 from .task_queues import run_next_ticks
 

@@ -2,7 +2,8 @@
 
 from functools import partial
 
-from spec_model.node.environment import Environment, LoopCallback, Read, UncaughtException
+from spec_model.node.callbacks import LoopCallback, Read
+from spec_model.node.environment import Environment, UncaughtException
 
 from .immediates import process_immediate
 from .process import trigger_uncaught_exception
@@ -17,15 +18,15 @@ def spin_event_loop(env: Environment, in_poll_phase: bool) -> None:
         uv_run(env, in_poll_phase)
         in_poll_phase = False
         # 2. Emit beforeExit. If that schedules more work, go round again.
-        env.callback = env.agenda.register(LoopCallback("beforeExit event"))
-        env.agenda.note_callback()
+        env.callback = env.machine.register(LoopCallback("beforeExit event"))
+        env.machine.note_callback()
         make_callback(env, partial(env.emit, "beforeExit"))
         if not is_alive(env):
             break
     # 3. Emit exit. Its microtasks still run, but no tick, timer or immediate does.
-    env.exiting, env.callback = True, env.agenda.register(LoopCallback("exit event"))
+    env.exiting, env.callback = True, env.machine.register(LoopCallback("exit event"))
     if env.module_is_pending and env.emitter:
-        env.emit("unsettled", env.agenda.is_node_20())
+        env.emit("unsettled", env.machine.is_node_20())
     make_callback(env, partial(env.emit, "exit"))
 
 
@@ -39,7 +40,7 @@ def uv_run(env: Environment, in_poll_phase: bool) -> None:
         if not is_alive(env):
             return
         # 1. Run the timers that are due already. One turn follows, even if nothing has a ref.
-        env.agenda.begin_loop()
+        env.machine.begin_loop()
         timers_phase(env)
     while True:
         if not in_poll_phase:
@@ -58,7 +59,7 @@ def uv_run(env: Environment, in_poll_phase: bool) -> None:
 
 def timers_phase(env: Environment) -> None:
     """https://github.com/nodejs/node/blob/v24.19.0/src/env.cc#:~:text=void%20Environment::RunTimers"""
-    if not env.agenda.has_expired_list():
+    if not env.machine.has_expired_list():
         return
     while True:
         try:
@@ -70,9 +71,9 @@ def timers_phase(env: Environment) -> None:
             trigger_uncaught_exception(env, error.thrown)
             continue
         # 3. The next timers phase needs the clock to have moved on. Drain the queues.
-        env.agenda.end_timers_phase()
+        env.machine.end_timers_phase()
         close_callback_scope(env)
-        if not env.agenda.repeats_timers_phase():
+        if not env.machine.repeats_timers_phase():
             return
         # 4. Node 20 only: the drain has set a timer and so read the clock, and by that reading
         # another timer is due. The phase repeats, ahead of any immediate.
@@ -82,8 +83,8 @@ def timers_phase(env: Environment) -> None:
 def poll_phase(env: Environment) -> None:
     """https://github.com/libuv/libuv/blob/v1.52.1/src/threadpool.c#:~:text=void%20uv__work_done"""
     # 1. Wait for a read or for the next timer, unless an immediate is waiting.
-    env.agenda.begin_poll()
-    while read := env.agenda.next_completed_read():
+    env.machine.begin_poll()
+    while read := env.machine.next_completed_read():
         # 2. Call back for a read that has completed. Reads complete in any order.
         make_callback(env, partial(_after_read, env, read))
 

@@ -3,13 +3,8 @@
 from contextlib import suppress
 
 from spec_model.ecma262.values import Steps, Thrown
-from spec_model.node.environment import (
-    Environment,
-    Immediate,
-    LoopCallback,
-    ProcessEnded,
-    UncaughtException,
-)
+from spec_model.node.callbacks import Immediate, LoopCallback
+from spec_model.node.environment import Environment, ProcessEnded, UncaughtException
 
 
 def trigger_uncaught_exception(
@@ -33,7 +28,7 @@ def trigger_uncaught_exception(
                 env.emit("exit", 1)
         raise ProcessEnded
     # 4. Queue an empty immediate, so that the loop turns and drains what was left behind.
-    env.immediate_queue[env.agenda.register(Immediate("empty immediate of Node's"))] = None
+    env.immediate_queue[env.machine.register(Immediate("empty immediate of Node's"))] = None
     env.refed_immediates += 1
 
 

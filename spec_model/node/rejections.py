@@ -16,7 +16,7 @@ def promise_reject_handler(env: Environment, id_: int, box: JSObject, operation:
         # 2. It gets a handler in time, so nobody hears of it.
         del env.pending_unhandled_rejections[id_]
     elif id_ in env.reported_rejections:
-        # 3. It gets a handler after it was reported. That is news too.
+        # 3. It gets a handler after it was reported. That is reported too.
         env.async_handled_rejections.append(env.reported_rejections.pop(id_))
         env.has_rejection_to_warn = True
 
@@ -26,7 +26,7 @@ def process_promise_rejections(env: Environment) -> bool:
 
     Returns whether it had anything to report.
     """
-    had_news = bool(env.async_handled_rejections or env.pending_unhandled_rejections)
+    had_reports = bool(env.async_handled_rejections or env.pending_unhandled_rejections)
     while env.async_handled_rejections:
         # 1. First emit rejectionHandled for each promise that was handled late.
         env.emit("rejectionHandled", env.async_handled_rejections.popleft())
@@ -38,4 +38,4 @@ def process_promise_rejections(env: Environment) -> bool:
         if not env.emit("unhandledRejection", box):
             # 3. With no listener, the rejection counts as an uncaught exception.
             trigger_uncaught_exception(env, Thrown(box), "unhandledRejection")
-    return had_news
+    return had_reports

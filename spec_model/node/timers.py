@@ -2,8 +2,9 @@
 
 from collections import OrderedDict
 
-from spec_model.node.environment import Environment, Timeout, TimersList
-from spec_model.oracle.timeline import Moment
+from spec_model.moment import Moment
+from spec_model.node.callbacks import Timeout, TimersList
+from spec_model.node.environment import Environment
 
 from .task_queues import run_next_ticks
 
@@ -22,14 +23,14 @@ def timer_duration(after: float) -> int:
 def insert_timer(env: Environment, timer: Timeout, start: Moment | None = None) -> None:
     """https://github.com/nodejs/node/blob/v24.19.0/lib/internal/timers.js#:~:text=function%20insert("""
     # 1. The delay counts from a fresh reading of the clock, or from the start of an interval's run.
-    timer.due = (start or env.agenda.clock.read()).plus(timer.msecs)
-    env.agenda.register(timer)
+    timer.due = (start or env.machine.update_time()).plus(timer.msecs)
+    env.machine.register(timer)
     timers_list = env.timer_list_map.get(timer.msecs)
     if timers_list is None:
         # 2. The first timer of its duration gets a new list, which expires when that timer is due.
         timers_list = TimersList(timer.msecs, timer.due, next(env.timer_list_ids), OrderedDict())
         env.timer_list_map[timer.msecs] = timers_list
-        env.agenda.lists.add(timers_list)
+        env.machine.lists.add(timers_list)
     # 3. The timer goes to the end of the list for its duration.
     _unlink(timer)
     timers_list.timers[timer], timer.owner = None, timers_list
@@ -76,7 +77,7 @@ def process_timers(env: Environment) -> None:
     ran_one = False
     while True:
         # 1. Look for the list that expires first, if it had expired when the phase began.
-        timers_list = env.agenda.first_expired_list(drain_follows=ran_one)
+        timers_list = env.machine.first_expired_list(drain_follows=ran_one)
         if timers_list is None:
             return
         if ran_one:
@@ -93,9 +94,9 @@ def list_on_timeout(env: Environment, timers_list: TimersList) -> None:
     while timer := timers_list.peek():
         due, new_id = timer.due, next(env.timer_list_ids)
         # 1. See whether the list's oldest timer was due when the phase began.
-        if not env.agenda.is_due(timers_list, timer, new_id, drain_follows=ran_one):
+        if not env.machine.is_due(timers_list, timer, new_id, drain_follows=ran_one):
             # 2. It was not. The list now expires when it is, after other lists that expire then.
-            env.agenda.lists.move(timers_list, due, new_id)
+            env.machine.lists.move(timers_list, due, new_id)
             return
         if ran_one:
             # 3. Between two timers, drain the tick queue and the microtask queue.
@@ -106,7 +107,7 @@ def list_on_timeout(env: Environment, timers_list: TimersList) -> None:
             # 4. The timer has been cleared meanwhile, and is passed over.
             _destroy(env, timer)
             continue
-        start = env.agenda.clock.read() if timer.repeat else None
+        start = env.machine.update_time() if timer.repeat else None
         try:
             # 5. Call the timer's callback.
             env.run(timer)
@@ -136,4 +137,4 @@ def _destroy(env: Environment, timer: Timeout) -> None:
 
 def _drop(env: Environment, timers_list: TimersList) -> None:
     del env.timer_list_map[timers_list.msecs]
-    env.agenda.lists.remove(timers_list)
+    env.machine.lists.remove(timers_list)

@@ -8,20 +8,19 @@ from collections.abc import Callable, Sequence
 from copy import copy
 from dataclasses import replace
 from types import ModuleType
-from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, TypeAlias, TypeVar
+from typing import Any, TypeAlias
 
 from spec_model import variant
 from spec_model.answers import Uncaught
 from spec_model.ecma262.engine import global_names
 from spec_model.errors import LimitReached, WrongHost
 from spec_model.limits import Limits
+from spec_model.oracle.choices import NO, YES, Host, Option, OptionT
 from spec_model.oracle.logs.given import Doubt, Line, LogMatch, Mismatch
 from spec_model.oracle.open_delays import OpenDelay
+from spec_model.oracle.question import Question
 from spec_model.printed import Printed, split_lines
 from spec_model.session import Session
-
-if TYPE_CHECKING:
-    from spec_model.oracle.search import Search
 
 # On a real clock the slack starts here, in milliseconds, and grows as delay adds up.
 REAL_SLACK = 10
@@ -30,49 +29,8 @@ _TURNS_PER_MILLISECOND = 20_000
 LIMITS_OF_A_RUN = ("tasks", "microtasks", "fuel", "log_length", "memory")
 
 
-class Option(Protocol):
-    """One thing that may happen next."""
-
-    @property
-    def name(self) -> int:
-        """Unique among the options of a choice, and as far as may be the same in every schedule."""
-
-    @property
-    def label(self) -> str:
-        """For people. Empty for a choice that is not worth showing."""
-
-
-class Choice(NamedTuple):
-    """The simplest `Option`."""
-
-    name: int
-    label: str
-
-
-_YES, _NO = Choice(-3, ""), Choice(-4, "")
-
-OptionT = TypeVar("OptionT", bound=Option)
 Policy: TypeAlias = Callable[["Run", Any, Callable[[], Sequence[Any]]], Any]
 """Given the usual option and a way to list all, picks one."""
-
-
-class Host(Protocol):
-    """An event loop that asks its run for each choice."""
-
-    def execute(self) -> None:
-        """Run the program until nothing more can happen."""
-
-    def origin(self) -> object:
-        """Where in the loop the line that is being printed comes from."""
-
-    def blame(self, origins: list[Any], wrong: int, early: int | None) -> tuple[str, str]:
-        """A key of `RULES` and a sentence, for a log that lacks this run's line `wrong`.
-
-        The log has this run's later line `early` there instead, or, if that is None, it ends.
-        """
-
-    def snapshot(self) -> dict[str, Any]:
-        """The state of the loop, as the keys of a trace's step."""
 
 
 class Pruned(Exception):
@@ -81,10 +39,6 @@ class Pruned(Exception):
 
 class Diverged(Exception):
     """A recorded choice is not on offer."""
-
-
-class Restart(Exception):
-    """The program turns out to observe something that the search has left out."""
 
 
 class Run(Session):
@@ -99,15 +53,15 @@ class Run(Session):
 
     def __init__(
         self,
-        search: Search,
+        question: Question,
         slack: float | None,
         prefix: Sequence[int] = (),
         policy: Policy | None = None,
     ) -> None:
-        super().__init__(search.program, copy(search.budget), search.overrides)
-        self.search = search
-        self.mode = search.mode
-        if search.was_taken_for_a_module:
+        super().__init__(question.program, copy(question.budget), question.overrides)
+        self.question = question
+        self.mode = question.mode
+        if question.was_taken_for_a_module:
             self.features.add("module-syntax")
         self.fixed_slack = slack
         self.prefix = prefix
@@ -118,7 +72,7 @@ class Run(Session):
         self.entries: list[tuple[int, Line]] = []
         """With `keeps_origins`: what was printed, each with its place in the log."""
         in_node = self.program.host == "node"
-        self.comparison = LogMatch(search.given, in_node) if search.given else None
+        self.comparison = LogMatch(question.given, in_node) if question.given else None
         self.mismatch: Mismatch | None = None
         self.uncaught: list[Uncaught] = []
         self.cut: LimitReached | None = None
@@ -128,8 +82,8 @@ class Run(Session):
         """Whether the time that scripts took might have given another order."""
         self._open_wait, self._long_work = OpenDelay(), OpenDelay()
         self._wait_steers: tuple[str, int | None] = ("", None)
-        if search.run_limits:
-            self.stop_at(search.run_limits)
+        if question.run_limits:
+            self.stop_at(question.run_limits)
         self.ruled_out: list[tuple[int, str]] = []
         """Options that were not worth a run: where, and the wrong line that each would print."""
         self.prints_open_text = False
@@ -149,12 +103,7 @@ class Run(Session):
         self.budget.limits, self._may_be_cut = limits, True
 
     def execute(self) -> None:
-        host: Callable[[Run], Host]
-        if self.program.host == "node":
-            from spec_model.oracle.node.host import NodeHost as host
-        else:
-            from spec_model.oracle.html.host import WindowHost as host
-        self.host = host(self)
+        self.host = self.question.open_host(self)
         try:
             self._run_to_the_end()
             self.uncaught = self.errors()
@@ -248,7 +197,7 @@ class Run(Session):
     def either(self, question: object) -> bool:
         """A yes-or-no choice, usually yes. The same question gets the same answer in one run."""
         if question not in self._answers:
-            self._answers[question] = self.choose(_YES, lambda: (_YES, _NO)) is _YES
+            self._answers[question] = self.choose(YES, lambda: (YES, NO)) is YES
         return self._answers[question]
 
     def slack(self) -> float:
@@ -265,16 +214,14 @@ class Run(Session):
             self.budget.check_time()
 
     def may_use(self, feature: str) -> bool:
-        if feature in self.search.used:
+        if feature in self.question.used:
             return True
-        self.search.left_out.add(feature)
+        self.question.left_out.add(feature)
         return False
 
     def uses(self, feature: str) -> None:
         self.features.add(feature)
-        self.search.used.add(feature)
-        if feature in self.search.left_out:
-            raise Restart
+        self.question.note_use(feature)
 
     def waited(self, cause: str, line: int | None = None) -> None:
         self._wait_steers = (cause, line)
@@ -285,8 +232,8 @@ class Run(Session):
             self._long_work.passes(self.host.snapshot(), turns / _TURNS_PER_MILLISECOND)
 
     def opened(self, kind: str) -> None:
-        if self.mode == self.search.mode:
-            self.search.note_open_value(kind)
+        if self.mode == self.question.mode:
+            self.question.note_open_value(kind)
 
     def record(self, text: str | None, entry: str | Printed) -> None:
         place = len(self.log)
@@ -323,11 +270,11 @@ class Run(Session):
         if self.prunes:
             self._learn()
             raise Pruned
-        if self.search.limits_after_a_mismatch and not self._may_be_cut:
-            self.stop_at(self.search.limits_after_a_mismatch)
+        if self.question.limits_after_a_mismatch and not self._may_be_cut:
+            self.stop_at(self.question.limits_after_a_mismatch)
 
     def _learn(self) -> None:
         """Remember what the last choice printed first, to guide later runs."""
         if self.path and self.comparison:
-            self.search.first_lines[self.path[-1]] = self._first_line
+            self.question.first_lines[self.path[-1]] = self._first_line
         self._first_line = None

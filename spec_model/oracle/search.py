@@ -1,21 +1,16 @@
 """The search: a program is run again and again, each time with another answer to some choice."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import replace
 from heapq import heappop, heappush
 from itertools import count
-from typing import TypeVar
 
-from spec_model.ecma262.lowering.dropped_ids import drops_ids
-from spec_model.ecma262.script import Mode
-from spec_model.errors import NeedsModule
-from spec_model.limits import Budget, Limits
-from spec_model.oracle.logs.given import GivenLog, Line
-from spec_model.oracle.run import Option, Policy, Restart, Run
+from spec_model.limits import Budget
+from spec_model.oracle.choices import Host, Option, members
+from spec_model.oracle.logs.given import Line
+from spec_model.oracle.question import Question
+from spec_model.oracle.run import Policy, Run
 from spec_model.overrides import Override
 from spec_model.program import Program
-
-T = TypeVar("T")
 
 # A schedule yet to try, after its rank and a tie-break that puts the newest first: the first
 # `depth` choices of an earlier path, and then another option.
@@ -23,69 +18,33 @@ _Branch = tuple[tuple[int, ...], int, list[int], int, int]
 _MATCHES, _MAY_MATCH, _DIFFERS = range(3)
 
 
-class Search:
+def _open_host(run: Run) -> Host:
+    """Most questions need only one host, so neither is imported before it is needed."""
+    if run.program.host == "node":
+        from spec_model.oracle.node.host import NodeHost
+
+        return NodeHost(run)
+    from spec_model.oracle.html.host import WindowHost
+
+    return WindowHost(run)
+
+
+class Search(Question):
     def __init__(
         self, program: Program, budget: Budget, overrides: tuple[Override, ...] = ()
     ) -> None:
-        self.program = program
-        self.budget = budget
-        self.overrides = overrides
-        self.given: GivenLog | None = None
-        self.first_lines: dict[int, Line | None] = {}
-        """What each option printed first when it was last taken. Mostly a guide, not a proof."""
-        self.first_lines_are_certain = False
-        self.mode: Mode = "plain"
-        self.was_taken_for_a_module = False
-        self.wants_tracking = False
-        self.open_kinds: set[str] = set()
-        self.run_limits: Limits | None = None
-        """Where every run just ends, for the beginnings of an endless program."""
-        self.limits_after_a_mismatch: Limits | None = None
-        self.work = 0
-        self.used: set[str] = set()
-        self.left_out: set[str] = set()
-        self._schedules = 0
-
-    def until_settled(self, work: Callable[[], T]) -> T:
-        """Do `work`, starting over whenever the program observes something that was left out."""
-        while True:
-            try:
-                return work()
-            except NeedsModule:
-                # Node 24 takes such a file for an ES module, whatever its name.
-                if self.program.host != "node" or self.program.module:
-                    raise
-                self.program = replace(self.program, module=True)
-                self.was_taken_for_a_module = True
-            except Restart:
-                self.left_out.clear()
-                self.first_lines.clear()
-
-    def note_open_value(self, kind: str) -> None:
-        self.open_kinds.add(kind)
-        if self.wants_tracking or kind == "anything":
-            self.track_open_values()
-
-    def track_open_values(self) -> None:
-        """From now on, or from when the program first gets one. It costs time, and a log that the
-        model's own values give needs no tracking to pass."""
-        self.wants_tracking = True
-        if self.mode != "plain" or not self.open_kinds:
-            return
-        if self.open_kinds != {"id"} or not drops_ids(self.program.script):
-            self.mode, self._schedules = "tracked", 0
-            raise Restart
+        super().__init__(program, budget, overrides, _open_host)
 
     def execute(self, run: Run, is_counted: bool = True) -> Run:
         limits = self.budget.limits
-        if self._schedules >= limits.schedules and is_counted:
+        if self.schedules >= limits.schedules and is_counted:
             raise self.budget.exceeded("schedules", "Too many schedules to try them all")
         if self.work > limits.work:
             raise self.budget.exceeded("work", "Too much work to try every schedule")
         if self.work and self.budget.is_out_of_time():
             raise self.budget.exceeded("seconds", "Too many schedules to try them all in time")
         run.execute()
-        self._schedules += is_counted
+        self.schedules += is_counted
         self.work += run.work()
         return run
 
@@ -97,9 +56,9 @@ class Search:
         """One run that follows the given log as well as it can, and never goes back."""
 
         def policy(run: Run, usual: Option, options: Callable[[], Sequence[Option]]) -> Option:
-            if self._promise(run, usual.name) == _MATCHES:
+            if self._promise(run, usual) == _MATCHES:
                 return usual
-            return min(options(), key=lambda option: self._promise(run, option.name))
+            return min(options(), key=lambda option: self._promise(run, option))
 
         return self._pruning(slack, (), policy)
 
@@ -119,13 +78,15 @@ class Search:
             if lines > furthest:
                 strayed, furthest = 0, lines
             ranked = sorted(
-                (self._promise(run, option.name), option.name != usual.name, place, option)
+                (self._promise(run, option), option.name != usual.name, place, option)
                 for place, option in enumerate(options())
             )
             run.steps += 4 * len(ranked)
             for promise, _, _, option in reversed(ranked[1:]):
                 if promise == _DIFFERS and self.first_lines_are_certain:
-                    run.ruled_out.append((lines, str(self.first_lines[option.name])))
+                    run.ruled_out += (
+                        (lines, str(self.first_lines[m.name])) for m in members(option)
+                    )
                     continue
                 rank = (strayed + 1 + (promise == _DIFFERS), -lines, depth) if self.given else (0,)
                 heappush(branches, (rank, next(serials), run.path, depth, option.name))
@@ -150,8 +111,10 @@ class Search:
         run.prunes, run.states = True, states
         return self.execute(run)
 
-    def _promise(self, run: Run, name: int) -> int:
-        line = self.first_lines.get(name)
-        if line is None or run.comparison is None:
-            return _MAY_MATCH
-        return _MATCHES if run.comparison.allows(line) else _DIFFERS
+    def _promise(self, run: Run, option: Option) -> int:
+        def of(line: Line | None) -> int:
+            if line is None or run.comparison is None:
+                return _MAY_MATCH
+            return _MATCHES if run.comparison.allows(line) else _DIFFERS
+
+        return min(of(self.first_lines.get(each.name)) for each in members(option))

@@ -1,25 +1,16 @@
-"""Real time, of which only bounds are known.
+"""Time, of which only bounds are known: the solver behind both hosts' clocks.
 
-Each reading of the loop's clock is an unknown whole number of milliseconds. A schedule is possible
-if the bounds that it puts on their differences have a solution. The timeline keeps one solution,
-and repairs it when a new bound is added by moving readings later.
+Each moment that nothing fixes is an unknown whole number. A schedule is possible if the bounds that
+it puts on their differences have a solution. The timeline keeps one solution, and repairs it when
+a new bound is added by moving unknowns later.
 """
 
 import math
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
-from typing import NamedTuple, TypeAlias
+from typing import TypeAlias
 
-
-class Moment(NamedTuple):
-    unknown: int
-    offset: int = 0
-
-    def plus(self, milliseconds: int) -> "Moment":
-        return Moment(self.unknown, self.offset + milliseconds)
-
-
-ORIGIN = Moment(0)
+from spec_model.moment import Moment
 
 Bound: TypeAlias = tuple[int, int, int]
 """`(a, b, gap)`: unknown b is at least `gap` after unknown a."""
@@ -88,6 +79,8 @@ class Timeline:
     def allows(self, *alternatives: Bounds) -> bool:
         if self.holds(*alternatives):
             return True
+        if all(map(self._is_hopeless, alternatives)):
+            return False
         solved = self._solve(alternatives)
         self._undo(0, 0)
         return solved

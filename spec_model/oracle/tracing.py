@@ -9,12 +9,13 @@ from typing import Any
 
 from spec_model import transcription
 from spec_model.limits import Limits
+from spec_model.oracle.choices import AnyOf, Option, OptionT, members
 from spec_model.oracle.endless import first_look
 from spec_model.oracle.judging import find
 from spec_model.oracle.listing import list_orders
 from spec_model.oracle.logs.given import GivenLog
 from spec_model.oracle.questions import DEFAULT_LIMITS, ask, new_search
-from spec_model.oracle.run import OptionT, Run
+from spec_model.oracle.run import Run
 from spec_model.oracle.search import Search
 from spec_model.overrides import Override
 from spec_model.printed import Printed
@@ -112,6 +113,7 @@ class TracedRun(Run):
         super().__init__(search, slack, path)
         self._steps: list[dict[str, Any]] = []
         self._choices: list[dict[str, Any]] = []
+        self._passed_over: list[Option] = []
         self._frames: list[tuple[str, int]] = []
         self._labels: dict[object, str] = {}
         self._open: dict[str, Any] | None = None
@@ -151,7 +153,11 @@ class TracedRun(Run):
             return super().choose(usual, options)
         offered = options()
         taken = super().choose(usual, lambda: offered)
-        others = [self.describe(o, o.label) for o in offered if o.name != taken.name and o.label]
+        self._passed_over += (each for o in offered if o.name != taken.name for each in members(o))
+        if isinstance(taken, AnyOf):  # It shows as one choice with the next.
+            return taken
+        others = [self.describe(each, each.label) for each in self._passed_over if each.label]
+        self._passed_over = []
         if others:
             label = self.describe(taken, taken.label)
             self._choices.append({"step": len(self._steps), "taken": label, "others": others})

@@ -1,4 +1,4 @@
-"""The scheduler's plans against asking every question one by one, and what they save."""
+"""The machine's plans against asking every question one by one, and what they save."""
 
 import math
 
@@ -7,7 +7,7 @@ from timing_programs import timing_program
 
 import spec_model
 from spec_model import Limits
-from spec_model.oracle.node.scheduler import NodeScheduler
+from spec_model.oracle.node.machine import OracleMachine
 
 PATIENT = Limits(seconds=60)
 
@@ -18,7 +18,7 @@ def test_plans_give_the_orders_of_the_plain_search(seed, slack, monkeypatch):
     program = timing_program(seed, size=5)
     planned = spec_model.orders(program, slack, limits=PATIENT)
     with monkeypatch.context() as patch:
-        patch.setattr(NodeScheduler, "plans", False)
+        patch.setattr(OracleMachine, "plans", False)
         plain = spec_model.orders(program, slack, limits=PATIENT)
     assert planned.complete and plain.complete
     assert sorted(planned.orders) == sorted(plain.orders)

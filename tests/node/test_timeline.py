@@ -5,7 +5,8 @@ from itertools import product
 
 import pytest
 
-from spec_model.oracle.timeline import ORIGIN, Timeline
+from spec_model.moment import ORIGIN
+from spec_model.oracle.timeline import Timeline
 
 UNKNOWNS, SPAN = 4, 4
 

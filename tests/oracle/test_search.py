@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 from plain_search import TooMany, plain_orders
 
 import spec_model
+from spec_model.oracle.html.user_agent import OracleUserAgent
 
 PRELUDE = "let last, flag = false; const say = (text) => console.log(flag ? text + '!' : text);\n"
 SCHEDULERS = [
@@ -121,3 +122,44 @@ def test_a_timer_set_in_a_frame_counts_from_the_unknown_time_of_that_frame():
         "fetch('/').then(() => { setTimeout(() => say('d'), 2); setTimeout(() => say('c'), 1); });",
         most_runs=20_000,
     )
+
+
+def test_a_delayed_task_may_be_queued_while_the_script_still_runs():
+    script = PRELUDE + "scheduler.postTask(() => say('d'), { delay: 1 });"
+    script += "scheduler.postTask(() => say('a'));"
+    assert ("d", "a") in plain_orders(script, padding=True)
+    hold_against_plain(script)
+
+
+@pytest.mark.parametrize(("turns", "verdict"), [(1_000, "late"), (1_000_000, "pass")])
+def test_work_adds_to_the_slack_of_a_real_clock(turns, verdict):
+    """A million calls count as 50 ms or more, so the first timer can be due before the second."""
+    script = f"""
+        setTimeout(() => console.log("first"), 40);
+        for (let i = 0, f = () => {{}}; i < {turns}; i++) f();
+        setTimeout(() => console.log("second"), 0);"""
+    assert spec_model.check(script, ["first", "second"]).verdict == verdict
+
+
+def test_schedules_that_differ_only_in_a_ruling_are_both_tried():
+    """The interval's seventh wait is 4 ms or none, long after the run has taken its side."""
+    script = """
+        let ticks = 0;
+        postMessage("unheard");
+        const id = setInterval(() => {
+          queueMicrotask(() => {});
+          if (++ticks === 1) setTimeout(() => console.log("timeout"), 2);
+          if (ticks === 1) postMessage("unheard");
+          if (ticks === 9) clearInterval(id), console.log("last tick");
+        });"""
+    found = spec_model.orders(script).orders
+    assert sorted(found) == [["last tick", "timeout"], ["timeout", "last tick"]]
+
+
+def test_step_2_1_takes_one_of_the_queues_that_it_is_given(monkeypatch):
+    choose = OracleUserAgent.choose_task_queue
+    monkeypatch.setattr(
+        OracleUserAgent, "choose_task_queue", lambda self, queues: choose(self, queues[-1:])
+    )
+    script = "for (const name of 'abc') $loop.queueTask(name, () => console.log(name));"
+    assert spec_model.orders(script).orders == [["c", "b", "a"]]

@@ -2,7 +2,7 @@
 (function (realm) {
   "use strict";
   const { host, define, uses } = realm;
-  const { apply } = realm.primordials;
+  const { apply, ownKeys } = realm.primordials;
   const { validateFunction } = realm.require("node/js/partial.js");
 
   const byId = { __proto__: null };
@@ -21,17 +21,6 @@
     static {
       timeoutHandle = (value) => (isObject(value) && #handle in value ? value.#handle : undefined);
     }
-    ref() {
-      host("set_ref", this.#handle, true);
-      return this;
-    }
-    unref() {
-      host("set_ref", this.#handle, false);
-      return this;
-    }
-    hasRef() {
-      return host("has_ref", this.#handle);
-    }
     refresh() {
       host("refresh", this.#handle);
       return this;
@@ -39,9 +28,6 @@
     close() {
       host("clear", this.#handle);
       return this;
-    }
-    [Symbol.dispose]() {
-      host("clear", this.#handle);
     }
     [Symbol.toPrimitive]() {
       realm.steer("a timer's id");
@@ -60,25 +46,37 @@
       immediateHandle = (value) =>
         isObject(value) && #handle in value ? value.#handle : undefined;
     }
-    ref() {
-      host("set_ref", this.#handle, true);
-      return this;
-    }
-    unref() {
-      host("set_ref", this.#handle, false);
-      return this;
-    }
-    hasRef() {
-      return host("has_ref", this.#handle);
-    }
-    [Symbol.dispose]() {
-      host("clear", this.#handle);
-    }
   }
 
   function isObject(value) {
     return typeof value === "object" && value !== null;
   }
+
+  function addRefMethods({ prototype }, handleOf) {
+    function ask(name, self, refed) {
+      const handle = handleOf(self);
+      if (handle === undefined) throw realm.error(TypeError, "Illegal invocation");
+      return refed === undefined ? host(name, handle) : (host(name, handle, refed), self);
+    }
+    const methods = {
+      ref() {
+        return ask("set_ref", this, true);
+      },
+      unref() {
+        return ask("set_ref", this, false);
+      },
+      hasRef() {
+        return ask("has_ref", this);
+      },
+      [Symbol.dispose]() {
+        ask("clear", this);
+      },
+    };
+    const names = ownKeys(methods);
+    for (let i = 0; i < names.length; i++) define(names[i], methods[names[i]], prototype);
+  }
+  addRefMethods(Timeout, timeoutHandle);
+  addRefMethods(Immediate, immediateHandle);
 
   function guardInternals({ name, prototype }, keys) {
     for (let i = 0; i < keys.length; i++) {

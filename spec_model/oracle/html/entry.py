@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from spec_model.oracle.html.clock import Moment
+from spec_model.moment import Moment
 from spec_model.user_agent import InParallel, Wait
 
 if TYPE_CHECKING:

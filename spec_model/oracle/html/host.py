@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from spec_model.errors import BadProgram
 from spec_model.oracle.html.blame import WindowOrigin, blame
-from spec_model.oracle.html.scheduler import WindowScheduler
+from spec_model.oracle.html.user_agent import OracleUserAgent
 from spec_model.oracle.run import Run
 
 if TYPE_CHECKING:
@@ -21,26 +21,26 @@ _SHOWN = 40
 class WindowHost:
     def __init__(self, run: Run) -> None:
         self.run = run
-        self.agenda = WindowScheduler(run)
+        self.user_agent = OracleUserAgent(run)
         page_class = run.transcribed("html.page").Page
-        self.page: Page = page_class(run, self.agenda)
-        self.agenda.event_loop = self.page.event_loop
+        self.page: Page = page_class(run, self.user_agent)
+        self.user_agent.event_loop = self.page.event_loop
 
     def execute(self) -> None:
         self.page.load()
         self.page.run()
-        for entry in self.agenda.waits:
+        for entry in self.user_agent.waits:
             wait = entry.wait
             if wait and wait.kind == "user" and self.run.is_usual and not wait.can_end():
                 raise BadProgram(f"the {entry.label} finds no such element in the page")
 
     def origin(self) -> WindowOrigin:
         loop, window = self.page.event_loop, self.page.window
-        assert self.agenda.current is not None
+        assert self.user_agent.current is not None
         microtask = loop.currently_running_task if loop.performing_a_microtask_checkpoint else None
         stack = window.javascript_execution_context_stack
         return WindowOrigin(
-            self.agenda.current,
+            self.user_agent.current,
             microtask,
             tuple(stack),
             window.in_error_reporting_mode,
@@ -51,8 +51,8 @@ class WindowHost:
         return blame(self.run.log, origins, wrong, early)
 
     def snapshot(self) -> dict[str, object]:
-        loop, agenda, name = self.page.event_loop, self.agenda, self._name
-        waits = [*islice(agenda.timeouts.pending.values(), _SHOWN), *agenda.waits[:_SHOWN]]
+        loop, user_agent, name = self.page.event_loop, self.user_agent, self._name
+        waits = [*islice(user_agent.timeouts.pending.values(), _SHOWN), *user_agent.waits[:_SHOWN]]
         running = loop.currently_running_task
         return {
             "queues": {
@@ -70,15 +70,15 @@ class WindowHost:
                 }
                 for entry in waits
                 if entry.wait
-                and (entry.wait.kind != "parser" or "page-load" in self.run.search.used)
+                and (entry.wait.kind != "parser" or "page-load" in self.run.question.used)
                 and entry.wait.can_end()
             ],
-            "clock": round(agenda.reading, 1),
+            "clock": round(user_agent.reading, 1),
             "contexts": len(self.page.window.javascript_execution_context_stack),
         }
 
     def _name(self, task: Task) -> str:
-        entry = self.agenda.entries.get(task)
+        entry = self.user_agent.entries.get(task)
         if entry is None:
             return self.run.describe(task, task.kind)
         return self.run.describe(entry, entry.label) + (

@@ -15,14 +15,12 @@ from spec_model.user_agent import TimedWait
 class Timeouts:
     def __init__(self) -> None:
         self.pending: dict[TimedWait, Entry] = {}
-        self.per_unknown: dict[int, int] = {}
         self.leader_count = 0
         self._heaps: dict[int, list[tuple[float, int, Entry]]] = {}
         self._last: dict[tuple[str, int], Entry] = {}
 
     def add(self, wait: TimedWait, entry: Entry) -> None:
         self.pending[wait] = entry
-        self.per_unknown[entry.due[0]] = self.per_unknown.get(entry.due[0], 0) + 1
         lane = (wait.ordering_identifier, wait.milliseconds)
         last = self._last.get(lane)
         self._last[lane] = entry
@@ -36,10 +34,6 @@ class Timeouts:
         if entry is None:
             return
         entry.ended = True
-        unknown = entry.due[0]
-        self.per_unknown[unknown] -= 1
-        if not self.per_unknown[unknown]:
-            del self.per_unknown[unknown]
         if entry.leads:
             self.leader_count -= 1
             while entry.ended and entry.follower:
@@ -77,7 +71,8 @@ class Timeouts:
     def _lead(self, entry: Entry) -> None:
         entry.leads = True
         self.leader_count += 1
-        heappush(self._heaps.setdefault(entry.due[0], []), (entry.due[1], entry.serial, entry))
+        heap = self._heaps.setdefault(entry.due.unknown, [])
+        heappush(heap, (entry.due.offset, entry.serial, entry))
 
 
 def unblocked(leaders: list[Entry]) -> Iterator[Entry]:

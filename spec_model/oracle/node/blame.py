@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from spec_model.node.environment import MODULE, Immediate, LoopCallback, QueuedJob, Read, Timeout
+from spec_model.node.callbacks import Immediate, LoopCallback, Read, Timeout
+from spec_model.node.environment import MODULE, QueuedJob
 from spec_model.oracle.wording import quote
 
 _EVENT_RULES = {

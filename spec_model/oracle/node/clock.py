@@ -11,9 +11,10 @@ import math
 from bisect import bisect_left, insort
 from collections.abc import Sequence
 
-from spec_model.node.environment import TimersList
+from spec_model.moment import ORIGIN, Moment
+from spec_model.node.callbacks import TimersList
 from spec_model.oracle.run import Run
-from spec_model.oracle.timeline import ORIGIN, Bound, Moment, Timeline, earlier, no_later
+from spec_model.oracle.timeline import Bound, Timeline, earlier, no_later
 
 # Time creeps only after a callback has read `Date` or `performance` this many times.
 _FREE_READINGS = 256
@@ -122,7 +123,7 @@ class NodeClock:
 
 
 class ListQueue:
-    """Node's priority queue of timer lists: by expiry, and then by id."""
+    """A `TimersListQueue` in which the order of two expiries may be open."""
 
     def __init__(self, timeline: Timeline) -> None:
         self._timeline = timeline

@@ -5,9 +5,10 @@ from contextlib import suppress
 from itertools import chain, islice
 from typing import Any
 
-from spec_model.node.environment import Environment, LoopCallback, ProcessEnded, QueuedJob
+from spec_model.node.callbacks import LoopCallback
+from spec_model.node.environment import Environment, ProcessEnded, QueuedJob
 from spec_model.oracle.node.blame import NodeOrigin, blame
-from spec_model.oracle.node.scheduler import NodeScheduler
+from spec_model.oracle.node.machine import OracleMachine
 from spec_model.oracle.run import Run
 
 _SHOWN = 40
@@ -18,7 +19,7 @@ class NodeHost:
     def __init__(self, run: Run) -> None:
         self.run = run
         self.env = Environment(run)
-        self.env.agenda = NodeScheduler(run, self.env)
+        self.env.machine = self.machine = OracleMachine(run, self.env)
         self._jobs: dict[QueuedJob, QueuedJob] = {}
 
     def execute(self) -> None:
@@ -41,7 +42,7 @@ class NodeHost:
         return blame(self.run.log, origins, wrong, early)
 
     def snapshot(self) -> dict[str, object]:
-        env, clock = self.env, self.env.agenda.clock
+        env, clock = self.env, self.machine.clock
         immediates = chain(env.outstanding_immediates, env.immediate_queue)
         timers = chain.from_iterable(each.timers for each in env.timer_list_map.values())
         running = env.job or (env.callback if env.depth else None)

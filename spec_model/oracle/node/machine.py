@@ -2,7 +2,7 @@
 
 Asked one by one, most of them change nothing that a script can see: if only timers and reads are
 pending, a timer that just misses one timers phase runs in the next. So whenever the loop is idle in
-that sense, the agenda asks only what runs next. Whether the phase ended in between stays open on
+that sense, the machine asks only what runs next. Whether the phase ended in between stays open on
 the timeline, and the loop's questions are answered from that plan.
 """
 
@@ -10,21 +10,14 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import TypeVar
 
-from spec_model.node.environment import (
-    Environment,
-    LoopCallback,
-    Read,
-    Timeout,
-    TimersList,
-    UncaughtException,
-)
+from spec_model.moment import ORIGIN, Moment
+from spec_model.node.callbacks import Read, Timeout, TimersList
+from spec_model.node.environment import Environment, UncaughtException
+from spec_model.node.machine import CallbackT
 from spec_model.oracle.node.clock import ListQueue, NodeClock, goes_first, none_expired
-from spec_model.oracle.run import Restart, Run
-from spec_model.oracle.timeline import ORIGIN, Bounds, Moment, earlier, no_later
-
-CallbackT = TypeVar("CallbackT", bound=LoopCallback)
+from spec_model.oracle.run import Run
+from spec_model.oracle.timeline import Bounds, earlier, no_later
 
 # Time creeps only after this many turns in a row with no wait.
 _FREE_SPINS = 1000
@@ -48,7 +41,7 @@ class _Option:
     """The alternatives on the timeline under which it happens."""
 
 
-class NodeScheduler:
+class OracleMachine:
     plans = True
     """If false, every question is a choice of its own. That is slow, and gives the same orders,
     except that it may allow a timer that is due at once a millisecond less of lateness."""
@@ -89,7 +82,13 @@ class NodeScheduler:
         self._has_polled = False
 
     def note_unref(self) -> None:
-        self._rule_out_shortcut(_UNREF)
+        self.run.question.note_use(_UNREF)
+
+    def update_time(self) -> Moment:
+        return self.clock.read()
+
+    def show_time(self) -> int:
+        return self.clock.show()
 
     def is_node_20(self) -> bool:
         return not self.run.either("Node 24")
@@ -273,13 +272,8 @@ class NodeScheduler:
             try:
                 self.run.transcribed("node.task_queues").run_next_ticks(env)
             except UncaughtException:
-                self._rule_out_shortcut(_THROWING_DRAIN)
+                self.run.question.note_use(_THROWING_DRAIN)
         return self._is_idle()
-
-    def _rule_out_shortcut(self, observer: str) -> None:
-        self.run.search.used.add(observer)
-        if observer in self.run.search.left_out:
-            raise Restart
 
     def _make_plan(
         self, options: list[_Option], front: list[TimersList], too_soon: list[Bounds]

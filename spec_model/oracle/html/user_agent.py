@@ -2,7 +2,8 @@
 
 A wait that ends early only leaves its task in a queue for longer. So a wait is ended just before
 its task runs, and the task is put where it could have been queued: after the tasks of its source
-that are older than the wait. One choice then settles both the wait and step 2.1.
+that are older than the wait. Before each turn the run chooses a wait to end, if any; if none, it
+chooses among the queues at step 2.1.
 """
 
 from __future__ import annotations
@@ -13,7 +14,9 @@ from copy import copy
 from operator import attrgetter
 from typing import TYPE_CHECKING
 
-from spec_model.oracle.html.clock import Moment, WindowClock
+from spec_model.moment import Moment
+from spec_model.oracle.choices import AnyOf, Option
+from spec_model.oracle.html.clock import WindowClock
 from spec_model.oracle.html.entry import Entry
 from spec_model.oracle.html.timeouts import Timeouts, timeout_of, unblocked
 from spec_model.oracle.run import Run
@@ -41,12 +44,12 @@ _MESSAGES = ("deliver window message", "deliver port message", "deliver broadcas
 _usual_order = attrgetter("ready", "serial")
 
 
-class WindowScheduler:
+class OracleUserAgent:
     event_loop: EventLoop
 
     def __init__(self, run: Run) -> None:
         self.run = run
-        self.clock = WindowClock()
+        self.clock = WindowClock(run.count_steps)
         self.reading = 0.0
         """What the clock shows to scripts: one of the times that `clock.now` can stand for."""
         self.timeouts = Timeouts()
@@ -55,6 +58,8 @@ class WindowScheduler:
         self.entries: dict[Task, Entry] = {}
         self.current: Entry | None = None
         self._ending: Entry | None = None
+        self._arrived: Entry | None = None
+        """The wait that has just ended so that its task may run in this turn."""
         self._serial = 0
         self._readings = 0
         self._history = 0
@@ -118,27 +123,33 @@ class WindowScheduler:
         while True:
             if self.run.states is not None and self.current and not self.run.overrides:
                 self._note_state(self.current)
-            heads = {
-                source: self.entries[task]
-                for source, queue in self.event_loop.task_queues.items()
-                if queue and (task := queue.first_runnable_task())
-            }
-            earliest = self.timeouts.earliest() if self.timeouts.pending else []
+            heads = self._heads(self.event_loop.queues_with_a_runnable_task())
+            self._arrived = None
+            if not (self.waits or self.timeouts.pending):
+                return bool(heads)
+            earliest = self.timeouts.earliest()
             usual = self._usual(heads, earliest)
             if usual is None:
                 return False
-            entry = self.run.choose(usual, lambda: self._options(heads, earliest))  # noqa: B023
-            self.run.count_task()
-            self.current, self._readings = entry, 0
-            self._pass_time(entry, heads, earliest)
-            if entry.task is None:
-                self._end_wait(entry)
-            if entry.task:
+            wait = self._choose_a_wait(usual, heads, earliest)
+            if wait is None:
+                return True
+            self._begin(wait, heads, earliest)
+            self._end_wait(wait)
+            if wait.task:
+                self._arrived = wait
                 return True
 
     def choose_task_queue(self, queues: Sequence[TaskQueue]) -> TaskQueue:
-        assert self.current is not None
-        return self.event_loop.task_queues[self.current.source]
+        heads = self._heads(queues)
+        if self._arrived and self._arrived.source in heads:
+            entry = self._arrived
+        else:
+            options = sorted(heads.values(), key=_usual_order)
+            entry = self.run.choose(options[0], lambda: options)
+            is_idle = entry.source == _IDLE
+            self._begin(entry, heads, self.timeouts.earliest() if is_idle else [])
+        return self.event_loop.task_queues[entry.source]
 
     def has_time_before(self, deadline: Callable[[], float]) -> bool:
         # Every timer that is due may have ended just before, leaving its task in another queue.
@@ -153,7 +164,7 @@ class WindowScheduler:
         """A message that nobody hears has no effect, so it does not matter where it went."""
         before = self._effects
         self._effects = (self._serial, self.event_loop.same_loop_windows[0].bridge.invocations)
-        time = (self.clock.state(), self.reading)
+        time = (self.clock.now, self.clock.history, self.reading)
         if self._effects == before and last.task and last.task.kind in _MESSAGES:
             self._unheard += hash((last.name, 0))
         else:
@@ -168,6 +179,32 @@ class WindowScheduler:
         entry = Entry(self.current, source, self._serial, self.reading)
         entry.lines_before = len(self.run.log)
         return entry
+
+    def _heads(self, queues: Sequence[TaskQueue]) -> dict[str, Entry]:
+        """For each source, the task that step 2.3 would take."""
+        tasks = (queue.first_runnable_task() for queue in queues)
+        return {task.source: self.entries[task] for task in tasks if task}
+
+    def _choose_a_wait(
+        self, usual: Entry, heads: dict[str, Entry], earliest: list[Entry]
+    ) -> Entry | None:
+        """None, to go on with a task that is queued already."""
+        queued = AnyOf([*heads.values()])
+
+        def options() -> list[Option]:
+            entries = self._options(heads, earliest)
+            return [*{id(each): each for each in map(as_an_option, entries)}.values()]
+
+        def as_an_option(entry: Entry) -> Option:
+            return queued if entry.task else entry
+
+        chosen = self.run.choose(as_an_option(usual), options)
+        return chosen if isinstance(chosen, Entry) else None
+
+    def _begin(self, entry: Entry, heads: dict[str, Entry], earliest: list[Entry]) -> None:
+        self.run.count_task()
+        self.current, self._readings = entry, 0
+        self._pass_time(entry, heads, earliest)
 
     def _usual(self, heads: dict[str, Entry], earliest: list[Entry]) -> Entry | None:
         if self.waits or len(earliest) > 1:
@@ -184,7 +221,7 @@ class WindowScheduler:
         return min(candidates, key=_usual_order, default=None)
 
     def _is_due(self, timer: Entry, heads: dict[str, Entry]) -> bool:
-        if _tasks_wait(heads) and self.clock.most(self.clock.now, timer.due) < 0:
+        if _tasks_wait(heads) and not self.clock.allows(timer.due, [self.clock.now], 0):
             return False
         return _has_its_turn(timer, heads)
 
@@ -227,7 +264,7 @@ class WindowScheduler:
     def _pass_time(self, entry: Entry, heads: dict[str, Entry], earliest: list[Entry]) -> None:
         clock, wait = self.clock, entry.wait
         if entry.task is None and isinstance(wait, TimedWait):
-            if any(other.due[0] != clock.now[0] for other in earliest):
+            if any(other.due.unknown != clock.now.unknown for other in earliest):
                 clock.require(entry.due, self._limits(heads, earliest), self.run.slack())
             clock.wait_until(entry.due)
             self.reading = max(self.reading, entry.ready)
@@ -242,9 +279,6 @@ class WindowScheduler:
                     self.run.horizon = max(self.run.horizon, self.reading)
                 entry.spins = 0
             self.run.drift += 0.25
-        if clock.now[0]:
-            self.run.steps += 30 + len(self.timeouts.per_unknown) ** 2
-            clock.keep_only(self.timeouts.per_unknown)
         if entry.spins > _FREE_SPINS and (
             len(self.timeouts.pending) > (entry.task is None)
             or self.waits

@@ -1,0 +1,58 @@
+"""What a host offers its run: choices, and a view of its loop."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple, Protocol, TypeVar
+
+
+class Option(Protocol):
+    """One thing that may happen next."""
+
+    @property
+    def name(self) -> int:
+        """Unique among the options of a choice, and as far as may be the same in every schedule."""
+
+    @property
+    def label(self) -> str:
+        """For people. Empty for a choice that is not worth showing."""
+
+
+OptionT = TypeVar("OptionT", bound=Option)
+
+
+class Answer(NamedTuple):
+    name: int
+    label: str = ""
+
+
+YES, NO = Answer(-3), Answer(-4)
+
+
+class AnyOf(NamedTuple):
+    """One of these, to be settled by the next choice."""
+
+    members: Sequence[Option]
+    name: int = -5
+    label: str = ""
+
+
+def members(option: Option) -> Sequence[Option]:
+    return option.members if isinstance(option, AnyOf) else (option,)
+
+
+class Host(Protocol):
+    """An event loop that asks its run for each choice."""
+
+    def execute(self) -> None:
+        """Run the program until nothing more can happen."""
+
+    def origin(self) -> object:
+        """Where in the loop the line that is being printed comes from."""
+
+    def blame(self, origins: list[Any], wrong: int, early: int | None) -> tuple[str, str]:
+        """A key of `RULES` and a sentence, for a log that lacks this run's line `wrong`.
+
+        The log has this run's later line `early` there instead, or, if that is None, it ends.
+        """
+
+    def snapshot(self) -> dict[str, Any]:
+        """The state of the loop, as the keys of a trace's step."""
