@@ -49,3 +49,15 @@ FEATURES: dict[str, str] = {
 
 CORE: frozenset[str] = frozenset({"timers", "queueMicrotask", "promises", "async"})
 """What a target is taken to have when it does not say."""
+
+ANY_HOST: frozenset[str] = CORE | {
+    "Promise.allSettled",
+    "Promise.any",
+    "Promise.try",
+    "Promise.withResolvers",
+    "async-generators",
+    "uncaught-errors",
+    "unhandled-rejections",
+    "clock",
+}
+"""What needs only the language, a clock and a loop."""

@@ -12,7 +12,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cache
 
-from spec_model.overrides import ROOT, edited
+from spec_model.overrides import ROOT
 
 _NUMBER = r"\d+(?:\.\d+)*"
 _STEP = re.compile(rf"(\s*)# ({_NUMBER}(?:(?:-|, ){_NUMBER})*)\.(?: (.*))?$")
@@ -57,7 +57,7 @@ def algorithms() -> list[Algorithm]:
     return [
         algorithm
         for file in files
-        for algorithm in _read(edited(file, ()), file.relative_to(ROOT).as_posix())
+        for algorithm in _read(file.read_text(encoding="utf-8"), file.relative_to(ROOT).as_posix())
     ]
 
 

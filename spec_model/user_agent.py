@@ -64,6 +64,15 @@ class UserAgent(Protocol):
     def task_was_queued(self, task: Task) -> None:
         """Take note of a new task."""
 
+    def microtask_was_queued(self, microtask: Task) -> None:
+        """Take note of a new microtask."""
+
+    def timer_was_requested(self, timeout: int) -> None:
+        """Take note of a new timer's delay, before any step has raised it."""
+
+    def stack_was_emptied(self) -> None:
+        """Take note that no script is running any more. A checkpoint follows."""
+
     def takes_another_turn(self) -> bool:
         """Let work in parallel go on. False once nothing more can happen."""
 

@@ -1,4 +1,4 @@
-"""Private copies of the transcription: edited, or instrumented to report each step.
+"""Private copies of the transcription: with overrides, or instrumented to report each step.
 
 The packages `html`, `dom` and `node` import each other relatively and all else absolutely. So a
 copy under another name changes them alone, and the original stays untouched for other threads.
@@ -15,7 +15,7 @@ from importlib.util import module_from_spec, spec_from_file_location
 from pathlib import Path
 from types import CodeType, ModuleType
 
-from spec_model.overrides import ROOT, Override, edited
+from spec_model.overrides import ROOT, Override, source
 
 _copies: dict[str, tuple[tuple[Override, ...], bool]] = {}
 _lock = threading.Lock()
@@ -25,8 +25,8 @@ _lock = threading.Lock()
 def load(
     module: str, overrides: tuple[Override, ...] = (), *, instrumented: bool = False
 ) -> ModuleType:
-    """Import a module, such as `html.page`, from the copy that has these edits."""
-    overrides = tuple(edit for edit in overrides if edit.file.endswith(".py"))
+    """Import a module, such as `html.page`, from the copy that has these overrides."""
+    overrides = tuple(each for each in overrides if each.file.endswith(".py"))
     if not overrides and not instrumented:
         return import_module(f"spec_model.{module}")
     with _lock:
@@ -61,12 +61,12 @@ class _Finder(MetaPathFinder):
 class _Loader(SourceFileLoader):
     def get_code(self, fullname: str) -> CodeType | None:
         overrides, instrumented = _copies[fullname.partition(".")[0]]
-        file = Path(self.path)
-        if not instrumented and all(ROOT / edit.file != file for edit in overrides):
+        file = Path(self.path).relative_to(ROOT).as_posix()
+        if not instrumented and all(each.file != file for each in overrides):
             return super().get_code(fullname)
-        source = edited(file, overrides)
+        text = source(file, overrides)
         if instrumented:
             from spec_model.transcription import instrument
 
-            source = instrument(source)
-        return compile(source, self.path, "exec")
+            text = instrument(text)
+        return compile(text, self.path, "exec")

@@ -17,7 +17,7 @@ class DepartedModel(Target):
     def __init__(self, *departures, schedules=1):
         self.overrides = combined_overrides(CATALOGUE[name] for name in departures)
         self.needs = [CATALOGUE[name].features for name in departures]
-        if any("node" in needs for needs in self.needs):
+        if any(CATALOGUE[name].hosts == ("node",) for name in departures):
             self.hosts = frozenset({"node"})
         self.limits = spec_model.Limits(schedules=schedules, tasks=5_000, microtasks=100_000)
 

@@ -46,6 +46,11 @@ class PlainUserAgent:
     def forget(self, wait):
         """The wait goes on, as the text says."""
 
+    def ignore(self, *news):
+        pass
+
+    microtask_was_queued = timer_was_requested = stack_was_emptied = ignore
+
     def is_wanted(self, wait):
         if wait.kind == "rendering" and self.page.event_loop.task_queues["rendering"]:
             return False

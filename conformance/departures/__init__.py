@@ -1,6 +1,6 @@
 """Named ways of leaving the standard: the faults of simulators, and what browsers really do.
 
-Each TOML file here is one departure, written as an edit of the transcription's source.
+Each file in `html/`, `node/` and `ecma262/` is one departure. See docs/departures.md.
 """
 
 from conformance.departures.catalogue import CATALOGUE, RETIRED, Departure

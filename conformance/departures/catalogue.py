@@ -1,14 +1,22 @@
-"""Reads the departures."""
+"""The departures. Only their headers are read until their overrides are needed."""
 
+import re
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import cache
+from itertools import combinations
 from pathlib import Path
 
 import tomli
 
-from spec_model.overrides import ROOT, Override, edited
+from conformance.departures.reading import overrides_in
+from spec_model.overrides import Override, contradict, link
 
 BROWSERS = ("chromium", "firefox", "webkit")
+
+_HERE = Path(__file__).parent
+_HOSTS = {"html": ("html",), "node": ("node",), "ecma262": ("html", "node")}
+_HEADER = re.compile(r'(?:"""|/\* )(.*?)\n(\w+ = .*?)(?:"""|\*/)', re.DOTALL)
 
 
 @dataclass(frozen=True)
@@ -28,12 +36,13 @@ class Evidence:
 class Departure:
     name: str
     text: str
-    url: str
-    """The algorithm that it contradicts."""
-    step: str
     rule: str
     """A key of `spec_model.RULES`."""
-    overrides: tuple[Override, ...]
+    hosts: tuple[str, ...]
+    files: tuple[Path, ...] = field(compare=False)
+    """Its own source, and then what that includes."""
+    cites: tuple[str | None, str | None] = (None, None)
+    """The `url` and the `step`, where they are not those of the first override."""
     seen: tuple[Evidence, ...] = ()
     features: frozenset[str] = frozenset()
     """What a program must use to show it."""
@@ -41,43 +50,61 @@ class Departure:
     """It explains many logs, so a narrower departure is named first."""
 
     @property
+    def overrides(self) -> tuple[Override, ...]:
+        return _overrides(self.files)
+
+    @property
+    def url(self) -> str:
+        """The algorithm that it contradicts."""
+        return self.cites[0] or link(self.overrides[0])
+
+    @property
+    def step(self) -> str:
+        return self.overrides[0].step if self.cites[1] is None else self.cites[1]
+
+    @property
     def browsers(self) -> tuple[str, ...]:
-        return tuple(sighting.browser for sighting in self.seen)
+        return tuple(sorted(evidence.browser for evidence in self.seen))
 
     @property
     def everywhere(self) -> bool:
-        return set(self.browsers) == set(BROWSERS)
+        return self.browsers == BROWSERS
 
 
 def combined_overrides(departures: Iterable[Departure]) -> tuple[Override, ...] | None:
-    """The edits of all of them, or None if two change the same text in different ways."""
+    """The overrides of all of them, or None if two contradict each other."""
     ordered = sorted(departures, key=lambda departure: departure.name)
-    overrides = tuple(dict.fromkeys(edit for departure in ordered for edit in departure.overrides))
-    try:
-        for file in {edit.file for edit in overrides}:
-            edited(ROOT / file, overrides)
-    except ValueError:
-        return None
-    return overrides
+    overrides = tuple(dict.fromkeys(each for departure in ordered for each in departure.overrides))
+    return None if any(contradict(*pair) for pair in combinations(overrides, 2)) else overrides
+
+
+@cache
+def _overrides(files: tuple[Path, ...]) -> tuple[Override, ...]:
+    return tuple(override for file in files for override in overrides_in(file))
 
 
 def _load(path: Path) -> Departure:
-    table = tomli.loads(path.read_text(encoding="utf-8"))
+    header = _HEADER.match(path.read_text(encoding="utf-8"))
+    assert header, f"{path} has no header"
+    table = tomli.loads(header[2])
     return Departure(
         name=path.stem,
-        overrides=tuple(Override(**edit) for edit in table.pop("edit")),
+        text=" ".join(header[1].split()),
+        hosts=_HOSTS[path.parent.name],
+        files=(path, *(_HERE / f"{name}.py" for name in table.pop("includes", ()))),
+        cites=(table.pop("url", None), table.pop("step", None)),
         seen=tuple(
-            Evidence(browser, log=tuple(keys.pop("log")), **keys)
-            for browser, keys in table.pop("seen", {}).items()
+            Evidence(browser, scenario, tuple(keys.pop("log")), **keys)
+            for scenario, browsers in table.pop("seen", {}).items()
+            for browser, keys in browsers.items()
         ),
-        features=frozenset(table.pop("features", ())),
+        features=frozenset(table.pop("features", ["node"] if path.parent.name == "node" else [])),
         **table,
     )
 
 
-CATALOGUE: dict[str, Departure] = {
-    path.stem: _load(path) for path in sorted(Path(__file__).parent.glob("*.toml"))
-}
+_FILES = (path for folder in _HOSTS for path in (_HERE / folder).glob("*.[pj][ys]"))
+CATALOGUE: dict[str, Departure] = dict(sorted((path.stem, _load(path)) for path in _FILES))
 
 RETIRED: dict[str, str] = {}
 """Why each former departure left the catalogue. A user's stored files may still name it."""

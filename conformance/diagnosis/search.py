@@ -11,8 +11,6 @@ from conformance.diagnosis.effort import GLANCE, LONG, THOROUGH, for_a_quick_sea
 from spec_model import Limits, Program, Verdict
 
 _MOST_AT_ONCE = 4
-# Node's loop shares only the promise and async algorithms with a window's.
-_IN_NODE = ("ecma262/", "node/")
 
 Departures = tuple[Departure, ...]
 
@@ -53,10 +51,7 @@ def possible_in(program: Program) -> Departures:
     fitting = [
         departure
         for departure in CATALOGUE.values()
-        if departure.features <= features
-        and (
-            program.host == "html" or all(e.file.startswith(_IN_NODE) for e in departure.overrides)
-        )
+        if departure.features <= features and program.host in departure.hosts
     ]
     fitting.sort(
         key=lambda d: (-len(d.browsers), d.broad, -len(d.features), len(d.overrides), d.name)

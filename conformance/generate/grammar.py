@@ -24,7 +24,7 @@ from typing import Any, TypeAlias
 import tomli
 
 from conformance.targets.base import Clock
-from spec_model.features import CORE, FEATURES
+from spec_model.features import ANY_HOST, FEATURES
 from spec_model.program import HostName
 
 Context: TypeAlias = frozenset[str]
@@ -38,18 +38,7 @@ HOLE = re.compile(r"@\{(\w+)\}|@(\w+)")
 BODY = "body"
 LABEL = "label"
 
-NODE_FEATURES = CORE | {
-    "node-modules",
-    "Promise.allSettled",
-    "Promise.any",
-    "Promise.try",
-    "Promise.withResolvers",
-    "async-generators",
-    "uncaught-errors",
-    "unhandled-rejections",
-    "clock",
-    "clock-creep",
-}
+NODE_FEATURES = ANY_HOST | {"node-modules", "clock-creep"}
 """What the model of Node's loop shares with that of HTML's."""
 
 

@@ -15,7 +15,7 @@ from reports import viewer
 from reports.book.documents import AlgorithmListing, Book, Case, Deviation, Rejected, StepListing
 from reports.results import Results
 from spec_model import BadProgram, Program, Undecided, Unsupported, Verdict, transcription
-from spec_model.overrides import ROOT, edited
+from spec_model.overrides import source
 
 ORDERS_LISTED = 120
 
@@ -123,11 +123,9 @@ def _algorithm(algorithm: transcription.Algorithm) -> AlgorithmListing:
 
 def _deviation(departure: Departure) -> Deviation:
     diffs = {}
-    for file in dict.fromkeys(edit.file for edit in departure.overrides):
-        old, new = (
-            edited(ROOT / file, overrides).splitlines() for overrides in ((), departure.overrides)
-        )
-        diffs[file] = _hunks(old, new)
+    for file in dict.fromkeys(each.file for each in departure.overrides):
+        changed = source(file, (each._replace(imports="") for each in departure.overrides))
+        diffs[file] = _hunks(source(file).splitlines(), changed.splitlines())
     rule = spec_model.RULES[departure.rule]
     return Deviation(describe(departure.name), describe_rule(rule), diffs)
 

@@ -115,6 +115,7 @@ def queue_a_microtask(steps: Callable[[], object], event_loop: EventLoop, kind: 
     microtask = Task(steps, MICROTASK_TASK_SOURCE, None, kind)
     # 9. It joins the one microtask queue, which is not a task queue.
     event_loop.microtask_queue.append(microtask)
+    event_loop.user_agent.microtask_was_queued(microtask)
 
 
 def event_loop_processing_model(event_loop: EventLoop) -> None:

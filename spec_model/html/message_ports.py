@@ -58,9 +58,8 @@ def message_port_post_message_steps(source_port: MessagePort, serialized: Value)
         global_.realm.drive(fire_an_event(target_port, event))
 
     # 7. The message is a task. It waits there until the port is started.
-    source = UNSHIPPED_PORT_MESSAGE_QUEUE
     queue_a_task(
-        source,
+        UNSHIPPED_PORT_MESSAGE_QUEUE,
         deliver_port_message,
         global_.event_loop,
         target_port.port_message_queue,

@@ -30,6 +30,7 @@ def clean_up_after_running_script(settings: Window) -> None:
     settings.javascript_execution_context_stack.pop()
     # 3. If no script is left on it, microtasks run now, even in the middle of a task.
     if not settings.javascript_execution_context_stack:
+        settings.event_loop.user_agent.stack_was_emptied()
         perform_a_microtask_checkpoint(settings.event_loop)
 
 

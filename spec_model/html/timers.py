@@ -28,6 +28,7 @@ def timer_initialization_steps(
     """https://html.spec.whatwg.org/multipage/timers-and-user-prompts.html#timer-initialisation-steps"""
     event_loop = global_.event_loop
     ids = global_.map_of_settimeout_and_setinterval_ids
+    event_loop.user_agent.timer_was_requested(timeout)
     # 1. Omitted: there are no Trusted Types and no CSP.
     # 2. Omitted: the binding has bound thisArg, and the arguments, to the handler.
     # 3. An interval keeps its id. Any other timer gets an unused one.

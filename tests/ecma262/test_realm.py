@@ -218,10 +218,10 @@ def test_the_engine_refuses_to_be_entered_from_a_host_function(bridge):
         thread.run(work, budget)
 
 
-def test_an_edit_changes_one_realm_only():
-    edit = Override("ecma262/js/promise.js", 'HostEnqueuePromiseJob(job, "thenable");', "job();")
+def test_an_override_changes_one_realm_only():
+    override = Override("ecma262/js/promise.js", "ResolvePromise", "15", "job();\n")
     source = "Promise.resolve({ then() { console.log(1) } }); console.log(2)"
-    assert run(source, overrides=(edit,)).log == ["1", "2"]
+    assert run(source, overrides=(override,)).log == ["1", "2"]
     assert run(source).log == ["2", "1"]
 
 

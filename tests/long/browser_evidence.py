@@ -54,8 +54,8 @@ def measure(browser, names):
         program = scenario.load(scenario.SHIPPED / f"{name}.toml").program
         for log, times in printed.most_common():
             if spec_model.check(program, log).verdict == "fail":
-                print(f'[seen.{browser}]\nscenario = "{name}"\nlog = {json.dumps(log)}')
-                print(f"times = {times}\nruns = {printed.total()}\n", flush=True)
+                keys = f"log = {json.dumps(log)}, times = {times}, runs = {printed.total()}"
+                print(f'[seen."{name}"]\n{browser} = {{ {keys} }}\n', flush=True)
 
 
 def main():

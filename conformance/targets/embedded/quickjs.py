@@ -1,24 +1,11 @@
 """QuickJS's own promises, async functions and job queue: a check on the transcribed ones."""
 
 from conformance.targets.base import Job, Outcome
-from conformance.targets.loops.driver import HANDOVER, Driver
+from conformance.targets.loops.driver import Driver
 from conformance.targets.loops.harness import Harness, LoopSession
-from spec_model.features import CORE
-from spec_model.overrides import Override
+from spec_model.features import ANY_HOST
 
-FEATURES = CORE | {
-    "string-handlers",
-    "Promise.allSettled",
-    "Promise.any",
-    "Promise.try",
-    "Promise.withResolvers",
-    "async-generators",
-    "uncaught-errors",
-    "unhandled-rejections",
-    "clock",
-    "task-sources",
-    "runnable",
-}
+FEATURES = ANY_HOST | {"string-handlers", "task-sources", "runnable"}
 RULES = frozenset({"microtask-order", "promise-ticks"})
 """What the engine decides. The example loop runs the tasks around it."""
 
@@ -28,7 +15,7 @@ class _NativeSession(LoopSession):
 
 
 class _NativeDriver(Driver):
-    def cleaned_up(self) -> None:
+    def stack_was_emptied(self) -> None:
         running = self.event_loop.currently_running_task
         self.event_loop.currently_running_task = None
         while self.window.realm.run_pending_job():
@@ -40,15 +27,6 @@ class _NativeDriver(Driver):
 class NativeHarness(Harness):
     driver = _NativeDriver
     session = _NativeSession
-    overrides = (
-        *HANDOVER,
-        # With no error events to fire, reporting an exception is the same as dropping it.
-        Override(
-            "html/js/timers.js",
-            'host("queue_microtask", ',
-            "((run) => realm.enqueueNative(() => { try { run(); } catch {} }))(",
-        ),
-    )
 
     def run(self, job: Job) -> Outcome:
         return self.once(job, checkpoints=True)[0]

@@ -1,7 +1,7 @@
-"""Runs one program on a foreign loop, through a private copy of the transcription.
+"""Runs one program on a foreign loop, as the transcription's user agent.
 
-The copy keeps what is not a loop's business: scripts, promises, events and timer ids. Whatever it
-queues or waits for goes straight to the loop, which alone decides what runs when.
+The transcription keeps what is not a loop's business: scripts, promises, events and timer ids.
+Whatever it queues or waits for goes straight to the loop, which alone decides what runs when.
 """
 
 import math
@@ -11,33 +11,15 @@ from functools import partial
 from typing import Any, NoReturn
 
 from conformance.targets.loops.abilities import RUNNABLE, Abilities
-from spec_model import variant
 from spec_model.errors import Unsupported
 from spec_model.html.event_loop import Task, TaskQueue
 from spec_model.html.page import Page
-from spec_model.overrides import Override
+from spec_model.html.webidl import invoke_a_callback_function
 from spec_model.session import Session
 from spec_model.user_agent import InParallel, TimedWait, Wait
 
-_CLEAN_UP_CHECKPOINT = "perform_a_microtask_checkpoint(settings.event_loop)"
-_CLAMP = "    if nesting_level > 5 and timeout < 4:"
-
-HANDOVER = (
-    Override(
-        "html/event_loop.py",
-        "event_loop.microtask_queue.append(microtask)",
-        "event_loop.user_agent.microtask_was_queued(microtask)",
-    ),
-    Override(
-        "html/scripting.py", _CLEAN_UP_CHECKPOINT, "settings.event_loop.user_agent.cleaned_up()"
-    ),
-    Override("html/timers.py", _CLAMP, f"    event_loop.user_agent.unclamped = timeout\n{_CLAMP}"),
-)
-NO_CLEAN_UP_CHECKPOINT = (Override("html/scripting.py", _CLEAN_UP_CHECKPOINT, "pass"),)
-"""The model as it is for a conforming loop whose `checkpoint` is never called."""
-
 _ONE_CALLBACK = frozenset({"run the script", "run the timer", "queued callback"})
-"""The steps of the tasks that change nothing that a script can see once their callback returns."""
+"""The kinds of task that change nothing that a script can see once their callback returns."""
 _DEEPEST_MICROTASK = 20
 """A loop without the flag recurses once for each microtask. This is deep enough to show it."""
 
@@ -76,10 +58,12 @@ class Driver:
         self.abilities = abilities
         self.session = session
         self.checkpoints = checkpoints
-        self.page: Page = variant.load("html.page", session.overrides).Page(session, self)
+        self.page = Page(session, self)
         self.event_loop, self.window = self.page.event_loop, self.page.window
+        # Checkpoints are the loop's. The flag turns the transcription's own back at step 1.
+        self.event_loop.performing_a_microtask_checkpoint = True
         self.window.map_of_animation_frame_callbacks = _FrameCallbacks(self._request_frame)
-        self.unclamped = 0
+        self._unclamped = 0
         """The delay of the timer that is being set, before step 6."""
         self.needed_a_checkpoint = False
         """Whether a task went on past a clean-up at which microtasks were left waiting."""
@@ -139,12 +123,15 @@ class Driver:
         )
 
     def microtask_was_queued(self, microtask: Task) -> None:
+        self.event_loop.microtask_queue.pop()
         self._went_on()
         self._microtasks_waiting += 1
         self._call("queue_microtask", self._callback(partial(self._run_microtask, microtask)))
 
-    def cleaned_up(self) -> None:
-        """The stack is empty, and the standard performs a checkpoint."""
+    def timer_was_requested(self, timeout: int) -> None:
+        self._unclamped = max(timeout, 0)
+
+    def stack_was_emptied(self) -> None:
         self._went_on()
         if self.checkpoints and self._microtask_depth < _DEEPEST_MICROTASK:
             self.was_helped |= bool(self._microtasks_waiting)
@@ -220,7 +207,7 @@ class Driver:
             if wait in self.window.map_of_active_timers:
                 self._end_wait(steps)
 
-        delay = self.unclamped if self.abilities.clamps else wait.milliseconds
+        delay = self._unclamped if self.abilities.clamps else wait.milliseconds
         handle = self._call("set_timer", delay, self._callback(partial(self._as_a_task, fire)))
         self._timers[wait] = (handle, self._tasks)
 
@@ -237,10 +224,8 @@ class Driver:
                 now = self.read_clock() if "now" in self.abilities.methods else self._time
                 self._frame = (self.window.animation_frame_callback_identifier, now)
             if handle in callbacks:
-                invoke = variant.load(
-                    "html.webidl", self.session.overrides
-                ).invoke_a_callback_function
-                steps = invoke(self.window, callbacks.pop(handle), (self._frame[1],), "report")
+                callback, args = callbacks.pop(handle), (self._frame[1],)
+                steps = invoke_a_callback_function(self.window, callback, args, "report")
                 self.window.realm.drive(steps)
 
         return partial(

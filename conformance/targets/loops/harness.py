@@ -9,15 +9,10 @@ from dataclasses import replace
 from pathlib import Path
 
 import spec_model
+from conformance.departures import CATALOGUE
 from conformance.targets.base import Job, Outcome
 from conformance.targets.loops.abilities import Abilities
-from conformance.targets.loops.driver import (
-    HANDOVER,
-    NO_CLEAN_UP_CHECKPOINT,
-    Breach,
-    Driver,
-    LoopError,
-)
+from conformance.targets.loops.driver import Breach, Driver, LoopError
 from spec_model.ecma262.engine import thread
 from spec_model.errors import Undecided, Unsupported
 from spec_model.limits import Budget
@@ -46,7 +41,6 @@ class LoopSession(Session):
 class Harness:
     driver = Driver
     session = LoopSession
-    overrides: tuple[Override, ...] = HANDOVER
 
     def __init__(self, make_loop: Callable[[], object], abilities: Abilities) -> None:
         self.make_loop = make_loop
@@ -79,6 +73,8 @@ class Harness:
     def _is_a_fair_test(self, job: Job, alone: Outcome, has_other_run: bool) -> bool:
         """Whether the run without the calls is worth judging, and can be held against the loop."""
         slack = 0 if self.abilities.clock == "virtual" else 20
+        # This is how a conforming loop behaves when its checkpoint() is never called.
+        without_the_calls = CATALOGUE["no-checkpoint-after-callback"].overrides
 
         def passes(overrides: tuple[Override, ...]) -> bool:
             answer = spec_model.check(
@@ -90,10 +86,10 @@ class Harness:
         if alone.status == "ok":
             if not has_other_run and passes(()):
                 return True
-            if passes(NO_CLEAN_UP_CHECKPOINT):
+            if passes(without_the_calls):
                 return False
         found = []
-        for overrides in ((), NO_CLEAN_UP_CHECKPOINT):
+        for overrides in ((), without_the_calls):
             answer = spec_model.orders(
                 job.program, slack, limit=_MOST_ORDERS, limits=job.limits, overrides=overrides
             )
@@ -106,7 +102,7 @@ class Harness:
         """One run, and whether making the calls, or leaving them out, may have changed it."""
         limits = replace(job.limits, seconds=patience_for(job, self.abilities))
         budget = Budget(limits, counts_waiting=True)
-        session = self.session(job.program, budget, self.overrides)
+        session = self.session(job.program, budget)
         session.available = self.abilities.features
         busy: list[int] = []
         mattered = False

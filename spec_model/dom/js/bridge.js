@@ -116,15 +116,19 @@
     bind(wrapper, parse(request(realm.host, "bridge_call", name, args)).return);
   }
 
-  realm.host("bridge_open", function (text, ...boxes) {
+  // The steps are those of https://webidl.spec.whatwg.org/#call-a-user-objects-operation
+  function callScript(text, ...boxes) {
     let { 0: target, 1: thisValue, 2: args, 3: operation } = decode(text, boxes);
+    // 10. An object that cannot be called has a method instead.
     if (operation && typeof target !== "function") {
       thisValue = target;
       target = target[operation];
     }
+    // 12. Call it.
     const result = apply(target, thisValue ?? undefined, args);
     return typeof result === "boolean" ? result : { value: result };
-  });
+  }
+  realm.host("bridge_open", callScript);
 
   // Interfaces.
 

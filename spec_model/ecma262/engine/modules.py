@@ -5,7 +5,7 @@ from functools import cache, lru_cache
 from pathlib import Path
 
 from spec_model.ecma262.script import FUEL, RUNTIME
-from spec_model.overrides import ROOT, Override, edited
+from spec_model.overrides import ROOT, Override, source
 
 MODEL_LINES = 100_000
 """The model's files start at this line, which tells their frames from a script's."""
@@ -33,7 +33,7 @@ def module_called(stem: str) -> Path:
 
 def _text(name: str, overrides: tuple[Override, ...]) -> str:
     """Without lines of comment and indents, for where every realm has to compile it afresh."""
-    return _COMMENT_OR_INDENT.sub("", edited(ROOT / name, overrides)).strip()
+    return _COMMENT_OR_INDENT.sub("", source(name, overrides)).strip()
 
 
 def source_of(name: str, overrides: tuple[Override, ...]) -> str:
@@ -41,7 +41,7 @@ def source_of(name: str, overrides: tuple[Override, ...]) -> str:
 
     A script may declare its own `Map` or `Symbol`; the module still sees the realm's.
     """
-    return _source_of(name, tuple(edit for edit in overrides if edit.file == name))
+    return _source_of(name, tuple(each for each in overrides if each.file == name))
 
 
 @lru_cache(maxsize=256)

@@ -114,6 +114,7 @@
         AsyncFromSyncIteratorContinuation(result, capability, syncIteratorRecord, true);
       }),
     };
+    // 3-5.
     return { iterator, nextMethod: iterator.next };
   }
 

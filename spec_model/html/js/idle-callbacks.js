@@ -18,11 +18,14 @@
     }
   }
 
+  function timeoutOf(options) {
+    return dictionary({ timeout: optional(unsignedLong, 0) })(options).timeout;
+  }
+
   function requestIdleCallback(callback, options = undefined) {
     expectWindow(this);
     const held = functionCallback(callback);
-    const { timeout } = dictionary({ timeout: optional(unsignedLong) })(options);
-    return call("html.idle_callbacks.request_idle_callback", global, held, timeout ?? 0);
+    return call("html.idle_callbacks.request_idle_callback", global, held, timeoutOf(options));
   }
 
   function cancelIdleCallback(handle) {

@@ -13,8 +13,10 @@
 
   // The scheduling state follows promise reactions and queueMicrotask from where they are set up:
   // https://wicg.github.io/scheduling-apis/#sec-patches-html-hostmakejobcallback
-  realm.makeJobCallback = (callback) => {
+  function HostMakeJobCallback(callback) {
+    // 1-2. The state as it is now.
     const state = get(global, "current_scheduling_state");
+    // 5. The callback carries it.
     return function (...args) {
       put(global, "current_scheduling_state", state);
       const result = realm.primordials.apply(callback, this, args);
@@ -22,7 +24,8 @@
       put(global, "current_scheduling_state", null);
       return result;
     };
-  };
+  }
+  realm.makeJobCallback = HostMakeJobCallback;
 
   const priorityOf = enumeration("user-blocking", "user-visible", "background");
   const controllerInit = dictionary({ priority: optional(priorityOf, "user-visible") });

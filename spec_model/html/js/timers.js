@@ -31,6 +31,16 @@
     host("clear_timer", number);
   }
 
+  function enqueue(job) {
+    if (!realm.native) return host("queue_microtask", () => void job());
+    // The engine's own queue takes it. There are no error events then, so an exception is dropped.
+    realm.enqueueNative(() => {
+      try {
+        job();
+      } catch {}
+    });
+  }
+
   const methods = {
     setTimeout(handler, timeout = 0, ...args) {
       expectWindow(this);
@@ -53,7 +63,7 @@
       uses("queueMicrotask");
       if (typeof callback !== "function") throw realm.error(TypeError, "Not a function");
       const job = realm.makeJobCallback ? realm.makeJobCallback(callback) : callback;
-      host("queue_microtask", () => void job());
+      enqueue(job);
     },
   };
   define("setTimeout", methods.setTimeout);

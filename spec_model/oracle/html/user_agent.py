@@ -117,6 +117,15 @@ class OracleUserAgent:
         if len(self.entries) > self.run.budget.limits.tasks:
             raise self.run.budget.exceeded("tasks", "Too many tasks: the program may never end")
 
+    def microtask_was_queued(self, microtask: Task) -> None:
+        pass
+
+    def timer_was_requested(self, timeout: int) -> None:
+        pass
+
+    def stack_was_emptied(self) -> None:
+        pass
+
     def takes_another_turn(self) -> bool:
         if self.current and not self.current.parent and not self.run.may_use("page-load"):
             self.waits = [entry for entry in self.waits if entry.source != "parser"]

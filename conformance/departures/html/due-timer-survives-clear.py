@@ -1,0 +1,21 @@
+"""A timer that is already due still fires after it is cleared.
+rule = "timer-cancellation"
+features = ["timers"]
+"""
+
+from conformance.departures.writing import omit, step
+from spec_model.html.page import Page
+from spec_model.html.timers import clear_timeout, timer_initialization_steps
+from spec_model.html.webidl import convert_to_long
+from spec_model.user_agent import TimedWait
+
+omit(timer_initialization_steps, "9.2")
+
+
+@step(Page.clear_timer)
+def _(self: Page, number: float, id_: int, wait: TimedWait | None) -> None:
+    id_ = convert_to_long(number)
+    wait = self.window.map_of_settimeout_and_setinterval_ids.get(id_)
+    clear_timeout(self.window, id_)
+    if wait and self.window.map_of_active_timers.get(wait, 0) > self.user_agent.now():
+        self.user_agent.forget(wait)

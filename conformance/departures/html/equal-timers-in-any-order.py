@@ -1,0 +1,18 @@
+"""Timers with the same deadline fire in any order, as in a heap with no tie-break.
+url = "https://html.spec.whatwg.org/multipage/timers-and-user-prompts.html#run-steps-after-a-timeout"
+step = "4.2"
+rule = "timer-order"
+features = ["timers"]
+broad = true
+"""
+
+from conformance.departures.writing import as_written, step
+from spec_model.html.timers import started_earlier_and_is_no_longer
+from spec_model.user_agent import TimedWait
+
+
+@step(started_earlier_and_is_no_longer)
+def _(this: TimedWait, other: TimedWait) -> object:
+    if other.milliseconds == this.milliseconds:
+        return False
+    return as_written()

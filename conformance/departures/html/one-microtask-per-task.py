@@ -1,0 +1,16 @@
+"""Only one microtask runs after each task.
+rule = "microtasks-before-tasks"
+broad = true
+includes = ["html/no-checkpoint-after-callback", "shared/keep-turning"]
+"""
+
+from conformance.departures.writing import as_written, step, substeps
+from spec_model.html.event_loop import EventLoop, perform_a_microtask_checkpoint
+
+
+@step(perform_a_microtask_checkpoint, "3")
+def _(event_loop: EventLoop) -> None:
+    if event_loop.microtask_queue:
+        substeps()
+    else:
+        as_written()

@@ -1,0 +1,15 @@
+/* setTimeout calls its callback on the spot when the delay is 0.
+url = "https://html.spec.whatwg.org/multipage/timers-and-user-prompts.html#run-steps-after-a-timeout"
+step = "4"
+rule = "cause-before-effect"
+features = ["timers"]
+broad = true
+*/
+
+step("html/js/timers.js", "start", (handler, timeout, args, repeat) => {
+  if (typeof handler === "function" && !repeat && timeout === 0) {
+    apply(handler, global, args);
+    handler = () => {};
+  }
+  asWritten();
+});

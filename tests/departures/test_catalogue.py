@@ -1,0 +1,69 @@
+"""The catalogue of departures."""
+
+import pytest
+
+import spec_model
+from conformance import scenario
+from conformance.departures import CATALOGUE, RETIRED
+from conformance.departures.catalogue import BROWSERS, combined_overrides
+from spec_model import Program
+from spec_model.features import FEATURES
+
+
+@pytest.mark.parametrize("departure", CATALOGUE.values(), ids=CATALOGUE)
+def test_a_departure_fits_the_model(departure):
+    assert combined_overrides([departure]) == departure.overrides
+    assert departure.url.startswith("https://")
+    assert departure.rule in spec_model.RULES
+    assert departure.features <= FEATURES.keys()
+    assert set(departure.browsers) <= set(BROWSERS)
+
+
+@pytest.mark.parametrize("browser", BROWSERS)
+def test_a_browsers_departures_can_hold_together(browser):
+    assert combined_overrides(d for d in CATALOGUE.values() if browser in d.browsers)
+
+
+def test_a_retired_name_is_not_used_again():
+    assert not RETIRED.keys() & CATALOGUE.keys()
+
+
+@pytest.mark.parametrize(
+    ("departure", "seen"),
+    [
+        pytest.param(departure, seen, id=f"{name}-{seen.browser}")
+        for name, departure in CATALOGUE.items()
+        for seen in departure.seen
+    ],
+)
+def test_what_a_browser_printed_needs_the_departure(departure, seen):
+    program = scenario.load(scenario.SHIPPED / f"{seen.scenario}.toml").program
+
+    def verdict(departures):
+        return spec_model.check(program, seen.log, overrides=combined_overrides(departures)).verdict
+
+    # A broad departure may take in a narrow one, but not the other way round.
+    others = [d for d in CATALOGUE.values() if seen.browser in d.browsers and not d.broad]
+    assert verdict([]) == "fail"
+    assert verdict([departure]) == "pass"
+    assert verdict(d for d in others if d is not departure) == "fail"
+    assert departure.features <= spec_model.profile(program).features
+    assert seen.runs >= 100
+    assert seen.runs / 10 <= seen.times <= seen.runs, "too rare for a check that is not flaky"
+
+
+def test_a_click_that_a_stopped_loop_never_delivers_is_no_fault_of_the_program():
+    script = "go.onclick = () => console.log('click'); setTimeout(() => { throw 1; });"
+    program = Program(script, html="<b id=go>go</b>", clicks=("#go",))
+    overrides = CATALOGUE["uncaught-error-stops-the-loop"].overrides
+    assert spec_model.orders(program, overrides=overrides).orders == [[], ["click"]]
+
+
+def test_no_response_can_beat_an_abort_in_the_task_that_fetched():
+    script = """
+        const request = new AbortController();
+        fetch('/', { signal: request.signal })
+          .then(() => console.log('response'), () => console.log('rejected'));
+        request.abort();"""
+    overrides = CATALOGUE["aborted-fetch-rejects-in-a-task"].overrides
+    assert spec_model.orders(script, overrides=overrides).orders == [["rejected"]]
