@@ -95,7 +95,8 @@ def _place(override: Override) -> range:
     body = _body(lines, override.algorithm)
     if not step:
         quotes = [i for i in body for _ in range(lines[i].count('"""'))]
-        return range(_next(lines, quotes[1] + 1) if quotes else body.start, body.stop)
+        last = max(i for i in body if not lines[i].startswith("    #"))
+        return range(_next(lines, quotes[1] + 1) if quotes else body.start, last + 1)
     numbers = {i: match[1] for i in body if (match := _STEP.match(lines[i]))}
     start = _only([i for i in numbers if numbers[i] == step], f"{override.algorithm} step {step}")
     stop = start + 1
