@@ -13,6 +13,7 @@ from typing import NamedTuple
 ROOT = Path(__file__).parent
 
 _STEP = re.compile(r" *(?:#|//) (\d+(?:\.\w+)*)(?:(?:-|, )[\w.]+)*\.(?: |$)")
+_HEAD = re.compile(r" *(?:(?:def|class|function\*?) (\w+)|(\w+)\(.*\) {$)")
 _GOES_ON = re.compile(r" *(?:[)\]}]|(?:else|elif|except|finally)\b)")
 _PLACEHOLDER = re.compile(r"^( *)(?:return )?(as_written|asWritten|substeps)\(\);?\n", re.MULTILINE)
 
@@ -36,10 +37,10 @@ class Override(NamedTuple):
 
 def contradict(one: Override, other: Override) -> bool:
     """Whether both replace the same step, or one drops the lines that the other changes."""
-    if one.file != other.file or one == other:
+    if (one.file, one.algorithm) != (other.file, other.algorithm) or one == other:
         return False
     inner, outer = sorted((one, other), key=_inside_out)
-    if (inner.algorithm, inner.step) == (outer.algorithm, outer.step):
+    if inner.step == outer.step:
         return not outer.wraps
     kept = _substeps(outer) if "substeps()" in outer.code else ()
     line = _place(inner).start
@@ -117,8 +118,8 @@ def _substeps(override: Override) -> range:
 def _body(lines: Sequence[str], algorithm: str) -> range:
     body = range(len(lines))
     for name in algorithm.split("."):
-        head = re.compile(rf" *(?:(?:def|class|function\*?) {name}\b|{name}\(.*\) {{$)")
-        body = _block(lines, _only([i for i in body if head.match(lines[i])], algorithm))
+        heads = ((i, _HEAD.match(lines[i])) for i in body if name in lines[i])
+        body = _block(lines, _only([i for i, m in heads if m and name in m.groups()], algorithm))
     return body
 
 
