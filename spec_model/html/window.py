@@ -88,3 +88,9 @@ class Window(EventTarget):
         # Without a new callback the browser is taken to decline, or the loop would never rest.
         if self.list_of_idle_request_callbacks:
             idle_callbacks.start_an_idle_period(self, get_deadline)
+
+
+def report_error(window: Window, error: Value) -> Steps[None]:
+    """`reportError()`. A console shows it as it does an uncaught error."""
+    window.session.threw(error.box)
+    return errors.report_an_exception(window, error)

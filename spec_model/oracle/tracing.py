@@ -46,19 +46,20 @@ def trace(
     def work() -> dict[str, Any]:
         if log is None:
             found = list_orders(search, slack or 0, limit)
-            schedules, reason = [(run.fixed_slack, run.path) for run in found.runs], found.reason
+            schedules = [(run.fixed_slack, run.path) for run in found.runs]
+            complete = not found.reason
             if found.endless:
                 search.run_limits = found.runs[0].budget.limits
         else:
             search.given = GivenLog(lines, typed, prefix)
             search.limits_after_a_mismatch = first_look(limits, 1 + len(lines) / 500)
-            schedules, reason = [_schedule_for(search, slack)], "one order"
+            schedules, complete = [_schedule_for(search, slack)], False
         traced = [TracedRun(search, *schedule).document() for schedule in schedules]
         return {
             "format": 1,
             "source": search.program.script,
             "host": search.program.host,
-            "complete": not reason,
+            "complete": complete,
             "orders": traced,
         }
 
@@ -196,7 +197,7 @@ class TracedRun(Run):
             self._frames = []
         self._open |= state | {
             "line": self._frames[-1][1] if self._frames else None,
-            "stack": [name or "(anonymous)" for name, _ in self._frames],
+            "stack": [name for name, _ in self._frames],
             "printed": len(self.log),
         }
         self._steps.append(self._open)

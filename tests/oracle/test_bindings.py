@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 import tomli
 
-from spec_model import Program, check
+from spec_model import Program, Response, check
 
 CASES = tomli.loads(Path(__file__).with_name("bindings.toml").read_text(encoding="utf-8"))
 PRELUDE = """const L = console.log;
@@ -16,7 +16,8 @@ function T(f) { try { L(String(f())); } catch (e) { L(e.name); } }
 @pytest.mark.parametrize("name", CASES)
 def test_what_a_browser_printed_passes(name):
     case = CASES[name]
-    program = Program(PRELUDE + case["script"], html=case.get("html", ""))
+    responses = {path: Response(**fields) for path, fields in case.get("responses", {}).items()}
+    program = Program(PRELUDE + case["script"], html=case.get("html", ""), responses=responses)
     judgement = check(program, case["log"])
     assert judgement.verdict == "pass", judgement.reason
 

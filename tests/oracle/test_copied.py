@@ -91,7 +91,14 @@ def test_a_wrong_order_fails_at_its_line(console, order, line, expected):
 
 def test_the_wrong_line_is_also_named_as_the_copy_counts():
     _, judgement = judged(PUZZLE, CONSOLES["chromium, echo"].format("start", "timer", "promise"))
-    assert "In the copy, the wrong line is line 7." in judgement.reason
+    assert (
+        ". The log was read as a copy from a console, without what the console adds, such as the "
+        "input's value on line 8. In the copy, the wrong line is line 7. Rule:"
+    ) in judgement.reason
+    _, judgement = judged(PUZZLE, "undefined|VM1:1 start|VM1:4 promise|VM1:2 wrong")
+    assert "In the copy, the wrong line is line 4." in judgement.reason
+    _, judgement = judged(PUZZLE, "VM1:1 start|VM1:2 timer|VM1:4 promise")
+    assert "without what the console adds. Rule:" in judgement.reason
 
 
 @pytest.mark.parametrize("copy", ["1|2|3", "1|3|2", "2|1|3", "1|2", "1||3|2|", "hi"])
@@ -184,6 +191,8 @@ def test_a_programs_own_text_stays_text(form):
         (printing("[1, 2]", "[1, 2]"), "(2) [1, 2]", "fail"),
         (printing("n: Array [ 1 ] more"), "n: |Array [ 1 ]| more x.js:1:9", "pass"),
         ("console.log('a', 'b', 1)", '[Log] a \u2013 "b" \u2013 1 (x.js, line 1)', "pass"),
+        (printing("a", "1"), "a x.js:1:9|1", "pass"),
+        ("console.log(Math.random() < 2 && Date.now() % 1 ? 'b' : 'a')", "undefined|a", "pass"),
         (THREES, "3|3VM1:1 3", "pass"),
         (THREES, "3|3 3 debugger eval code:1:9", "pass"),
         (
@@ -200,17 +209,91 @@ def test_only_what_is_the_consoles_is_left_out(source, copy, verdict):
 @pytest.mark.parametrize(
     ("source", "copy", "why"),
     [
-        (NUMBERS, "1|2|2|3", "Line 3 can be a line too many, or the value"),
+        (
+            NUMBERS,
+            "1|2|2|3",
+            "Line 3 can be a line too many, or the value that a console shows for its input, such "
+            "as a timer's id. Without it the log is right: if it is the console's, remove it.",
+        ),
         ("const f = () => console.log(1); f()", "1|5", "Line 2 can be a line too many"),
-        (HOISTED, "VM1:1 a|undefined|VM1:4 c", "Line 2 has no position"),
-        (TICKS, "VM1:2 end|3|VM1:1 tick", "the input's value or a repeat count"),
-        (THREES, "3 3", "with a repeat count"),
+        (
+            HOISTED,
+            "VM1:1 a|undefined|VM1:4 c",
+            "Line 2 has no position, so it can be the input's value or a line of the program's. "
+            "Only the second makes the log right: if that is meant, remove the positions from",
+        ),
+        (TICKS, "VM1:2 end|3|VM1:1 tick", "makes the log right: if it is one, write each repeat"),
+        (THREES, "3 3", "Only the first makes the log right: if that is meant, write each repeat"),
     ],
 )
 def test_a_line_that_can_be_read_two_ways_is_named(source, copy, why):
     _, judgement = judged(source, copy)
     assert judgement.verdict == "undecided"
     assert why in judgement.reason
+
+
+def after_other_inputs(number, source, copy):
+    """The same, as the last input of a session whose earlier ones print nothing."""
+    inputs = [f"var v{i};" for i in range(number)]
+    echo = "".join(f"> {each}|undefined|" for each in inputs) + "> " + source.replace("\n", "|... ")
+    return judged("\n".join([*inputs, source]), f"{echo}|{copy}")[1]
+
+
+@pytest.mark.parametrize(
+    ("source", "copy", "verdict"),
+    [
+        (NUMBERS, "1|2|17|3", "pass"),
+        (NUMBERS, "VM1:1 1|2|3|VM1:3 3", "pass"),
+        (TICKS, "VM1:2 end|3|VM1:1 tick", "undecided"),
+        (NUMBERS, "VM1:1 1|2|VM1:3 3", "undecided"),
+    ],
+)
+def test_each_input_has_a_value(source, copy, verdict):
+    assert after_other_inputs(2, source, copy).verdict == verdict
+
+
+def test_a_copy_with_too_many_readings_is_not_rejected():
+    judgement = after_other_inputs(9, HOISTED, "a|undefined|c")
+    assert judgement.verdict == "undecided"
+    assert judgement.reason.startswith("The log can be read in too many ways")
+
+
+@pytest.mark.parametrize(
+    ("ending", "verdict"),
+    [
+        ("a = b = setTimeout(Date)", "pass"),
+        ("if (true) { setTimeout(Date) }", "pass"),
+        ("if (false); else setTimeout(Date)", "pass"),
+        ("setTimeout(Date); { var a }", "pass"),
+        ("setTimeout(Date, '\ud800')", "pass"),
+        ("new Object()", "fail"),
+        ("() => {}", "fail"),
+        ("a = function () {}", "fail"),
+    ],
+)
+def test_a_number_is_the_inputs_value_if_the_input_ends_with_an_id(ending, verdict):
+    assert judged(f"console.log('a'); {ending}", "a|17")[1].verdict == verdict
+
+
+def test_declarations_alone_have_no_number_for_a_value():
+    assert judged("var a = console.log('a')", "a|17")[1].verdict == "fail"
+
+
+def test_of_two_wrong_readings_the_one_that_gets_further_is_given():
+    source = printing("a", "b", "undefined")
+    assert judged(source, "undefined|VM1:1 a|VM1:2 b|VM1:3 c")[1].line == 3
+
+
+def test_a_blank_line_that_the_program_prints_needs_no_second_reading():
+    calls = []
+    judged(printing("a", "", "c"), "a||wrong", calls)
+    assert len(calls) == 1
+
+
+def test_millions_of_repeats_are_not_written_out():
+    calls = []
+    judged(TICKS, "|".join(["99999 VM1:1 tick"] * 11), calls)
+    assert len(calls) == 1
 
 
 def test_a_printed_promise_is_not_taken_for_the_inputs_value():

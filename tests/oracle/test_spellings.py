@@ -1,12 +1,17 @@
 """A printed value matches in any console's spelling, and another value does not."""
 
+import math
 import shutil
 import subprocess
+from pathlib import Path
 
 import pytest
+import tomli
 from needs import require
 
-from spec_model import Program, check, orders
+from spec_model import Program, agreement, check, orders
+from spec_model.oracle.logs.given import GivenLog, LogMatch
+from spec_model.printed import Printed
 
 # Each has Chromium's and Firefox's spellings as typed from their consoles, and then other values.
 VALUES = {
@@ -71,9 +76,24 @@ def test_a_value_matches_in_each_spelling_and_no_other_value_does(value):
     assert [line for line in [*other, "hi"] if verdict(script, line) != "fail"] == []
 
 
+CASES = tomli.loads(Path(__file__).with_name("spellings.toml").read_text(encoding="utf-8"))
+
+
+@pytest.mark.parametrize("name", CASES)
+def test_the_verdict_on_each_spelling(name):
+    case = CASES[name]
+    script = case.get("script") or f"console.log({case['value']})"
+    wanted = {log: kind for kind in ("pass", "undecided", "fail") for log in case.get(kind, ())}
+    wanted |= {case[way]: "pass" for way in ("string", "json") if way in case}
+    assert {log: check(script, [log]).verdict for log in wanted} == wanted
+    for log in case.get("typed", ()):
+        assert check(script, [log], typed=True).verdict == "pass"
+
+
 def test_doubt_about_one_line_stays_on_that_line():
     script = "console.log('a'); console.log(document.body); console.log('b')"
-    assert verdict(script, "a", "<body></body>", "b") == "undecided"
+    reason = check(script, ["a", "<body></body>", "b"]).reason
+    assert "at line 2, but the cause may be how a console prints that value" in reason
     assert verdict(script, "b", "<body></body>", "a") == "fail"
     assert verdict(script, "a", "<body></body>", "c") == "fail"
 
@@ -147,3 +167,46 @@ def test_so_is_what_node_prints_as_it_dies(ending):
     assert check(Program(script, host="node"), lines).verdict == "pass"
     assert check(Program(script, host="node"), lines[1:]).verdict == "fail"
     assert check(Program(script, host="node"), [*lines, "more"]).verdict == "fail"
+
+
+CRASH = ["x.js:1", "Error: x", *["    at f (x.js:1:1)"] * 2, "    at x.js:2:1 {", "  code: 5", "}"]
+
+
+@pytest.mark.parametrize(
+    ("lines", "wanted"),
+    [
+        (CRASH, "pass"),
+        (CRASH[:5], "pass"),
+        (CRASH[:6], "fail"),
+        ([*CRASH, "more"], "fail"),
+        (["Error: x"], "fail"),
+    ],
+)
+def test_nodes_report_may_end_with_the_errors_fields(lines, wanted):
+    program = Program("console.log('at x.js:1:1'); throw new Error('x')", host="node")
+    assert check(program, ["at x.js:1:1", *lines]).verdict == wanted
+
+
+def test_a_stream_that_is_missing_at_first_stays_missing():
+    script = "console.warn('a'); console.log('b'); console.warn('c')"
+    assert verdict(script, "b", "c") == "fail"
+
+
+def test_only_a_typed_log_may_have_other_spacing():
+    assert verdict("console.log('a b')", "a  b") == "fail"
+
+
+def test_what_is_expected_is_the_first_line_that_every_console_has():
+    assert check("console.clear(); console.log('a')", []).expected == ["a"]
+    assert check("console.warn('a'); console.log('b')", ["c"]).expected == ["a"]
+
+
+def test_an_agreement_may_lack_standard_error_but_not_the_end():
+    script = "console.warn('a'); console.log('b'); console.log('c')"
+    assert (agreement(script, ["b", "c"]), agreement(script, ["b"])) == (math.inf, 1)
+
+
+@pytest.mark.parametrize(("stream", "allowed"), [("err", True), ("out", False)])
+def test_a_line_that_the_log_may_lack_rules_no_task_out(stream, allowed):
+    line = Printed(Printed.of("a").document | {"stream": stream})
+    assert LogMatch(GivenLog(["b"], typed=False), in_node=False).allows(line) is allowed

@@ -1,4 +1,4 @@
-"""The transcription accounts for every step, and a trace follows it."""
+"""The transcription accounts for every step."""
 
 import re
 import subprocess
@@ -6,7 +6,6 @@ import sys
 
 import pytest
 
-import spec_model
 from spec_model.transcription import algorithms
 
 
@@ -25,28 +24,3 @@ def test_every_step_is_present_or_omitted_with_a_reason(algorithm):
 def test_the_event_loop_imports_no_engine():
     code = "import sys, spec_model.html.event_loop; sys.exit('_quickjs' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
-
-
-SCRIPT = """setTimeout(function tick() {
-  console.log('timer');
-});
-$loop.queueTask('other', () => console.log('other'));
-queueMicrotask(() => console.log('microtask'));"""
-
-
-def test_a_trace_shows_the_state_in_which_each_line_is_printed():
-    usual, other = spec_model.trace(SCRIPT)["orders"]
-    assert other["log"] == ["microtask", "other", "timer"]
-    microtask, timer, _ = (step for step in usual["steps"] if step["kind"] == "log")
-    assert (microtask["line"], microtask["flag"], microtask["printed"]) == (5, True, 1)
-    assert microtask["queues"]["other"] == ["queued callback (other), from line 4"]
-    assert microtask["parallel"] == [
-        {"kind": "timer", "label": "0 ms timer, from line 1", "due": 0}
-    ]
-    assert (timer["line"], timer["stack"], timer["flag"]) == (2, ["tick"], False)
-    assert other["choices"][0]["others"] == ["0 ms timer, from line 1"]
-
-
-def test_a_trace_follows_a_given_log():
-    (order,) = spec_model.trace(SCRIPT, ["microtask", "other", "timer"])["orders"]
-    assert order["log"] == ["microtask", "other", "timer"]

@@ -16,7 +16,7 @@
     function reportError(error) {
       expectWindow(this);
       if (arguments.length === 0) throw realm.error(TypeError, "There is nothing to report");
-      run("html.errors.report_an_exception", global, box(error));
+      run("html.window.report_error", global, box(error));
     },
     "reportError",
   );

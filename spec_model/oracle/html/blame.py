@@ -45,7 +45,8 @@ def blame(
         has_begun = wrong > 0 and origins[wrong - 1].microtask is due.microtask
         return _within_a_task(due, due_line, got, got_line, has_begun)
     has_begun = not due.task.parent or (wrong > 0 and origins[wrong - 1].task is due.task)
-    if has_begun or due.task is got.task.parent:
+    # An idle task's parent is only the task that happened to run last.
+    if has_begun or (due.task is got.task.parent and got.task.source != "idle-task"):
         if due.microtask:
             why = f"{due_line} comes from a microtask, and {got_line} from a later task."
             return "microtasks-before-tasks", why

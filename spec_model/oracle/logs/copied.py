@@ -14,6 +14,7 @@ from spec_model.oracle.logs.console_marks import Line, Marks, Style, key
 Judge = Callable[[list[str]], Judgement]
 
 _MOST_READINGS = 8
+_TOO_MANY_READINGS = "The log can be read in too many ways: remove what the console has added."
 _MOST_REPEATS = 1_000_000
 
 _NUMBER = re.compile(r"[1-9]\d*")
@@ -47,8 +48,8 @@ def judge_copy(lines: list[str], judge: Judge, source: str = "") -> tuple[list[s
         # A guess that leaves the log wrong is no better than the reading without it.
         if not reading.doubt or reading.judgement.verdict != Verdict.FAIL:
             readings.append(reading)
-        if len(reader.verdicts) >= _MOST_READINGS:
-            break
+        if len(reader.verdicts) > _MOST_READINGS:
+            return lines, Judgement(Verdict.UNDECIDED, _TOO_MANY_READINGS)
     best = max(readings, key=reader.merit)
     return (lines, literal) if best is reader.literal else (best.texts, reader.explained(best))
 

@@ -32,7 +32,8 @@ class GivenLog:
         self._ends: dict[tuple[str, int], dict[int, bool]] = {}
 
     def key(self, line: str) -> str:
-        return " ".join(line.replace(_FIREFOX_EMPTY, "").split()) if self.typed else line
+        """What counts of a line in a typed log."""
+        return " ".join(line.replace(_FIREFOX_EMPTY, "").split())
 
     def past_blanks(self, index: int) -> int:
         """An editor may have added blank lines to a typed log."""

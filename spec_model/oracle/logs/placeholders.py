@@ -52,8 +52,8 @@ def _fixed(text: str, typed: bool) -> Pattern:
     text = text.replace("\r\n", "\n")
     if not typed:
         return literal(text)
-    # A typed line has lost the spaces at its ends, and has single ones within.
-    gaps = {True: r"\n+", False: r"(?: |(?<![^\n ])|(?![^\n]))"}
+    # A typed line has lost the spaces at its ends. One in a group has all its own, and an indent.
+    gaps = {True: r"[^\S\n]*\n\s*", False: r"(?:[^\S\n]+|(?<!\S)|(?![^\n]))"}
     words = re.split(r"(\s+)", text)
     return regex("".join(gaps["\n" in w] if i % 2 else re.escape(w) for i, w in enumerate(words)))
 

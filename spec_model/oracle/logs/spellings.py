@@ -82,7 +82,7 @@ class _Speller:
         if kind == "quotable":
             return either(self.text(tree["text"]), self.string(tree["text"]))
         if kind in _ATOMS:
-            return either(self.shown(tree, nested=False), self.as_string(tree))
+            return either(self.shown(tree), self.as_string(tree))
         spellings = [self.shown(tree, nested=False), self.as_string(tree), self.as_json(tree)]
         if tree.get("custom") or kind in ("other", "function"):
             spellings.append(unsure(_BLOCK))
@@ -219,7 +219,7 @@ class _Speller:
 
     def function(self, tree: Tree) -> Pattern:
         source = sequence(regex(r"(?:async )?(?:ƒ|function\b|class\b)"), _BLOCK)
-        return either(self.text(tree["text"]), regex("ƒ"), source)
+        return either(self.text(tree["text"]), source)
 
     def other(self, tree: Tree) -> Pattern:
         named = sequence(regex(rf"{re.escape(tree.get('name', ''))}\b"), _BLOCK)

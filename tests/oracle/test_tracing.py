@@ -1,0 +1,164 @@
+"""A trace follows a schedule through the steps of the standard."""
+
+import math
+
+import pytest
+
+from spec_model import Limits, steps_reached, trace
+from spec_model.oracle import tracing
+
+SCRIPT = """setTimeout(function tick() {
+  console.log('timer');
+});
+$loop.queueTask('other', () => console.log('other'));
+queueMicrotask(() => console.log('microtask'));"""
+USUAL, OTHER = ["microtask", "timer", "other"], ["microtask", "other", "timer"]
+TWO_TIMERS = "for (const ms of [5, 1]) setTimeout(() => console.log(ms), ms)"
+FAR_APART = TWO_TIMERS.replace("5", "500")
+
+
+def logs(*args, **options):
+    return [order["log"] for order in trace(*args, **options)["orders"]]
+
+
+def test_a_trace_shows_the_state_in_which_each_line_is_printed():
+    usual, other = trace(SCRIPT)["orders"]
+    assert other["log"] == OTHER
+    microtask, timer, _ = (step for step in usual["steps"] if step["kind"] == "log")
+    assert (microtask["line"], microtask["flag"], microtask["printed"]) == (5, True, 1)
+    assert microtask["queues"]["other"] == ["queued callback (other), from line 4"]
+    assert microtask["parallel"] == [
+        {"kind": "timer", "label": "0 ms timer, from line 1", "due": 0}
+    ]
+    assert (timer["line"], timer["stack"], timer["flag"]) == (2, ["tick"], False)
+    assert other["choices"][0]["others"] == ["0 ms timer, from line 1"]
+
+
+def test_the_document():
+    document = trace("console.log('a');\nthrow new Error('no')")
+    (order,) = document.pop("orders")
+    assert document == {
+        "format": 1,
+        "source": "console.log('a');\nthrow new Error('no')",
+        "host": "html",
+        "complete": True,
+    }
+    assert order.pop("steps")
+    error = {"name": "Error", "message": "no", "line": 2, "hint": ""}
+    assert order == {"log": ["a"], "choices": [], "truncated": False, "errors": [error]}
+
+
+def test_the_steps_of_a_script():
+    script = "function f() {\n  console.log('a');\n}\n(() => {\n  f();\n})();"
+    (order,) = trace(script)["orders"]
+    own = [step for step in order["steps"] if step["kind"] != "spec"]
+    assert [(step["kind"], step["text"], step["line"], step["stack"][1:]) for step in own] == [
+        ("script", "Line 4 runs.", 4, ["(anonymous)"]),
+        ("script", "Line 1 runs.", 1, ["(anonymous)", "f"]),
+        ("log", "The console prints: a", 2, ["(anonymous)", "f"]),
+    ]
+    assert {(step["algorithm"], step["url"], step["number"]) for step in own} == {("", "", "")}
+    assert (order["steps"][-1]["line"], order["steps"][-1]["stack"]) == (None, [])
+
+
+def test_a_line_that_makes_two_calls_is_one_step():
+    (order,) = trace("clearTimeout(0); clearTimeout(0)")["orders"]
+    assert [step["text"] for step in order["steps"] if step["kind"] == "script"] == ["Line 1 runs."]
+
+
+def test_a_step_of_the_standard_has_its_number_and_link():
+    (order,) = trace("queueMicrotask(() => {\n  throw 1;\n})")["orders"]
+    steps = {(step["algorithm"], step["number"]): step for step in order["steps"]}
+    taken = steps["perform a microtask checkpoint", "3.1"]
+    assert taken["kind"] == "spec"
+    assert taken["url"].endswith("#perform-a-microtask-checkpoint")
+    assert steps["queue microtask", "1"]["line"] == 1
+    assert steps["invoke a callback function", "14.2"]["line"] is None
+
+
+def test_a_choice_is_a_step():
+    _, order = trace(SCRIPT)["orders"]
+    (choice,) = order["choices"]
+    assert choice["taken"] == "queued callback (other), from line 4"
+    step = order["steps"][choice["step"]]
+    assert step["kind"] == "choice"
+    assert step["text"] == f"Several things may happen next. This order takes: {choice['taken']}."
+
+
+def test_a_trace_follows_a_given_log_or_comes_nearest():
+    assert logs(SCRIPT, OTHER) == [OTHER]
+    assert logs(SCRIPT, ["microtask", "other", "wrong"]) == [OTHER]
+    assert not trace(SCRIPT, OTHER)["complete"]
+
+
+def test_a_given_log_is_typed_unless_it_is_said_not_to_be():
+    spaced = ["microtask ", "other", "timer"]
+    assert logs(SCRIPT, spaced) == [OTHER]
+    assert logs(SCRIPT, spaced, typed=False) == [USUAL]
+
+
+def test_a_prefix_is_traced_only_as_far_as_it_goes():
+    assert logs(SCRIPT, OTHER[:2], prefix=True) == [OTHER[:2]]
+    assert logs(SCRIPT, OTHER[:2]) == [OTHER]
+
+
+def test_the_slack_decides_which_orders_there_are():
+    assert logs(TWO_TIMERS) == logs(TWO_TIMERS, None, 3) == [["1", "5"]]
+    assert logs(TWO_TIMERS.replace("5", "2")) == [["1", "2"]]
+    assert logs(TWO_TIMERS, None, 4) == [["1", "5"], ["5", "1"]]
+    with pytest.raises(ValueError, match="slack"):
+        trace(TWO_TIMERS, None, -1)
+
+
+@pytest.mark.parametrize("slack", [None, 0, math.inf])
+def test_a_late_log_is_followed_too(slack):
+    assert logs(FAR_APART, ["500", "1"], slack) == [["500", "1"]]
+    assert logs(FAR_APART, ["500", "wrong"], slack) == [["500", "1"] if slack else ["1", "500"]]
+
+
+def test_there_is_a_limit_to_the_orders():
+    script = "for (const n of 'abcd') $loop.queueTask(n, () => console.log(n))"
+    assert len(logs(script)) == 12
+    assert not trace(script, limit=1)["complete"]
+
+
+def test_a_long_trace_is_cut_and_says_so(monkeypatch):
+    monkeypatch.setattr(tracing, "MAX_STEPS", 10)
+    _, order = trace(SCRIPT)["orders"]
+    assert (len(order["steps"]), order["truncated"]) == (10, True)
+    assert (order["log"], order["choices"]) == (OTHER, [])
+
+
+@pytest.mark.parametrize("log", [None, ["wrong"]])
+def test_an_endless_program_is_traced_as_it_begins(log):
+    script = "setInterval(() => console.log('a'), 10)"
+    (order,) = trace(script, log, limits=Limits(tasks=5))["orders"]
+    assert (order["log"][0], order["truncated"]) == ("a", True)
+
+
+def test_the_host_can_be_given():
+    document = trace("setTimeout(Object); setImmediate(Object)", host="node")
+    assert document["host"] == "node"
+    assert document["orders"][0]["choices"][0]["others"] == ["on to the next phase"]
+
+
+def test_a_rejection_is_reported_even_if_nobody_listens():
+    (order,) = trace("Promise.reject()")["orders"]
+    steps = {(step["algorithm"], step["number"]) for step in order["steps"]}
+    assert ("notify about rejected promises", "4.1.2") in steps
+    assert "notify_about_rejected_promises:4.1.2" in steps_reached("Promise.reject()")
+
+
+def test_steps_are_counted_in_other_schedules_than_the_usual():
+    script = (
+        "let late; setTimeout(() => (late = true)); onmessage = () => late || {}; postMessage(0)"
+    )
+    assert "clear_timeout:1" in steps_reached(script.format("clearTimeout(0)"))
+    assert "clear_timeout:1" not in steps_reached(script.format("0"))
+
+
+def test_what_only_some_consoles_print_is_no_step():
+    (order,) = trace("console.timeEnd('unknown'); console.log({})", ["{}"])["orders"]
+    assert [step["text"] for step in order["steps"] if step["kind"] == "log"] == [
+        "The console prints: {}"
+    ]
