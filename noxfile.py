@@ -99,6 +99,14 @@ def coverage(session: nox.Session) -> None:
 
 
 @nox.session
+def mutants(session: nox.Session) -> None:
+    """List the small changes to the oracle that no test notices: `-- PATH...`, or `-- --help`."""
+    install(session, "test")
+    session.install("mutmut==3.10.0", "coverage>=7.6")  # The script uses mutmut's insides.
+    session.run("python", "tests/mutants/run.py", *session.posargs)
+
+
+@nox.session
 def departures(session: nox.Session) -> None:
     """The scenarios, fuzz and the loop interface catch the departures."""
     install(session, "test")
