@@ -12,7 +12,8 @@ from typing import NamedTuple
 
 ROOT = Path(__file__).parent
 
-_STEP = re.compile(r" *(?:#|//) (\d+(?:\.\w+)*)(?:(?:-|, )[\w.]+)*\.(?: |$)")
+STEP = re.compile(r" *(?:#|//) (?P<numbers>(?P<first>\d+(?:\.\w+)*)(?:(?:-|, )[\w.]+)*)\.(?: |$)")
+"""The start of a step's comment."""
 _HEAD = re.compile(r" *(?:(?:def|class|function\*?) (\w+)|(\w+)\(.*\) {$)")
 _GOES_ON = re.compile(r" *(?:[)\]}]|(?:else|elif|except|finally)\b)")
 _PLACEHOLDER = re.compile(r"^( *)(?:return )?(as_written|asWritten|substeps)\(\);?\n", re.MULTILINE)
@@ -98,7 +99,7 @@ def _place(override: Override) -> range:
         quotes = [i for i in body for _ in range(lines[i].count('"""'))]
         last = max(i for i in body if not lines[i].startswith("    #"))
         return range(_next(lines, quotes[1] + 1) if quotes else body.start, last + 1)
-    numbers = {i: match[1] for i in body if (match := _STEP.match(lines[i]))}
+    numbers = {i: match["first"] for i in body if (match := STEP.match(lines[i]))}
     start = _only([i for i in numbers if numbers[i] == step], f"{override.algorithm} step {step}")
     stop = start + 1
     while (at := _next(lines, stop)) in body and _depth(lines[at]) == _depth(lines[start]):

@@ -5,17 +5,13 @@ comment in it, directly above the statements that carry it out, or one that says
 """
 
 import ast
-import re
 import textwrap
 import threading
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cache
 
-from spec_model.overrides import ROOT
-
-_NUMBER = r"\d+(?:\.\d+)*"
-_STEP = re.compile(rf"(\s*)# ({_NUMBER}(?:(?:-|, ){_NUMBER})*)\.(?: (.*))?$")
+from spec_model.overrides import ROOT, STEP
 
 
 @dataclass(frozen=True)
@@ -91,15 +87,15 @@ def _read(source: str, file: str) -> Iterator[Algorithm]:
 
 
 def _steps(function: str, body: list[str], first_line: int) -> Iterator[Step]:
-    found = [(i, match) for i, line in enumerate(body) if (match := _STEP.match(line))]
+    found = [(i, match) for i, line in enumerate(body) if (match := STEP.match(line))]
     ends = [i for i, _ in found[1:]] + [len(body)]
     for (start, match), end in zip(found, ends, strict=False):
-        words, rest = [match[3] or ""], body[start + 1 : end]
+        words, rest = [body[start][match.end() :]], body[start + 1 : end]
         while rest and rest[0].lstrip().startswith("#"):
             words.append(rest.pop(0).lstrip("# "))
         text = " ".join(words).strip()
         code = textwrap.dedent("\n".join(rest)).strip("\n")
-        number = match[2]
+        number = match["numbers"]
         yield Step(
             f"{function}:{number}",
             number,

@@ -28,8 +28,7 @@ class Evidence:
     """The name of a shipped one."""
     log: tuple[str, ...]
     times: int
-    """How many of the `runs` printed that log."""
-    runs: int
+    """How many of 100 runs printed that log."""
 
 
 @dataclass(frozen=True)

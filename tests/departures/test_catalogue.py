@@ -48,8 +48,7 @@ def test_what_a_browser_printed_needs_the_departure(departure, seen):
     assert verdict([departure]) == "pass"
     assert verdict(d for d in others if d is not departure) == "fail"
     assert departure.features <= spec_model.profile(program).features
-    assert seen.runs >= 100
-    assert seen.runs / 10 <= seen.times <= seen.runs, "too rare for a check that is not flaky"
+    assert 10 <= seen.times <= 100, "too rare for a check that is not flaky"
 
 
 def test_a_click_that_a_stopped_loop_never_delivers_is_no_fault_of_the_program():

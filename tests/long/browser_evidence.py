@@ -54,7 +54,7 @@ def measure(browser, names):
         program = scenario.load(scenario.SHIPPED / f"{name}.toml").program
         for log, times in printed.most_common():
             if spec_model.check(program, log).verdict == "fail":
-                keys = f"log = {json.dumps(log)}, times = {times}, runs = {printed.total()}"
+                keys = f"log = {json.dumps(log)}, times = {times}"
                 print(f'[seen."{name}"]\n{browser} = {{ {keys} }}\n', flush=True)
 
 

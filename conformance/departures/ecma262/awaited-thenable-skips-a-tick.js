@@ -4,7 +4,7 @@ step = "2"
 rule = "promise-ticks"
 features = ["promises"]
 [seen."async-functions/awaited-thenable-that-gives-a-promise"]
-webkit = { log = ["tick 1", "tick 2", "resumed", "tick 3", "tick 4"], times = 100, runs = 100 }
+webkit = { log = ["tick 1", "tick 2", "resumed", "tick 3", "tick 4"], times = 100 }
 */
 
 step(

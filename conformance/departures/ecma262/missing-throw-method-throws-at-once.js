@@ -4,7 +4,7 @@ step = ""
 rule = "promise-ticks"
 features = ["async-generators"]
 [seen."async-generators/throw-into-a-delegated-array"]
-webkit = { log = ["caught", "thrown"], times = 100, runs = 100 }
+webkit = { log = ["caught", "thrown"], times = 100 }
 */
 
 step(

@@ -5,7 +5,7 @@ step = "1.i"
 rule = "promise-ticks"
 features = ["promises"]
 [seen."promises/last-reaction-still-calls-a-thenable"]
-firefox = { log = ["script", "reaction"], times = 100, runs = 100 }
+firefox = { log = ["script", "reaction"], times = 100 }
 */
 
 step(

@@ -5,7 +5,7 @@ rule = "network-events"
 features = ["fetch", "abort"]
 includes = ["shared/note-the-task"]
 [seen."networking/abort-beats-a-response-that-has-arrived"]
-webkit = { log = ["aborted", "response"], times = 92, runs = 100 }
+webkit = { log = ["aborted", "response"], times = 92 }
 """
 
 from conformance.departures.notes import notes, this_time

@@ -2,7 +2,7 @@
 rule = "network-events"
 features = ["fetch"]
 [seen."networking/reading-the-body-takes-another-task"]
-webkit = { log = ["body: hello", "first reaction", "second reaction"], times = 88, runs = 100 }
+webkit = { log = ["body: hello", "first reaction", "second reaction"], times = 88 }
 """
 
 from conformance.departures.notes import this_time

@@ -7,7 +7,7 @@ features = ["fetch"]
 broad = true
 includes = ["shared/lower-the-flag", "shared/keep-turning"]
 [seen."networking/body-cannot-split-load-and-loadend"]
-webkit = { log = ["load", "body", "loadend"], times = 37, runs = 100 }
+webkit = { log = ["load", "body", "loadend"], times = 37 }
 """
 
 from collections.abc import Callable

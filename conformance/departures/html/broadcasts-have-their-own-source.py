@@ -4,9 +4,9 @@ step = "9"
 rule = "source-order"
 features = ["broadcast-channel"]
 [seen."promise-rejections/shares-a-source-with-broadcast-channel"]
-chromium = { log = ["unhandled", "broadcast"], times = 55, runs = 100 }
-firefox = { log = ["unhandled", "broadcast"], times = 72, runs = 100 }
-webkit = { log = ["unhandled", "broadcast"], times = 55, runs = 100 }
+chromium = { log = ["unhandled", "broadcast"], times = 55 }
+firefox = { log = ["unhandled", "broadcast"], times = 72 }
+webkit = { log = ["unhandled", "broadcast"], times = 55 }
 """
 
 from conformance.departures.writing import as_written, step

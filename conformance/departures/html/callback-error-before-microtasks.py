@@ -2,8 +2,8 @@
 rule = "error-reporting"
 features = ["error-events"]
 [seen."errors/timer-microtasks-precede-its-error"]
-chromium = { log = ["error event", "microtask"], times = 100, runs = 100 }
-firefox = { log = ["error event", "microtask"], times = 100, runs = 100 }
+chromium = { log = ["error event", "microtask"], times = 100 }
+firefox = { log = ["error event", "microtask"], times = 100 }
 """
 
 from conformance.departures.writing import as_written, step

@@ -2,7 +2,7 @@
 rule = "timer-clamp"
 features = ["timers"]
 [seen."timers/clamp-starts-with-the-seventh-timer"]
-webkit = { log = ["0 ms", "3 ms"], times = 100, runs = 100 }
+webkit = { log = ["0 ms", "3 ms"], times = 100 }
 """
 
 from conformance.departures.writing import step, substeps

@@ -2,7 +2,7 @@
 rule = "timer-clamp"
 features = ["timers"]
 [seen."timers/level-five-timer-keeps-its-place"]
-firefox = { log = ["later", "earlier"], times = 98, runs = 100 }
+firefox = { log = ["later", "earlier"], times = 98 }
 """
 
 from conformance.departures.writing import step, substeps

@@ -4,9 +4,9 @@ step = "2"
 rule = "port-messages"
 features = ["message-channel"]
 [seen."messaging/closing-the-receiver-keeps-queued-messages"]
-chromium = { log = ["message 1"], times = 100, runs = 100 }
+chromium = { log = ["message 1"], times = 100 }
 [seen."messaging/closed-port-delivers-to-a-new-listener"]
-webkit = { log = ["closed"], times = 100, runs = 100 }
+webkit = { log = ["closed"], times = 100 }
 """
 
 from conformance.departures.writing import as_written, step

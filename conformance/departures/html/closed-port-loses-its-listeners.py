@@ -2,7 +2,7 @@
 rule = "port-messages"
 features = ["message-channel"]
 [seen."messaging/closing-a-port-keeps-its-listeners"]
-webkit = { log = ["first listener"], times = 100, runs = 100 }
+webkit = { log = ["first listener"], times = 100 }
 """
 
 from conformance.departures.writing import as_written, step

@@ -4,9 +4,9 @@ step = ""
 rule = "port-messages"
 features = ["message-channel"]
 [seen."messaging/ports-share-one-order"]
-chromium = { log = ["b1", "a1", "b2", "a2"], times = 100, runs = 100 }
-firefox = { log = ["b1", "a1", "b2", "a2"], times = 100, runs = 100 }
-webkit = { log = ["a1", "a2", "b1", "b2"], times = 51, runs = 100 }
+chromium = { log = ["b1", "a1", "b2", "a2"], times = 100 }
+firefox = { log = ["b1", "a1", "b2", "a2"], times = 100 }
+webkit = { log = ["a1", "a2", "b1", "b2"], times = 51 }
 """
 
 from collections.abc import Callable

@@ -1,8 +1,8 @@
 """An on-handler's microtasks run before its return value cancels the event, not after.
 rule = "checkpoint-needs-empty-stack"
 [seen."events/handler-cancels-before-its-microtasks"]
-chromium = { log = ["not yet"], times = 100, runs = 100 }
-webkit = { log = ["not yet"], times = 100, runs = 100 }
+chromium = { log = ["not yet"], times = 100 }
+webkit = { log = ["not yet"], times = 100 }
 """
 
 from functools import partial

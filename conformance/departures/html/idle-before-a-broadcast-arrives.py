@@ -2,8 +2,8 @@
 rule = "idle-callbacks"
 features = ["broadcast-channel", "idle-callbacks"]
 [seen."idle-callbacks/idle-waits-for-a-broadcast"]
-chromium = { log = ["idle", "broadcast"], times = 59, runs = 100 }
-firefox = { log = ["idle", "broadcast"], times = 50, runs = 100 }
+chromium = { log = ["idle", "broadcast"], times = 59 }
+firefox = { log = ["idle", "broadcast"], times = 50 }
 """
 
 from conformance.departures.writing import step, substeps

@@ -5,10 +5,10 @@ rule = "interval-restart"
 features = ["timers"]
 broad = true
 [seen."timers/interval-waits-for-a-timeout-set-between-runs"]
-chromium = { log = ["outer", "run 1", "run 2", "inner"], times = 97, runs = 100 }
-webkit = { log = ["outer", "run 1", "run 2", "inner"], times = 100, runs = 100 }
+chromium = { log = ["outer", "run 1", "run 2", "inner"], times = 97 }
+webkit = { log = ["outer", "run 1", "run 2", "inner"], times = 100 }
 [seen."timers/interval-restarts-alike-after-a-slow-run"]
-firefox = { log = ["run 1", "run 2", "timeout 1", "timeout 2", "run 3"], times = 100, runs = 100 }
+firefox = { log = ["run 1", "run 2", "timeout 1", "timeout 2", "run 3"], times = 100 }
 """
 
 from collections.abc import Callable

@@ -5,7 +5,6 @@ features = ["timers"]
 [seen."timers/interval-delay-is-adjusted-from-the-start"]
 webkit.log = ["negative interval", "negative timeout", "nested interval", "nested timeout"]
 webkit.times = 100
-webkit.runs = 100
 """
 
 from conformance.departures.writing import as_written, step

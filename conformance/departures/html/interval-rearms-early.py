@@ -4,9 +4,9 @@ step = "9.11"
 rule = "interval-restart"
 features = ["timers"]
 [seen."timers/interval-repeats-after-its-callback"]
-chromium = { log = ["tick 1", "tick 2", "timeout"], times = 99, runs = 100 }
-firefox = { log = ["tick 1", "tick 2", "timeout"], times = 100, runs = 100 }
-webkit = { log = ["tick 1", "tick 2", "timeout"], times = 100, runs = 100 }
+chromium = { log = ["tick 1", "tick 2", "timeout"], times = 99 }
+firefox = { log = ["tick 1", "tick 2", "timeout"], times = 100 }
+webkit = { log = ["tick 1", "tick 2", "timeout"], times = 100 }
 """
 
 from conformance.departures.writing import as_written, step

@@ -3,9 +3,9 @@ rule = "timer-clamp"
 features = ["timers"]
 includes = ["shared/note-the-task"]
 [seen."timers/microtask-timer-keeps-its-place"]
-chromium = { log = ["later", "earlier"], times = 99, runs = 100 }
-firefox = { log = ["later", "earlier"], times = 100, runs = 100 }
-webkit = { log = ["later", "earlier"], times = 100, runs = 100 }
+chromium = { log = ["later", "earlier"], times = 99 }
+firefox = { log = ["later", "earlier"], times = 100 }
+webkit = { log = ["later", "earlier"], times = 100 }
 """
 
 from conformance.departures.notes import notes

@@ -4,7 +4,7 @@ step = "10.4"
 rule = "error-reporting"
 features = ["error-events"]
 [seen."errors/listener-without-a-method-is-an-error"]
-chromium = { log = ["dispatched"], times = 100, runs = 100 }
+chromium = { log = ["dispatched"], times = 100 }
 */
 
 step("dom/js/bridge.js", "callScript", "12", (operation, target) => {

@@ -5,7 +5,7 @@ step = ""
 rule = "task-priority"
 features = ["mutation-observers", "scheduler"]
 [seen."scheduler/observer-inherits-priority"]
-firefox = { log = ["continuation", "user-visible task"], times = 100, runs = 100 }
+firefox = { log = ["continuation", "user-visible task"], times = 100 }
 """
 
 from conformance.departures.writing import as_written, step

@@ -3,7 +3,7 @@ step = "2"
 rule = "mutation-observers"
 features = ["mutation-observers"]
 [seen."mutation-observers/mutation-in-the-callback-notifies-again"]
-webkit = { log = ["call 1", "call 2", "microtask", "timer"], times = 100, runs = 100 }
+webkit = { log = ["call 1", "call 2", "microtask", "timer"], times = 100 }
 """
 
 from conformance.departures.writing import as_written, step

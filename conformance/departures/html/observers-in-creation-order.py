@@ -2,9 +2,9 @@
 rule = "mutation-observers"
 features = ["mutation-observers"]
 [seen."mutation-observers/observers-run-in-order-of-first-record"]
-chromium = { log = ["older observer", "newer observer"], times = 100, runs = 100 }
-firefox = { log = ["older observer", "newer observer"], times = 100, runs = 100 }
-webkit = { log = ["older observer", "newer observer"], times = 100, runs = 100 }
+chromium = { log = ["older observer", "newer observer"], times = 100 }
+firefox = { log = ["older observer", "newer observer"], times = 100 }
+webkit = { log = ["older observer", "newer observer"], times = 100 }
 """
 
 from conformance.departures.writing import as_written, step

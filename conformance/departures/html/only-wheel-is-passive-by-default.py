@@ -2,7 +2,7 @@
 rule = "event-dispatch"
 features = ["events"]
 [seen."events/touch-listener-is-passive-by-default"]
-firefox = { log = ["body cancelled", "p cancelled"], times = 100, runs = 100 }
+firefox = { log = ["body cancelled", "p cancelled"], times = 100 }
 """
 
 from conformance.departures.writing import step, substeps

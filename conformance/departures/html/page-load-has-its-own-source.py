@@ -4,8 +4,8 @@ step = "6"
 rule = "source-order"
 features = ["page-load"]
 [seen."page-load/rejection-precedes-content-loaded"]
-chromium = { log = ["DOMContentLoaded", "unhandled"], times = 93, runs = 100 }
-webkit = { log = ["DOMContentLoaded", "unhandled"], times = 100, runs = 100 }
+chromium = { log = ["DOMContentLoaded", "unhandled"], times = 93 }
+webkit = { log = ["DOMContentLoaded", "unhandled"], times = 100 }
 """
 
 from conformance.departures.writing import as_written, step

@@ -3,7 +3,7 @@ url = "https://dom.spec.whatwg.org/#concept-event-dispatch"
 step = "6.13"
 rule = "event-dispatch"
 [seen."events/capture-goes-first-on-a-plain-target"]
-chromium = { log = ["plain", "capturing"], times = 100, runs = 100 }
+chromium = { log = ["plain", "capturing"], times = 100 }
 """
 
 from conformance.departures.writing import as_written, step

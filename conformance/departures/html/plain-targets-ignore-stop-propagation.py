@@ -2,8 +2,8 @@
 capturing one or before the dispatch.
 rule = "event-dispatch"
 [seen."events/event-stopped-beforehand-reaches-nobody"]
-chromium = { log = ["listener", "again", "listener"], times = 100, runs = 100 }
-webkit = { log = ["listener", "again", "listener"], times = 100, runs = 100 }
+chromium = { log = ["listener", "again", "listener"], times = 100 }
+webkit = { log = ["listener", "again", "listener"], times = 100 }
 """
 
 from conformance.departures.writing import step, substeps

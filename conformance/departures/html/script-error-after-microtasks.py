@@ -2,7 +2,7 @@
 rule = "error-reporting"
 features = ["error-events"]
 [seen."errors/script-error-precedes-its-microtasks"]
-webkit = { log = ["microtask", "error event"], times = 100, runs = 100 }
+webkit = { log = ["microtask", "error event"], times = 100 }
 """
 
 from conformance.departures.writing import step

@@ -4,7 +4,7 @@ step = ""
 rule = "task-priority"
 features = ["scheduler"]
 [seen."scheduler/yield-inherits-priority"]
-firefox = { log = ["background resumes", "default task"], times = 100, runs = 100 }
+firefox = { log = ["background resumes", "default task"], times = 100 }
 */
 
 step("html/js/scheduler.js", "HostMakeJobCallback", "1", () => {

@@ -2,9 +2,9 @@
 rule = "mutation-observers"
 features = ["mutation-observers"]
 [seen."mutation-observers/unobserved-mutation-queues-the-microtask"]
-chromium = { log = ["microtask", "observer"], times = 100, runs = 100 }
-firefox = { log = ["microtask", "observer"], times = 100, runs = 100 }
-webkit = { log = ["microtask", "observer"], times = 100, runs = 100 }
+chromium = { log = ["microtask", "observer"], times = 100 }
+firefox = { log = ["microtask", "observer"], times = 100 }
+webkit = { log = ["microtask", "observer"], times = 100 }
 """
 
 from conformance.departures.writing import as_written, step

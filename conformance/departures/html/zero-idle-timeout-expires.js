@@ -4,7 +4,7 @@ step = "6"
 rule = "idle-callbacks"
 features = ["idle-callbacks"]
 [seen."idle-callbacks/no-timeout-never-times-out"]
-firefox = { log = ["timed out"], times = 100, runs = 100 }
+firefox = { log = ["timed out"], times = 100 }
 */
 
 step("html/js/idle-callbacks.js", "timeoutOf", (options) => {
