@@ -173,11 +173,10 @@ def event_field(event: Event, name: str) -> object:
 
 
 def browsers_have(interface: str, member: str) -> bool:
-    return member in _members().get(interface, ())
+    return any(interface in owners and member in members for owners, members in _members())
 
 
 @cache
-def _members() -> dict[str, frozenset[str]]:
+def _members() -> list[list[set[str]]]:
     _, *blocks = (ROOT / "dom" / "members.txt").read_text(encoding="utf-8").split("\n\n")
-    parts = (block.partition(":") for block in blocks)
-    return {interface: frozenset(names.split()) for interface, _, names in parts}
+    return [[set(part.split()) for part in block.split(":")] for block in blocks]

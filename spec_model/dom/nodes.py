@@ -45,6 +45,14 @@ class Node(EventTarget):
     def inclusive_ancestor_elements(self) -> Iterator[Element]:
         return (node for node in self.inclusive_ancestors() if isinstance(node, Element))
 
+    def attach(self, child: Node) -> None:
+        """Add a last child to a tree that is being built, which nobody observes yet."""
+        self.children.append(child)
+        child.parent = self
+
+    def descendant_elements(self) -> Iterator[Element]:
+        return (node for node in self.descendants() if isinstance(node, Element))
+
     def descendants(self) -> Iterator[Node]:
         stack = self.children[::-1]
         while stack:
@@ -88,7 +96,7 @@ class Node(EventTarget):
 
     @property
     def is_connected(self) -> bool:
-        return any(isinstance(node, Document) for node in self.inclusive_ancestors())
+        return isinstance(self.root, Document)
 
     @property
     def text_content(self) -> str | None:
@@ -164,9 +172,9 @@ class Document(Node):
     def skeleton(self) -> tuple[Element, Element, Element]:
         """The html, head and body elements, made when they are first needed."""
         html, head, body = (Element(self.global_, name) for name in ("html", "head", "body"))
-        for parent, child in ((self, html), (html, head), (html, body)):
-            parent.children.append(child)
-            child.parent = parent
+        self.attach(html)
+        html.attach(head)
+        html.attach(body)
         return html, head, body
 
 
@@ -192,9 +200,8 @@ def clone(node: Node, subtree: bool) -> Node:
         copy = DocumentFragment(node.global_)
     else:
         raise Unsupported("The model lacks copies of the document and its html, head and body.")
-    copy.children = [clone(child, subtree) for child in node.children if subtree]
-    for child in copy.children:
-        child.parent = copy
+    for child in node.children if subtree else ():
+        copy.attach(clone(child, subtree))
     return copy
 
 

@@ -4,7 +4,7 @@ from html.parser import HTMLParser
 
 from spec_model.errors import Unsupported
 
-from .nodes import Comment, Document, Element, Node, Text, create_element, refuse_active_attribute
+from .nodes import Comment, Document, Element, Text, create_element, refuse_active_attribute
 
 _VOID = frozenset("area br col hr img input meta wbr".split())
 # Elements that a parser moves, adds to or reads in another mode.
@@ -27,8 +27,7 @@ def parse_body(document: Document, markup: str) -> list[str]:
 
 
 def ids(document: Document) -> list[str]:
-    elements = (node for node in document.descendants() if isinstance(node, Element))
-    return [element.attributes["id"] for element in elements if element.attributes.get("id")]
+    return [id_ for each in document.descendant_elements() if (id_ := each.attributes.get("id"))]
 
 
 class _Parser(HTMLParser):
@@ -46,7 +45,7 @@ class _Parser(HTMLParser):
         for name, value in attrs:
             refuse_active_attribute(name)
             element.attributes.setdefault(name, value or "")
-        self._append(element)
+        self.current.attach(element)
         if tag not in _VOID:
             self.current = element
 
@@ -62,14 +61,10 @@ class _Parser(HTMLParser):
         if self.current.children and isinstance(last := self.current.children[-1], Text):
             last.data += data
         else:
-            self._append(Text(self.body.global_, data))
+            self.current.attach(Text(self.body.global_, data))
 
     def handle_comment(self, data: str) -> None:
-        self._append(Comment(self.body.global_, data))
-
-    def _append(self, node: Node) -> None:
-        self.current.children.append(node)
-        node.parent = self.current
+        self.current.attach(Comment(self.body.global_, data))
 
 
 def _needs_repair(cause: str) -> Unsupported:

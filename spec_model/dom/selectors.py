@@ -1,6 +1,7 @@
 """Simple selectors: `tag`, `#id`, `.class`, `[name]`, `[name=value]`, joined by ` `, `>` or `,`."""
 
 import re
+from collections.abc import Iterable, Iterator
 
 from spec_model.errors import Unsupported
 
@@ -18,40 +19,38 @@ _Complex = list[tuple[str, list[re.Match[str]]]]
 
 
 def query_selector_all(node: Node, selectors: str) -> list[Element]:
-    parsed = _parse(selectors)
-    return [
-        element
-        for element in node.descendants()
-        if isinstance(element, Element) and any(_matches(element, parts) for parts in parsed)
-    ]
+    return list(_matching(node.descendant_elements(), selectors))
 
 
 def query_selector(node: Node, selectors: str) -> Element | None:
-    return next(iter(query_selector_all(node, selectors)), None)
+    return next(_matching(node.descendant_elements(), selectors), None)
 
 
 def closest(element: Element, selectors: str) -> Element | None:
-    parsed = _parse(selectors)
-    ancestors = element.inclusive_ancestor_elements()
-    return next((node for node in ancestors if any(_matches(node, p) for p in parsed)), None)
+    return next(_matching(element.inclusive_ancestor_elements(), selectors), None)
 
 
 def get_element_by_id(node: Node, id_: str) -> Element | None:
-    elements = (other for other in node.descendants() if isinstance(other, Element))
+    elements = node.descendant_elements()
     return next((other for other in elements if id_ and other.attributes.get("id") == id_), None)
 
 
 def get_elements_by_tag_name(node: Node, name: str) -> list[Element]:
-    return [e for e in query_selector_all(node, "*") if name.lower() in ("*", e.local_name)]
+    return [e for e in node.descendant_elements() if name.lower() in ("*", e.local_name)]
 
 
 def get_elements_by_class_name(node: Node, names: str) -> list[Element]:
     classes = set(names.split())
     return [
         element
-        for element in query_selector_all(node, "*")
+        for element in node.descendant_elements()
         if classes and classes <= set(element.attributes.get("class", "").split())
     ]
+
+
+def _matching(elements: Iterable[Element], selectors: str) -> Iterator[Element]:
+    parsed = _parse(selectors)
+    return (each for each in elements if any(_matches(each, parts) for parts in parsed))
 
 
 def _parse(selectors: str) -> list[_Complex]:

@@ -170,11 +170,12 @@
     return promise;
   }
 
+  realm.isPlatformObject = (value) => handles.has(value);
+
   return {
     ...{ box, callback, functionCallback, call, run, get, put, construct, error },
     ...{ is, expect, expectWindow, expose, promiseFrom },
     ...{ interfaces, parents, interfaceObjects, brands },
-    isPlatformObject: (realm.isPlatformObject = (value) => handles.has(value)),
     throwSyntaxError(text) {
       throw realm.error(SyntaxError, parse(text));
     },

@@ -1,18 +1,14 @@
 // NodeList and HTMLCollection, over a function that gives their present items.
 (function (realm) {
   "use strict";
-  const { call, error, expect, expose } = realm.require("dom/js/bridge.js");
-  const { declare } = realm.require("dom/js/interfaces.js");
-  const { borrowFromArrays, legacyObject } = realm.require("dom/js/legacy-objects.js");
+  const { call, expect, expose } = realm.require("dom/js/bridge.js");
+  const { NoConstructor, declare } = realm.require("dom/js/interfaces.js");
+  const { addArrayMethods, legacyObject } = realm.require("dom/js/legacy-objects.js");
   const readers = new WeakMap();
 
   function collectionInterface(name, arrayMethods, namesOf) {
     const itemsOf = (collection) => readers.get(expect(collection, Interface))();
-    const Interface = class {
-      constructor() {
-        throw error("TypeError");
-      }
-
+    const Interface = class extends NoConstructor {
       get length() {
         return itemsOf(this).length;
       }
@@ -23,7 +19,7 @@
     };
     realm.define("name", name, Interface);
     expose(name, declare(Interface), "dom");
-    borrowFromArrays(Interface, arrayMethods);
+    addArrayMethods(Interface, arrayMethods);
 
     return (items) => {
       const named = namesOf && (() => namesOf(items()));

@@ -2,8 +2,8 @@
 (function (realm) {
   "use strict";
   const { error, expect, get } = realm.require("dom/js/bridge.js");
-  const { declare } = realm.require("dom/js/interfaces.js");
-  const { borrowFromArrays, legacyObject } = realm.require("dom/js/legacy-objects.js");
+  const { NoConstructor, declare } = realm.require("dom/js/interfaces.js");
+  const { addArrayMethods, legacyObject } = realm.require("dom/js/legacy-objects.js");
   const { attribute, changeAttribute } = realm.require("dom/js/nodes.js");
 
   const elements = new WeakMap();
@@ -26,11 +26,7 @@
     changeAttribute(elementOf(list), "class", [...tokens].join(" "));
   }
 
-  class DOMTokenList {
-    constructor() {
-      throw error("TypeError");
-    }
-
+  class DOMTokenList extends NoConstructor {
     get length() {
       return tokensOf(this).size;
     }
@@ -83,7 +79,7 @@
       return valueOf(this);
     }
   }
-  borrowFromArrays(declare(DOMTokenList));
+  addArrayMethods(declare(DOMTokenList));
 
   function classList(element) {
     const list = legacyObject(DOMTokenList, { items: () => [...tokensOf(list)] });
@@ -91,11 +87,7 @@
     return list;
   }
 
-  class DOMStringMap {
-    constructor() {
-      throw error("TypeError");
-    }
-  }
+  class DOMStringMap extends NoConstructor {}
   declare(DOMStringMap);
 
   const nameOf = (key) => `data-${key.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`;

@@ -59,7 +59,7 @@
       const target = targetOf(this);
       type = `${type}`;
       listener = listenerCallback(listener);
-      const capture = realm.isTruthy(isObject(options) ? options.capture : options);
+      const capture = boolean(isObject(options) ? options.capture : options);
       call("dom.events.remove_event_listener", target, type, listener, capture);
     }
 
@@ -97,13 +97,7 @@
   function initialize(event, type, bubbles, cancelable) {
     type = `${type}`;
     uninitialized.delete(event);
-    return call(
-      "dom.events.init_event",
-      event,
-      type,
-      realm.isTruthy(bubbles),
-      realm.isTruthy(cancelable),
-    );
+    return call("dom.events.init_event", event, type, boolean(bubbles), boolean(cancelable));
   }
 
   const eventInit = dictionary({ bubbles: boolean, cancelable: boolean, composed: boolean });

@@ -94,6 +94,12 @@
     return Interface;
   }
 
+  // What an interface extends if it has neither a parent nor a constructor.
+  function NoConstructor() {
+    throw error("TypeError");
+  }
+  NoConstructor.prototype = Object.prototype;
+
   // An object of an interface that has no constructor and no Python object.
   const create = (Interface) => primordials.create(interfaceObjects.get(Interface).prototype);
 
@@ -133,5 +139,5 @@
     if (object === global && prototype === EventTarget?.prototype) noteLookAtThePrototype(object);
   });
 
-  return { declare, create, constants, operation };
+  return { NoConstructor, declare, create, constants, operation };
 });

@@ -54,11 +54,11 @@
     return object;
   }
 
-  // An interface with indexed properties borrows the iterator of arrays, or all these methods.
+  // An interface with indexed properties has the iterator of arrays, or all these methods.
   const ITERABLE = [Symbol.iterator, "forEach", "keys", "values", "entries"];
-  function borrowFromArrays(Interface, keys = ITERABLE) {
+  function addArrayMethods(Interface, keys = ITERABLE) {
     for (const key of keys) realm.define(key, Array.prototype[key], Interface.prototype);
   }
 
-  return { legacyObject, borrowFromArrays };
+  return { legacyObject, addArrayMethods };
 });

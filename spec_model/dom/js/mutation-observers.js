@@ -1,11 +1,11 @@
 // Bindings for MutationObserver. The algorithms are in mutation_observers.py.
 (function (realm) {
   "use strict";
-  const { call, construct, error, expect, expose, functionCallback, get } =
+  const { call, construct, expect, expose, functionCallback, get } =
     realm.require("dom/js/bridge.js");
   const { boolean, dictionary, optional, sequence, string } =
     realm.require("dom/js/conversions.js");
-  const { declare } = realm.require("dom/js/interfaces.js");
+  const { NoConstructor, declare } = realm.require("dom/js/interfaces.js");
   const { Node, noteLookAmongChildren, sameObject } = realm.require("dom/js/nodes.js");
 
   const observerInit = dictionary({
@@ -48,10 +48,7 @@
     return get(record, attribute);
   }
 
-  class MutationRecord {
-    constructor() {
-      throw error("TypeError");
-    }
+  class MutationRecord extends NoConstructor {
     get addedNodes() {
       return nodesOf(this, "added_nodes");
     }

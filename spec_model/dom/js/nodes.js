@@ -49,6 +49,8 @@
     return get(node, attribute);
   }
 
+  const setText = (node, text) => void call("dom.mutation.set_text_content", node, text);
+  const textOrEmpty = (value) => (value === null ? "" : storable(value));
   const nodeOrNull = (value) => (value == null ? null : expect(value, Node));
 
   class Node extends Unconstructible {
@@ -76,14 +78,13 @@
       return childrenOf(this, "text_content");
     }
     set textContent(value) {
-      call("dom.mutation.set_text_content", expect(this, Node), storable(value ?? ""));
+      setText(expect(this, Node), storable(value ?? ""));
     }
     get nodeValue() {
       return is(this, CharacterData) ? get(this, "data") : null;
     }
     set nodeValue(value) {
-      if (is(this, CharacterData))
-        call("dom.mutation.set_text_content", this, storable(value ?? ""));
+      if (is(this, CharacterData)) setText(this, storable(value ?? ""));
     }
     get ownerDocument() {
       return this === document ? null : document;
@@ -108,12 +109,8 @@
       return call("dom.mutation.pre_insert", expect(node, Node), expect(this, Node), reference);
     }
     replaceChild(node, child) {
-      return call(
-        "dom.mutation.replace_child",
-        expect(this, Node),
-        expect(node, Node),
-        expect(child, Node),
-      );
+      const parent = expect(this, Node);
+      return call("dom.mutation.replace_child", parent, expect(node, Node), expect(child, Node));
     }
     removeChild(child) {
       return call("dom.mutation.remove_child", expect(this, Node), expect(child, Node));
@@ -247,11 +244,7 @@
       return get(expect(this, CharacterData), "data");
     }
     set data(value) {
-      call(
-        "dom.mutation.set_text_content",
-        expect(this, Node),
-        value === null ? "" : storable(value),
-      );
+      setText(expect(this, Node), textOrEmpty(value));
     }
     get length() {
       return this.data.length;
@@ -309,9 +302,9 @@
     // Only for text with no markup in it.
     set innerHTML(value) {
       const facts = realm.factsOf(value);
-      const text = value === null ? "" : storable(value);
+      const text = textOrEmpty(value);
       if (/[<&\r\0]/.test(facts ? facts.value : text)) realm.unsupported("innerHTML with markup");
-      call("dom.mutation.set_text_content", expect(this, Element), text);
+      setText(expect(this, Element), text);
     }
     get classList() {
       return attributeView(this, "classList");
@@ -388,9 +381,9 @@
       return realm.open("browser", childrenOf(this, "text_content"), { shape: "lines" });
     }
     set innerText(value) {
-      const text = value === null ? "" : storable(value);
+      const text = textOrEmpty(value);
       if (/[\n\r]/.test(text)) realm.unsupported("innerText with a line break");
-      call("dom.mutation.set_text_content", expect(this, HTMLElement), text);
+      setText(expect(this, HTMLElement), text);
     }
     get style() {
       const make = () => realm.require("dom/js/style.js").style(expect(this, HTMLElement));
@@ -492,11 +485,10 @@
   include(Document, LookUps);
 
   declare(CharacterData);
-  declare(Element, { tagName: "node_name", localName: "local_name" });
-  for (const Interface of [Text, Comment, DocumentFragment, HTMLElement, Document])
-    declare(Interface);
-  for (const Interface of [Node, Text, Comment, DocumentFragment, Element, HTMLElement, Document]) {
-    expose(Interface.name, Interface, "dom");
+  expose("Node", Node, "dom");
+  expose("Element", declare(Element, { tagName: "node_name", localName: "local_name" }), "dom");
+  for (const Interface of [Text, Comment, DocumentFragment, HTMLElement, Document]) {
+    expose(Interface.name, declare(Interface), "dom");
   }
 
   // A browser has a subclass for each kind of element and document.

@@ -2,16 +2,12 @@
 (function (realm) {
   "use strict";
   const { global } = realm;
-  const { call, error, expect, expectWindow, expose, functionCallback } =
+  const { call, expect, expectWindow, expose, functionCallback } =
     realm.require("dom/js/bridge.js");
   const { dictionary, optional, unsignedLong } = realm.require("dom/js/conversions.js");
-  const { declare, operation } = realm.require("dom/js/interfaces.js");
+  const { NoConstructor, declare, operation } = realm.require("dom/js/interfaces.js");
 
-  class IdleDeadline {
-    constructor() {
-      throw error("TypeError");
-    }
-
+  class IdleDeadline extends NoConstructor {
     timeRemaining() {
       const left = call("html.idle_callbacks.time_remaining", expect(this, IdleDeadline));
       return this.didTimeout ? left : realm.open("time", left, { most: 50 });

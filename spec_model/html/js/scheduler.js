@@ -2,11 +2,11 @@
 (function (realm) {
   "use strict";
   const { global } = realm;
-  const { call, error, expect, expose, functionCallback, get, is, promiseFrom, put, run } =
+  const { call, expect, expose, functionCallback, get, is, promiseFrom, put, run } =
     realm.require("dom/js/bridge.js");
   const { dictionary, enforceRange, enumeration, instance, optional } =
     realm.require("dom/js/conversions.js");
-  const { create, declare } = realm.require("dom/js/interfaces.js");
+  const { NoConstructor, create, declare } = realm.require("dom/js/interfaces.js");
   const { AbortController, AbortSignal, signals } = realm.require("dom/js/abort.js");
 
   call("html.scheduler.start_scheduler", global);
@@ -64,11 +64,7 @@
     });
   }
 
-  class Scheduler {
-    constructor() {
-      throw error("TypeError");
-    }
-
+  class Scheduler extends NoConstructor {
     yield() {
       const name = "html.scheduler.schedule_a_yield_continuation";
       const start = (resolve, reject) => run(name, global, resolve, reject);

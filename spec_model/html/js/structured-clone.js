@@ -1,8 +1,7 @@
 // Copies a message: https://html.spec.whatwg.org/multipage/structured-data.html
 (function (realm) {
   "use strict";
-  const { error, expectWindow, expose, interfaces, is, isPlatformObject } =
-    realm.require("dom/js/bridge.js");
+  const { error, expectWindow, expose, interfaces, is } = realm.require("dom/js/bridge.js");
   const { dictionary, object, optional, sequence } = realm.require("dom/js/conversions.js");
   const { Date, hasOwn, isArray, isError, defineProperty, apply } = realm.primordials;
   const { toString } = Object.prototype;
@@ -21,7 +20,7 @@
     if (typeof value === "function" || typeof value === "symbol") throw error("DataCloneError");
     if (typeof value !== "object" || value === null) return value;
     if (memory.has(value)) return memory.get(value);
-    if (isPlatformObject(value)) throw error("DataCloneError");
+    if (realm.isPlatformObject(value)) throw error("DataCloneError");
     const remember = (copy) => (memory.set(value, copy), copy);
     const kind = apply(toString, value, []).slice(8, -1);
     switch (kind) {
