@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from conformance.targets.base import Target, TargetError
+from conformance.targets.base import Target
 from conformance.targets.browsers.browser import Browser
 from conformance.targets.browsers.chromium import Chromium
 from conformance.targets.browsers.firefox import Firefox
@@ -21,6 +21,4 @@ BUILT_IN: dict[str, Callable[[], Target]] = {
 
 def with_preload(name: str, files: Sequence[Path]) -> Target:
     """A browser that runs these classic scripts in each program's page, before the program."""
-    if name not in _BROWSERS:
-        raise TargetError(f"{name!r} is not a browser. The browsers are {', '.join(_BROWSERS)}.")
-    return BrowserTarget(_BROWSERS[name], [Path(file) for file in files])
+    return BrowserTarget(_BROWSERS[name], files)

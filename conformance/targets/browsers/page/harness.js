@@ -22,7 +22,7 @@ class Urls {
   }
 }
 
-class Run {
+class FrameRun {
   /** Milliseconds to wait for a line that the usual order has, when nothing seems to be left. */
   static #LINGER = 50;
   /** Milliseconds for a click to arrive after the driver has sent it. */
@@ -111,7 +111,7 @@ class Run {
     const lines = () => this.#log.reduce((sum, entry) => sum + entry.split("\n").length, 0);
     for (let seen = -1; seen < this.#log.length && lines() < this.job.lines;) {
       seen = this.#log.length;
-      this.work.lastsAtLeast(Run.#LINGER * this.job.patience);
+      this.work.lastsAtLeast(FrameRun.#LINGER * this.job.patience);
       await this.work.finished();
     }
     this.#finish("ok", "");
@@ -128,14 +128,14 @@ class Run {
   }
 
   async #click(selector) {
-    for (let tries = 0; tries < Run.#CLICK_TRIES && !this.#outcome; tries++) {
+    for (let tries = 0; tries < FrameRun.#CLICK_TRIES && !this.#outcome; tries++) {
       const point = this.#mouse.aim(selector) ?? (await this.#aimOnceThere(selector));
       if (!point) break;
       await new Promise((resolve) => {
         this.#clicked = resolve;
         this.#answer({ click: point });
       });
-      const limit = performance.now() + Run.#CLICK_WAIT * this.job.patience;
+      const limit = performance.now() + FrameRun.#CLICK_WAIT * this.job.patience;
       while (!this.#mouse.landed && performance.now() < limit) await sleep(2);
       if (this.#mouse.landed === "hit") return this.work.stir();
     }
@@ -174,7 +174,7 @@ window.harness = (() => {
   const escape = (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`;
   const encode = (answer) => JSON.stringify(answer).replace(/[^ -~]/g, escape);
   return {
-    start: async (job) => encode(await (run = new Run(JSON.parse(job))).start()),
+    start: async (job) => encode(await (run = new FrameRun(JSON.parse(job))).start()),
     resume: async () => encode(await run.resume()),
   };
 })();

@@ -5,7 +5,7 @@
 //
 // An environment exports:
 //   features, clock    as in the protocol's hello; the features that depend on a version are added
-//   open(run)          makes a realm (see realm.cjs) for a `Run`
+//   open(run)          makes a realm (see realm.cjs) for a `HostRun`
 //   load()?            loads its packages, once
 //   version()?         by default, that of its first package
 //   transform(code)?   rewrites the program
@@ -20,7 +20,7 @@ const path = require("node:path");
 const vm = require("node:vm");
 const { hear, say } = require("./protocol.cjs");
 const { preload } = require("./realm.cjs");
-const { Run } = require("./run.cjs");
+const { HostRun } = require("./run.cjs");
 const settings = require("./settings.cjs");
 
 // A library, or a program in the real global, may replace these.
@@ -41,7 +41,7 @@ function version() {
 }
 
 function open(request) {
-  run = new Run(request, leave);
+  run = new HostRun(request, leave);
   realm = environment.open(run);
   run.listenTo(realm);
   preload(realm);

@@ -4,6 +4,7 @@
 const { createRequire } = require("node:module");
 const path = require("node:path");
 const { silentConsole } = require("./console.cjs");
+const { page } = require("./page.cjs");
 const { requireInto } = require("./realm.cjs");
 const settings = require("./settings.cjs");
 
@@ -13,5 +14,12 @@ const manifest = (index) => path.join(settings.packages[index], "package.json");
 exports.mainOf = (index = 0) =>
   createRequire(manifest(index)).resolve(require(manifest(index)).name);
 
-/** A `require` for the files of the first package, which makes them anew inside `realm`. */
-exports.filesIn = (realm) => requireInto(realm, manifest(0), silentConsole);
+/** A page on which `install(global, load)` puts the first package, whose files `load` makes anew. */
+exports.pageWith = (install) => ({
+  ...page,
+  open(run) {
+    const realm = page.open(run);
+    install(realm.global, requireInto(realm, manifest(0), silentConsole));
+    return realm;
+  },
+});

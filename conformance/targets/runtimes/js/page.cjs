@@ -84,7 +84,6 @@ function openPage(run) {
 module.exports = {
   LANGUAGE,
   SURVIVES,
-  invoke,
   openPage,
   /** What an environment built on `openPage` has. */
   page: {

@@ -10,7 +10,7 @@ const MAX_CALLBACKS = 300_000;
 const MAX_LINES = 2_500_000;
 const LINES_OF_A_FAILED_RUN = 100;
 
-class Run {
+class HostRun {
   log = [];
   #callbacks = 0;
   #leave;
@@ -64,4 +64,4 @@ class Run {
   }
 }
 
-module.exports = { Run };
+module.exports = { HostRun };

@@ -1,17 +1,8 @@
 "use strict";
 
-const { filesIn } = require("../packages.cjs");
-const { openPage, page } = require("../page.cjs");
-
-module.exports = {
-  ...page,
-  open(run) {
-    const realm = openPage(run);
-    const native = realm.global.Promise;
-    const load = filesIn(realm);
-    load("./configurator")({ usePolyfill: ["Promise"] });
-    load("./es/promise");
-    if (realm.global.Promise === native) throw new Error("core-js kept the engine's Promise.");
-    return realm;
-  },
-};
+module.exports = require("../packages.cjs").pageWith((global, load) => {
+  const native = global.Promise;
+  load("./configurator")({ usePolyfill: ["Promise"] });
+  load("./es/promise");
+  if (global.Promise === native) throw new Error("core-js kept the engine's Promise.");
+});
