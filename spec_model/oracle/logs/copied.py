@@ -13,6 +13,7 @@ from spec_model.oracle.logs.console_marks import Line, Marks, Style, key
 
 Judge = Callable[[list[str]], Judgement]
 
+_WORST_FIRST = Verdict.FAIL, Verdict.LATE, Verdict.UNSUPPORTED, Verdict.UNDECIDED, Verdict.PASS
 _MOST_READINGS = 8
 _TOO_MANY_READINGS = "The log can be read in too many ways: remove what the console has added."
 _MOST_REPEATS = 1_000_000
@@ -99,17 +100,10 @@ class _Reader:
 
     def merit(self, reading: _Reading) -> tuple[int, int, int]:
         """No reading is rejected while another may be right. Of two wrong ones, the less wrong."""
-        verdicts = [
-            Verdict.FAIL,
-            Verdict.LATE,
-            Verdict.UNSUPPORTED,
-            Verdict.UNDECIDED,
-            Verdict.PASS,
-        ]
         known = {line.number for line in reading.lines if self.marks.is_printed(line.text)}
         unknown = len({line.number for line in reading.lines}) - len(known)
         return (
-            verdicts.index(reading.judgement.verdict),
+            _WORST_FIRST.index(reading.judgement.verdict),
             reading.judgement.line or 0,
             (2 * len(known) - unknown),
         )
