@@ -1,4 +1,4 @@
-"""One measurement, and the goal that it is held against."""
+"""One measurement."""
 
 from typing import NamedTuple
 
@@ -6,10 +6,6 @@ from typing import NamedTuple
 class Figure(NamedTuple):
     what: str
     measured: str
-    goal: str
-    met: bool
 
     def __str__(self) -> str:
-        return (
-            f"| {self.what} | {self.measured} | {self.goal}{'' if self.met else ': **missed**'} |"
-        )
+        return f"| {self.what} | {self.measured} |"

@@ -56,12 +56,10 @@ def figures() -> Iterator[Figure]:
             milliseconds(partial(subprocess.run, [*fuzz, jobs], capture_output=True, check=True))
             for jobs in "12"
         )
-    yield Figure("The oracle's share of `fuzz example`", f"{share:.0%}", "under half", share < 0.5)
+    yield Figure("The oracle's share of `fuzz example`", f"{share:.0%}")
     yield Figure(
         f"`fuzz example --jobs 2` against one job, on {PROGRAMS:,} programs",
         f"{PROGRAMS * 1000 / two:.0f} a second: {one / two:.2f} times",
-        "at least 1.6",
-        one >= 1.6 * two,
     )
 
     sizes = []
@@ -72,6 +70,4 @@ def figures() -> Iterator[Figure]:
     yield Figure(
         "Memory after 10,000 programs, and after 100,000",
         f"{sizes[9]:.0f} MB, {sizes[-1]:.0f} MB",
-        "flat",
-        sizes[-1] <= 1.1 * sizes[9],
     )

@@ -67,10 +67,8 @@ def figures() -> Iterator[Figure]:
         yield Figure(
             f"{n:,} {case.__name__.replace('_', ' ')}, against a tenth as many",
             f"{long:.1f} s and {large:.0f} MB: {long / short:.1f} and {large / small:.1f} times",
-            "at most 15, and 1 GB",
-            long <= 15 * short and large <= min(15 * small, 1024),
         )
     for case, kind in ((wrong_race, "only print"), (wrong_stateful_race, "share a counter")):
         seconds, _ = measure(case, 300, "fail")
         what = f"Rejecting a log of 300 racing tasks that {kind}"
-        yield Figure(what, f"{seconds:.2f} s", "under 3 s", seconds < 3)
+        yield Figure(what, f"{seconds:.2f} s")

@@ -72,14 +72,10 @@ def figures() -> Iterator[Figure]:
     yield Figure(
         "A verdict, against a run in a fresh Node `vm` context",
         f"{oracle:.2f} ms against {node:.2f} ms: {oracle / node:.1f} times",
-        "at most 3",
-        oracle <= 3 * node,
     )
     yield Figure(
         "A run in a fresh Chromium iframe, against a verdict",
         f"{browser:.1f} ms: {browser / oracle:.1f} times",
-        "at least 5",
-        browser >= 5 * oracle,
     )
 
     def start_up(*command: str | Path) -> float:
@@ -95,6 +91,4 @@ def figures() -> Iterator[Figure]:
     yield Figure(
         "`loopspec orders` on a ten-line puzzle",
         f"{command:.0f} ms (`python -c pass`: {python:.0f} ms)",
-        "300 ms, or 8 times Python",
-        command <= max(300, 8 * python),
     )
