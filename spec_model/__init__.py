@@ -35,20 +35,13 @@ __all__ = [
     "trace",
 ]
 
-# Loaded on first use, so that reading the transcription or a limit starts no JavaScript engine.
-_MODULES = {
-    "agreement": "questions",
-    "check": "questions",
-    "orders": "questions",
-    "profile": "questions",
-    "RULES": "rules",
-    "steps_reached": "tracing",
-    "trace": "tracing",
-}
-
 
 def __getattr__(name: str) -> object:
-    if name not in _MODULES:
+    """Loads on first use, so that reading the transcription or a limit starts no engine."""
+    if name not in __all__:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    globals()[name] = getattr(import_module(f"spec_model.oracle.{_MODULES[name]}"), name)
+    module = {"RULES": "rules", "steps_reached": "tracing", "trace": "tracing"}.get(
+        name, "questions"
+    )
+    globals()[name] = getattr(import_module(f"spec_model.oracle.{module}"), name)
     return globals()[name]

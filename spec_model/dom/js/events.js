@@ -1,243 +1,241 @@
 // Bindings for EventTarget, Event and CustomEvent. The algorithms are in events.py.
-(function (realm) {
-  "use strict";
-  const { global } = realm;
-  const bridge = realm.require("dom/js/bridge.js");
-  const { call, callback, construct, error, expect, get, interfaceObjects, is, put } = bridge;
-  const { any, boolean, dictionary, isObject, nullable, object, optional } =
-    realm.require("dom/js/conversions.js");
-  const { constants, declare, operation } = realm.require("dom/js/interfaces.js");
 
-  const ordinaryHasInstance = realm.primordials.uncurry(Function.prototype[Symbol.hasInstance]);
-  const targetOf = (thisValue) => expect(thisValue ?? global, EventTarget);
+const { global } = realm;
+const bridge = realm.require("dom/js/bridge.js");
+const { call, callback, construct, error, expect, get, interfaceObjects, is, put } = bridge;
+const { any, boolean, dictionary, isObject, nullable, object, optional } =
+  realm.require("dom/js/conversions.js");
+const { constants, declare, operation } = realm.require("dom/js/interfaces.js");
 
-  // The events that the model fires at the window and the document, by the feature that they need.
-  const FEATURES = {
-    __proto__: null,
-    error: "error-events",
-    unhandledrejection: "rejection-events",
-    rejectionhandled: "rejection-events",
-    readystatechange: "page-load",
-    DOMContentLoaded: "page-load",
-    load: "page-load",
-    pageshow: "page-load",
-  };
+const ordinaryHasInstance = realm.primordials.uncurry(Function.prototype[Symbol.hasInstance]);
+const targetOf = (thisValue) => expect(thisValue ?? global, EventTarget);
 
-  function noteListener(target, type) {
-    const isNode = is(target, bridge.interfaces.Node);
-    realm.uses(target === global ? "window-events" : "events");
-    if (target !== global && !isNode) return;
-    if (type in FEATURES) realm.uses(FEATURES[type]);
-    call("html.user_interaction.refuse_unmodelled_event", global, type);
-  }
+// The events that the model fires at the window and the document, by the feature that they need.
+const FEATURES = {
+  __proto__: null,
+  error: "error-events",
+  unhandledrejection: "rejection-events",
+  rejectionhandled: "rejection-events",
+  readystatechange: "page-load",
+  DOMContentLoaded: "page-load",
+  load: "page-load",
+  pageshow: "page-load",
+};
 
-  const listenerCallback = nullable((value) => callback(object(value)));
-  const listenerOptions = dictionary({
-    capture: boolean,
-    once: boolean,
-    passive: optional(boolean),
-    signal: optional((signal) => expect(signal, bridge.interfaces.AbortSignal)),
-  });
+function noteListener(target, type) {
+  const isNode = is(target, bridge.interfaces.Node);
+  realm.uses(target === global ? "window-events" : "events");
+  if (target !== global && !isNode) return;
+  if (type in FEATURES) realm.uses(FEATURES[type]);
+  call("html.user_interaction.refuse_unmodelled_event", global, type);
+}
 
-  class EventTarget {
-    constructor() {
-      construct(this, "dom.events.EventTarget", global);
-    }
-
-    addEventListener(type, listener, options = undefined) {
-      const target = targetOf(this);
-      type = `${type}`;
-      listener = listenerCallback(listener);
-      const { capture, once, passive, signal } = listenerOptions(
-        isObject(options) ? options : { __proto__: null, capture: options },
-      );
-      noteListener(target, type);
-      call("dom.events.add_event_listener", target, type, listener, capture, passive, once, signal);
-    }
-
-    removeEventListener(type, listener, options = undefined) {
-      const target = targetOf(this);
-      type = `${type}`;
-      listener = listenerCallback(listener);
-      const capture = boolean(isObject(options) ? options.capture : options);
-      call("dom.events.remove_event_listener", target, type, listener, capture);
-    }
-
-    dispatchEvent(event) {
-      const target = targetOf(this);
-      if (target === global) realm.uses("window-events");
-      if (uninitialized.has(expect(event, Event))) throw error("InvalidStateError");
-      return bridge.run("dom.events.dispatch_event", target, event);
-    }
-
-    // The global object keeps the engine's own prototype, or no name would ever be undeclared.
-    static [Symbol.hasInstance](value) {
-      if (value === global) return this === interfaceObjects.get(EventTarget);
-      return ordinaryHasInstance(this, value);
-    }
-  }
-  declare(EventTarget);
-
-  // An interface that extends EventTarget and makes its own Python object, or has no constructor.
-  function Target() {
-    return Object.create(new.target.prototype);
-  }
-  Target.prototype = EventTarget.prototype;
-  class Unconstructible extends Target {
-    constructor() {
-      throw error("TypeError");
-    }
-  }
-
-  // The values that a script gave to an event's constructor.
-  const ownFields = new WeakMap();
-  // Events from document.createEvent, until initEvent is called.
-  const uninitialized = new WeakSet();
-
-  function initialize(event, type, bubbles, cancelable) {
-    type = `${type}`;
-    uninitialized.delete(event);
-    return call("dom.events.init_event", event, type, boolean(bubbles), boolean(cancelable));
-  }
-
-  const eventInit = dictionary({ bubbles: boolean, cancelable: boolean, composed: boolean });
-
-  const timeStamps = new WeakMap();
-
-  class Event {
-    constructor(type, init = undefined) {
-      type = `${type}`;
-      const { bubbles, cancelable, composed } = eventInit(init);
-      construct(this, "dom.events.Event", type, "Event", null, bubbles, cancelable, composed);
-    }
-
-    get timeStamp() {
-      realm.uses("clock");
-      if (!timeStamps.has(this)) timeStamps.set(this, realm.open("time", realm.host("read_clock")));
-      return timeStamps.get(this);
-    }
-
-    set cancelBubble(value) {
-      if (value) put(expect(this, Event), "stop_propagation_flag", true);
-    }
-
-    get returnValue() {
-      return !get(expect(this, Event), "canceled_flag");
-    }
-
-    set returnValue(value) {
-      if (!value) call("dom.events.set_the_canceled_flag", expect(this, Event));
-    }
-
-    initEvent(type, bubbles = false, cancelable = false) {
-      initialize(expect(this, Event), type, bubbles, cancelable);
-    }
-
-    composedPath() {
-      return get(expect(this, Event), "path");
-    }
-
-    stopPropagation() {
-      put(expect(this, Event), "stop_propagation_flag", true);
-    }
-
-    stopImmediatePropagation() {
-      put(expect(this, Event), "stop_propagation_flag", true);
-      put(this, "stop_immediate_propagation_flag", true);
-    }
-
-    preventDefault() {
-      call("dom.events.set_the_canceled_flag", expect(this, Event));
-    }
-  }
-  declare(Event, {
-    type: "type",
-    target: "target",
-    currentTarget: "current_target",
-    eventPhase: "event_phase",
-    bubbles: "bubbles",
-    cancelable: "cancelable",
-    composed: "composed",
-    defaultPrevented: "canceled_flag",
-    cancelBubble: "stop_propagation_flag",
-    srcElement: "target",
-  });
-  constants(Event, { NONE: 0, CAPTURING_PHASE: 1, AT_TARGET: 2, BUBBLING_PHASE: 3 });
-
-  // An interface that adds attributes to Event. `members` are those of its init dictionary, and
-  // `fired(field, name, event)` gives an attribute of an event that the model fired.
-  function eventInterface(name, Parent, feature, members, fired = (field, key) => field(key)) {
-    const Interface = class extends Parent {
-      constructor(type, init = undefined) {
-        super(type, init);
-        ownFields.set(this, {
-          __proto__: null,
-          ...ownFields.get(this),
-          ...dictionary(members)(init),
-        });
-        bridge.brands.set(this, Interface);
-        put(this, "interface", name);
-      }
-    };
-    realm.define("name", name, Interface);
-    for (const key of Object.keys(members)) {
-      const read = function () {
-        if (ownFields.has(expect(this, Interface))) return ownFields.get(this)[key];
-        return fired((field) => call("dom.bridge.event_field", this, field), key, this);
-      };
-      realm.accessor(key, read, undefined, Interface.prototype);
-    }
-    declare(Interface);
-    if (feature) bridge.expose(name, Interface, feature);
-    return Interface;
-  }
-
-  // Define the on-handlers of an interface or of the window. `adapt(handler, type, target)` gives
-  // the function that the algorithm calls.
-  const handlers = new WeakMap();
-  function defineHandlers(Owner, types, adapt = (handler) => handler) {
-    const targetOf = (thisValue) =>
-      Owner === global ? (bridge.expectWindow(thisValue), global) : expect(thisValue, Owner);
-    for (const type of types) {
-      const read = function () {
-        return handlers.get(targetOf(this))?.[type] ?? null;
-      };
-      const write = function (value) {
-        const target = targetOf(this);
-        if (!handlers.has(target)) handlers.set(target, { __proto__: null });
-        handlers.get(target)[type] = isObject(value) ? value : null;
-        noteListener(target, type);
-        const handler = adapt(typeof value === "function" ? value : () => {}, type, target);
-        const held = isObject(value) ? callback(handler) : null;
-        call("html.event_handlers.set_an_event_handler", target, type, held);
-      };
-      realm.accessor(`on${type}`, read, write, Owner === global ? global : Owner.prototype);
-    }
-  }
-
-  bridge.expose("EventTarget", EventTarget, "events");
-  bridge.expose("Event", Event, "events");
-  const CustomEvent = eventInterface("CustomEvent", Event, "events", {
-    detail: optional(any, null),
-  });
-  function initCustomEvent(type, bubbles = false, cancelable = false, detail = null) {
-    if (initialize(expect(this, CustomEvent), type, bubbles, cancelable)) {
-      ownFields.get(this).detail = detail;
-    }
-  }
-  realm.define("initCustomEvent", operation(initCustomEvent), CustomEvent.prototype);
-
-  function createEvent(name) {
-    const kinds = { __proto__: null, event: Event, events: Event, htmlevents: Event };
-    kinds.customevent = CustomEvent;
-    const Interface = kinds[name.toLowerCase()] ?? realm.unsupported(`createEvent("${name}")`);
-    const event = new (interfaceObjects.get(Interface))("");
-    uninitialized.add(event);
-    return event;
-  }
-
-  return {
-    ...{ EventTarget, Event, Target, Unconstructible },
-    ...{ eventInterface, defineHandlers, createEvent },
-  };
+const listenerCallback = nullable((value) => callback(object(value)));
+const listenerOptions = dictionary({
+  capture: boolean,
+  once: boolean,
+  passive: optional(boolean),
+  signal: optional((signal) => expect(signal, bridge.interfaces.AbortSignal)),
 });
+
+class EventTarget {
+  constructor() {
+    construct(this, "dom.events.EventTarget", global);
+  }
+
+  addEventListener(type, listener, options = undefined) {
+    const target = targetOf(this);
+    type = `${type}`;
+    listener = listenerCallback(listener);
+    const { capture, once, passive, signal } = listenerOptions(
+      isObject(options) ? options : { __proto__: null, capture: options },
+    );
+    noteListener(target, type);
+    call("dom.events.add_event_listener", target, type, listener, capture, passive, once, signal);
+  }
+
+  removeEventListener(type, listener, options = undefined) {
+    const target = targetOf(this);
+    type = `${type}`;
+    listener = listenerCallback(listener);
+    const capture = boolean(isObject(options) ? options.capture : options);
+    call("dom.events.remove_event_listener", target, type, listener, capture);
+  }
+
+  dispatchEvent(event) {
+    const target = targetOf(this);
+    if (target === global) realm.uses("window-events");
+    if (uninitialized.has(expect(event, Event))) throw error("InvalidStateError");
+    return bridge.run("dom.events.dispatch_event", target, event);
+  }
+
+  // The global object keeps the engine's own prototype, or no name would ever be undeclared.
+  static [Symbol.hasInstance](value) {
+    if (value === global) return this === interfaceObjects.get(EventTarget);
+    return ordinaryHasInstance(this, value);
+  }
+}
+declare(EventTarget);
+
+// An interface that extends EventTarget and makes its own Python object, or has no constructor.
+function Target() {
+  return Object.create(new.target.prototype);
+}
+Target.prototype = EventTarget.prototype;
+class Unconstructible extends Target {
+  constructor() {
+    throw error("TypeError");
+  }
+}
+
+// The values that a script gave to an event's constructor.
+const ownFields = new WeakMap();
+// Events from document.createEvent, until initEvent is called.
+const uninitialized = new WeakSet();
+
+function initialize(event, type, bubbles, cancelable) {
+  type = `${type}`;
+  uninitialized.delete(event);
+  return call("dom.events.init_event", event, type, boolean(bubbles), boolean(cancelable));
+}
+
+const eventInit = dictionary({ bubbles: boolean, cancelable: boolean, composed: boolean });
+
+const timeStamps = new WeakMap();
+
+class Event {
+  constructor(type, init = undefined) {
+    type = `${type}`;
+    const { bubbles, cancelable, composed } = eventInit(init);
+    construct(this, "dom.events.Event", type, "Event", null, bubbles, cancelable, composed);
+  }
+
+  get timeStamp() {
+    realm.uses("clock");
+    if (!timeStamps.has(this)) timeStamps.set(this, realm.open("time", realm.host("read_clock")));
+    return timeStamps.get(this);
+  }
+
+  set cancelBubble(value) {
+    if (value) put(expect(this, Event), "stop_propagation_flag", true);
+  }
+
+  get returnValue() {
+    return !get(expect(this, Event), "canceled_flag");
+  }
+
+  set returnValue(value) {
+    if (!value) call("dom.events.set_the_canceled_flag", expect(this, Event));
+  }
+
+  initEvent(type, bubbles = false, cancelable = false) {
+    initialize(expect(this, Event), type, bubbles, cancelable);
+  }
+
+  composedPath() {
+    return get(expect(this, Event), "path");
+  }
+
+  stopPropagation() {
+    put(expect(this, Event), "stop_propagation_flag", true);
+  }
+
+  stopImmediatePropagation() {
+    put(expect(this, Event), "stop_propagation_flag", true);
+    put(this, "stop_immediate_propagation_flag", true);
+  }
+
+  preventDefault() {
+    call("dom.events.set_the_canceled_flag", expect(this, Event));
+  }
+}
+declare(Event, {
+  type: "type",
+  target: "target",
+  currentTarget: "current_target",
+  eventPhase: "event_phase",
+  bubbles: "bubbles",
+  cancelable: "cancelable",
+  composed: "composed",
+  defaultPrevented: "canceled_flag",
+  cancelBubble: "stop_propagation_flag",
+  srcElement: "target",
+});
+constants(Event, { NONE: 0, CAPTURING_PHASE: 1, AT_TARGET: 2, BUBBLING_PHASE: 3 });
+
+// An interface that adds attributes to Event. `members` are those of its init dictionary, and
+// `fired(field, name, event)` gives an attribute of an event that the model fired.
+function eventInterface(name, Parent, feature, members, fired = (field, key) => field(key)) {
+  const Interface = class extends Parent {
+    constructor(type, init = undefined) {
+      super(type, init);
+      ownFields.set(this, {
+        __proto__: null,
+        ...ownFields.get(this),
+        ...dictionary(members)(init),
+      });
+      bridge.brands.set(this, Interface);
+      put(this, "interface", name);
+    }
+  };
+  realm.define("name", name, Interface);
+  for (const key of Object.keys(members)) {
+    const read = function () {
+      if (ownFields.has(expect(this, Interface))) return ownFields.get(this)[key];
+      return fired((field) => call("dom.bridge.event_field", this, field), key, this);
+    };
+    realm.accessor(key, read, undefined, Interface.prototype);
+  }
+  declare(Interface);
+  if (feature) bridge.expose(name, Interface, feature);
+  return Interface;
+}
+
+// Define the on-handlers of an interface or of the window. `adapt(handler, type, target)` gives
+// the function that the algorithm calls.
+const handlers = new WeakMap();
+function defineHandlers(Owner, types, adapt = (handler) => handler) {
+  const targetOf = (thisValue) =>
+    Owner === global ? (bridge.expectWindow(thisValue), global) : expect(thisValue, Owner);
+  for (const type of types) {
+    const read = function () {
+      return handlers.get(targetOf(this))?.[type] ?? null;
+    };
+    const write = function (value) {
+      const target = targetOf(this);
+      if (!handlers.has(target)) handlers.set(target, { __proto__: null });
+      handlers.get(target)[type] = isObject(value) ? value : null;
+      noteListener(target, type);
+      const handler = adapt(typeof value === "function" ? value : () => {}, type, target);
+      const held = isObject(value) ? callback(handler) : null;
+      call("html.event_handlers.set_an_event_handler", target, type, held);
+    };
+    realm.accessor(`on${type}`, read, write, Owner === global ? global : Owner.prototype);
+  }
+}
+
+bridge.expose("EventTarget", EventTarget, "events");
+bridge.expose("Event", Event, "events");
+const CustomEvent = eventInterface("CustomEvent", Event, "events", {
+  detail: optional(any, null),
+});
+function initCustomEvent(type, bubbles = false, cancelable = false, detail = null) {
+  if (initialize(expect(this, CustomEvent), type, bubbles, cancelable)) {
+    ownFields.get(this).detail = detail;
+  }
+}
+realm.define("initCustomEvent", operation(initCustomEvent), CustomEvent.prototype);
+
+function createEvent(name) {
+  const kinds = { __proto__: null, event: Event, events: Event, htmlevents: Event };
+  kinds.customevent = CustomEvent;
+  const Interface = kinds[name.toLowerCase()] ?? realm.unsupported(`createEvent("${name}")`);
+  const event = new (interfaceObjects.get(Interface))("");
+  uninitialized.add(event);
+  return event;
+}
+
+return {
+  ...{ EventTarget, Event, Target, Unconstructible },
+  ...{ eventInterface, defineHandlers, createEvent },
+};

@@ -1,514 +1,511 @@
 // Bindings for the document and its nodes. The algorithms are in nodes.py and mutation.py.
-(function (realm) {
-  "use strict";
-  const { global } = realm;
-  const { call, error, expect, expose, get, interfaceObjects, is, run } =
-    realm.require("dom/js/bridge.js");
-  const { constants, declare } = realm.require("dom/js/interfaces.js");
-  const { Unconstructible, createEvent, defineHandlers } = realm.require("dom/js/events.js");
 
-  const HTML_NAMESPACE = "http://www.w3.org/1999/xhtml";
-  const collections = () => realm.require("dom/js/collections.js");
-  const views = new WeakMap();
-  function sameObject(node, key, make) {
-    if (!views.has(node)) views.set(node, { __proto__: null });
-    return (views.get(node)[key] ??= make());
+const { global } = realm;
+const { call, error, expect, expose, get, interfaceObjects, is, run } =
+  realm.require("dom/js/bridge.js");
+const { constants, declare } = realm.require("dom/js/interfaces.js");
+const { Unconstructible, createEvent, defineHandlers } = realm.require("dom/js/events.js");
+
+const HTML_NAMESPACE = "http://www.w3.org/1999/xhtml";
+const collections = () => realm.require("dom/js/collections.js");
+const views = new WeakMap();
+function sameObject(node, key, make) {
+  if (!views.has(node)) views.set(node, { __proto__: null });
+  return (views.get(node)[key] ??= make());
+}
+
+const storable = (value) =>
+  realm.factsOf(value) ? realm.require("dom/js/stored-text.js").storable(value) : `${value}`;
+
+function selectorsOf(value) {
+  const selectors = `${value}`;
+  realm.storedText?.noteSelector(selectors);
+  return selectors;
+}
+
+// An error that follows gets a hint.
+const orMissing = (element, selectors) => element ?? ((realm.missingElement = selectors), null);
+
+// A real page also holds its script element, and whatever else its author put there.
+function noteLookAmongChildren(parent) {
+  const inSkeleton =
+    parent === document ||
+    parent === skeleton[0] ||
+    parent === skeleton[1] ||
+    parent === skeleton[2];
+  if (inSkeleton) realm.steer("what else the page holds");
+}
+
+function childrenOf(node, attribute) {
+  noteLookAmongChildren(expect(node, Node));
+  return get(node, attribute);
+}
+
+const last = (nodes) => nodes[nodes.length - 1] ?? null;
+
+function siblingOf(node, attribute) {
+  noteLookAmongChildren(get(expect(node, Node), "parent"));
+  return get(node, attribute);
+}
+
+const setText = (node, text) => void call("dom.mutation.set_text_content", node, text);
+const textOrEmpty = (value) => (value === null ? "" : storable(value));
+const nodeOrNull = (value) => (value == null ? null : expect(value, Node));
+
+class Node extends Unconstructible {
+  get parentElement() {
+    const parent = get(expect(this, Node), "parent");
+    return is(parent, Element) ? parent : null;
   }
-
-  const storable = (value) =>
-    realm.factsOf(value) ? realm.require("dom/js/stored-text.js").storable(value) : `${value}`;
-
-  function selectorsOf(value) {
-    const selectors = `${value}`;
-    realm.storedText?.noteSelector(selectors);
-    return selectors;
+  get childNodes() {
+    const make = () => collections().nodeList(() => childrenOf(this, "children"));
+    return sameObject(this, "childNodes", make);
   }
-
-  // An error that follows gets a hint.
-  const orMissing = (element, selectors) => element ?? ((realm.missingElement = selectors), null);
-
-  // A real page also holds its script element, and whatever else its author put there.
-  function noteLookAmongChildren(parent) {
-    const inSkeleton =
-      parent === document ||
-      parent === skeleton[0] ||
-      parent === skeleton[1] ||
-      parent === skeleton[2];
-    if (inSkeleton) realm.steer("what else the page holds");
+  get firstChild() {
+    return childrenOf(this, "children")[0] ?? null;
   }
-
-  function childrenOf(node, attribute) {
-    noteLookAmongChildren(expect(node, Node));
-    return get(node, attribute);
+  get lastChild() {
+    return last(childrenOf(this, "children"));
   }
-
-  const last = (nodes) => nodes[nodes.length - 1] ?? null;
-
-  function siblingOf(node, attribute) {
-    noteLookAmongChildren(get(expect(node, Node), "parent"));
-    return get(node, attribute);
+  get previousSibling() {
+    return siblingOf(this, "previous_sibling");
   }
-
-  const setText = (node, text) => void call("dom.mutation.set_text_content", node, text);
-  const textOrEmpty = (value) => (value === null ? "" : storable(value));
-  const nodeOrNull = (value) => (value == null ? null : expect(value, Node));
-
-  class Node extends Unconstructible {
-    get parentElement() {
-      const parent = get(expect(this, Node), "parent");
-      return is(parent, Element) ? parent : null;
-    }
-    get childNodes() {
-      const make = () => collections().nodeList(() => childrenOf(this, "children"));
-      return sameObject(this, "childNodes", make);
-    }
-    get firstChild() {
-      return childrenOf(this, "children")[0] ?? null;
-    }
-    get lastChild() {
-      return last(childrenOf(this, "children"));
-    }
-    get previousSibling() {
-      return siblingOf(this, "previous_sibling");
-    }
-    get nextSibling() {
-      return siblingOf(this, "next_sibling");
-    }
-    get textContent() {
-      return childrenOf(this, "text_content");
-    }
-    set textContent(value) {
-      setText(expect(this, Node), storable(value ?? ""));
-    }
-    get nodeValue() {
-      return is(this, CharacterData) ? get(this, "data") : null;
-    }
-    set nodeValue(value) {
-      if (is(this, CharacterData)) setText(this, storable(value ?? ""));
-    }
-    get ownerDocument() {
-      return this === document ? null : document;
-    }
-    getRootNode() {
-      return get(expect(this, Node), "root");
-    }
-    cloneNode(subtree = false) {
-      return call("dom.nodes.clone", expect(this, Node), realm.isTruthy(subtree));
-    }
-    hasChildNodes() {
-      return childrenOf(this, "children").length > 0;
-    }
-    contains(other) {
-      return call("dom.nodes.contains", expect(this, Node), nodeOrNull(other));
-    }
-    appendChild(node) {
-      return call("dom.mutation.pre_insert", expect(node, Node), expect(this, Node), null);
-    }
-    insertBefore(node, child) {
-      const reference = nodeOrNull(child);
-      return call("dom.mutation.pre_insert", expect(node, Node), expect(this, Node), reference);
-    }
-    replaceChild(node, child) {
-      const parent = expect(this, Node);
-      return call("dom.mutation.replace_child", parent, expect(node, Node), expect(child, Node));
-    }
-    removeChild(child) {
-      return call("dom.mutation.remove_child", expect(this, Node), expect(child, Node));
-    }
+  get nextSibling() {
+    return siblingOf(this, "next_sibling");
   }
-  declare(Node, {
-    nodeType: "node_type",
-    nodeName: "node_name",
-    parentNode: "parent",
-    isConnected: "is_connected",
-  });
-  constants(Node, {
-    ELEMENT_NODE: 1,
-    ATTRIBUTE_NODE: 2,
-    TEXT_NODE: 3,
-    CDATA_SECTION_NODE: 4,
-    ENTITY_REFERENCE_NODE: 5,
-    ENTITY_NODE: 6,
-    PROCESSING_INSTRUCTION_NODE: 7,
-    COMMENT_NODE: 8,
-    DOCUMENT_NODE: 9,
-    DOCUMENT_TYPE_NODE: 10,
-    DOCUMENT_FRAGMENT_NODE: 11,
-    NOTATION_NODE: 12,
-    DOCUMENT_POSITION_DISCONNECTED: 1,
-    DOCUMENT_POSITION_PRECEDING: 2,
-    DOCUMENT_POSITION_FOLLOWING: 4,
-    DOCUMENT_POSITION_CONTAINS: 8,
-    DOCUMENT_POSITION_CONTAINED_BY: 16,
-    DOCUMENT_POSITION_IMPLEMENTATION_SPECIFIC: 32,
-  });
-
-  function nodesOrStrings(items) {
-    for (let i = 0; i < items.length; i++) if (!is(items[i], Node)) items[i] = storable(items[i]);
-    return items;
+  get textContent() {
+    return childrenOf(this, "text_content");
   }
-
-  function addChildren(parent, method, items) {
-    if (is(parent, CharacterData)) throw error("TypeError");
-    call("dom.mutation.add_children", expect(parent, Node), method, nodesOrStrings(items));
+  set textContent(value) {
+    setText(expect(this, Node), storable(value ?? ""));
   }
-
-  function addSiblings(node, method, items) {
-    call("dom.mutation.add_siblings", expect(node, Node), method, nodesOrStrings(items));
+  get nodeValue() {
+    return is(this, CharacterData) ? get(this, "data") : null;
   }
-
-  // What elements and character data share.
-  class ChildNode {
-    get previousElementSibling() {
-      return siblingOf(this, "previous_element_sibling");
-    }
-    get nextElementSibling() {
-      return siblingOf(this, "next_element_sibling");
-    }
-    before(...items) {
-      addSiblings(this, "before", items);
-    }
-    after(...items) {
-      addSiblings(this, "after", items);
-    }
-    replaceWith(...items) {
-      addSiblings(this, "replaceWith", items);
-    }
-    remove() {
-      if (get(expect(this, Node), "parent")) call("dom.mutation.remove", this);
-    }
+  set nodeValue(value) {
+    if (is(this, CharacterData)) setText(this, storable(value ?? ""));
   }
-
-  // What elements and the document share.
-  class LookUps {
-    getElementsByTagName(name) {
-      noteLookFor(expect(this, Node), name);
-      return liveList("dom.selectors.get_elements_by_tag_name", this, `${name}`);
-    }
-    getElementsByClassName(names) {
-      return liveList("dom.selectors.get_elements_by_class_name", expect(this, Node), `${names}`);
-    }
+  get ownerDocument() {
+    return this === document ? null : document;
   }
-  const liveList = (name, node, key) => collections().htmlCollection(() => call(name, node, key));
-
-  function include(Interface, Mixin) {
-    const members = Object.getOwnPropertyDescriptors(Mixin.prototype);
-    delete members.constructor;
-    Object.defineProperties(Interface.prototype, members);
+  getRootNode() {
+    return get(expect(this, Node), "root");
   }
-
-  // What elements, fragments and the document share.
-  class ParentNode {
-    get children() {
-      const make = () => collections().htmlCollection(() => childrenOf(this, "element_children"));
-      return sameObject(this, "children", make);
-    }
-    get childElementCount() {
-      return childrenOf(this, "element_children").length;
-    }
-    get firstElementChild() {
-      return childrenOf(this, "element_children")[0] ?? null;
-    }
-    get lastElementChild() {
-      return last(childrenOf(this, "element_children"));
-    }
-    append(...items) {
-      addChildren(this, "append", items);
-    }
-    prepend(...items) {
-      addChildren(this, "prepend", items);
-    }
-    replaceChildren(...items) {
-      addChildren(this, "replaceChildren", items);
-    }
-    querySelector(selectors) {
-      return orMissing(select(this, (selectors = `${selectors}`))[0], selectors);
-    }
-    querySelectorAll(selectors) {
-      const found = select(this, selectors);
-      return collections().nodeList(() => found);
-    }
+  cloneNode(subtree = false) {
+    return call("dom.nodes.clone", expect(this, Node), realm.isTruthy(subtree));
   }
-
-  function noteLookFor(node, selectors) {
-    if (/\*|\b(script|meta|title|style)\b/i.test(selectors)) noteLookAmongChildren(node);
+  hasChildNodes() {
+    return childrenOf(this, "children").length > 0;
   }
-
-  function select(node, selectors) {
-    noteLookFor(node, selectors);
-    return call("dom.selectors.query_selector_all", expect(node, Node), selectorsOf(selectors));
+  contains(other) {
+    return call("dom.nodes.contains", expect(this, Node), nodeOrNull(other));
   }
-
-  class CharacterData extends Node {
-    get data() {
-      return get(expect(this, CharacterData), "data");
-    }
-    set data(value) {
-      setText(expect(this, Node), textOrEmpty(value));
-    }
-    get length() {
-      return this.data.length;
-    }
-    appendData(data) {
-      this.data += `${data}`;
-    }
+  appendChild(node) {
+    return call("dom.mutation.pre_insert", expect(node, Node), expect(this, Node), null);
   }
-
-  // A script constructs these with `new`, too.
-  function nodeInterface(name, Parent) {
-    const Interface = class extends Parent {
-      constructor(data = "") {
-        const isOwn = new.target === interfaceObjects.get(Interface);
-        if (!isOwn) realm.unsupported(`a subclass of ${name}`);
-        const args = Parent === CharacterData ? [global, `${data}`] : [global];
-        return call(`dom.nodes.${name}`, ...args);
-      }
-    };
-    realm.define("name", name, Interface);
-    return Interface;
+  insertBefore(node, child) {
+    const reference = nodeOrNull(child);
+    return call("dom.mutation.pre_insert", expect(node, Node), expect(this, Node), reference);
   }
-  const Text = nodeInterface("Text", CharacterData);
-  const Comment = nodeInterface("Comment", CharacterData);
-  const DocumentFragment = nodeInterface("DocumentFragment", Node);
-
-  function validName(name) {
-    name = `${name}`.toLowerCase();
-    if (!/^[a-z_][\w.:-]*$/.test(name))
-      realm.unsupported(`the element or attribute name "${name}"`);
-    return name;
+  replaceChild(node, child) {
+    const parent = expect(this, Node);
+    return call("dom.mutation.replace_child", parent, expect(node, Node), expect(child, Node));
   }
-
-  const attribute = (element, name) =>
-    call("dom.mutation.get_attribute", expect(element, Element), `${name}`.toLowerCase());
-
-  function changeAttribute(element, name, value) {
-    call("dom.mutation.change_attribute", expect(element, Element), validName(name), value);
-    if (value && validName(name) === "id") realm.require("dom/js/named-access.js").add(value);
+  removeChild(child) {
+    return call("dom.mutation.remove_child", expect(this, Node), expect(child, Node));
   }
-
-  function attributeView(element, key) {
-    return sameObject(element, key, () =>
-      realm.require("dom/js/element-attributes.js")[key](element),
-    );
-  }
-
-  class Element extends Node {
-    get namespaceURI() {
-      return (expect(this, Element), HTML_NAMESPACE);
-    }
-    get innerHTML() {
-      return realm.unsupported("Element.innerHTML");
-    }
-    // Only for text with no markup in it.
-    set innerHTML(value) {
-      const facts = realm.factsOf(value);
-      const text = textOrEmpty(value);
-      if (/[<&\r\0]/.test(facts ? facts.value : text)) realm.unsupported("innerHTML with markup");
-      setText(expect(this, Element), text);
-    }
-    get classList() {
-      return attributeView(this, "classList");
-    }
-    getAttribute(name) {
-      return attribute(this, name);
-    }
-    hasAttribute(name) {
-      return attribute(this, name) !== null;
-    }
-    setAttribute(name, value) {
-      name = `${name}`;
-      changeAttribute(this, name, /^data-/i.test(name) ? storable(value) : `${value}`);
-    }
-    removeAttribute(name) {
-      changeAttribute(this, name, null);
-    }
-    toggleAttribute(name, force = undefined) {
-      const present = attribute(this, name) !== null;
-      const wanted = force === undefined ? !present : realm.isTruthy(force);
-      if (wanted !== present) changeAttribute(this, name, wanted ? "" : null);
-      return wanted;
-    }
-    closest(selectors) {
-      return call("dom.selectors.closest", expect(this, Element), selectorsOf(selectors));
-    }
-    matches(selectors) {
-      return call("dom.selectors.closest", expect(this, Element), selectorsOf(selectors)) === this;
-    }
-    getAttributeNames() {
-      return get(expect(this, Element), "attribute_names");
-    }
-    hasAttributes() {
-      return get(expect(this, Element), "attribute_names").length > 0;
-    }
-    insertAdjacentElement(where, element) {
-      return insertAdjacent(this, where, expect(element, Element));
-    }
-    insertAdjacentText(where, data) {
-      insertAdjacent(this, where, call("dom.nodes.Text", global, `${data}`));
-    }
-  }
-
-  function insertAdjacent(element, where, node) {
-    where = `${where}`.toLowerCase();
-    const beside = where === "beforebegin" || where === "afterend";
-    if (!beside && where !== "afterbegin" && where !== "beforeend") throw error("SyntaxError");
-    const parent = beside ? get(expect(element, Element), "parent") : expect(element, Element);
-    let child = where === "beforebegin" ? element : null;
-    if (where === "afterbegin") child = get(element, "children")[0];
-    if (where === "afterend") child = get(element, "next_sibling");
-    return parent && call("dom.mutation.pre_insert", node, parent, child);
-  }
-
-  function reflect(Interface, key, name = key) {
-    const read = function () {
-      return attribute(this, name) ?? "";
-    };
-    const write = function (value) {
-      changeAttribute(this, name, `${value}`);
-    };
-    realm.accessor(key, read, write, Interface.prototype);
-  }
-
-  // A member that only some kinds of element have.
-  function control(element, member, kinds) {
-    const name = get(expect(element, HTMLElement), "local_name");
-    return kinds.test(name) ? element : realm.unsupported(`${member} on a <${name}> element`);
-  }
-
-  class HTMLElement extends Element {
-    // What it gives depends on layout.
-    get innerText() {
-      return realm.open("browser", childrenOf(this, "text_content"), { shape: "lines" });
-    }
-    set innerText(value) {
-      const text = textOrEmpty(value);
-      if (/[\n\r]/.test(text)) realm.unsupported("innerText with a line break");
-      setText(expect(this, HTMLElement), text);
-    }
-    get style() {
-      const make = () => realm.require("dom/js/style.js").style(expect(this, HTMLElement));
-      return sameObject(this, "style", make);
-    }
-    set style(text) {
-      this.style.cssText = text;
-    }
-    get hidden() {
-      const value = attribute(this, "hidden");
-      return value?.toLowerCase() === "until-found" ? "until-found" : value !== null;
-    }
-    set hidden(value) {
-      if (typeof value === "string" && value) realm.unsupported("a string as hidden");
-      changeAttribute(this, "hidden", value ? "" : null);
-    }
-    get disabled() {
-      return attribute(control(this, "disabled", /^(button|input)$/), "disabled") !== null;
-    }
-    set disabled(value) {
-      changeAttribute(control(this, "disabled", /^(button|input)$/), "disabled", value ? "" : null);
-    }
-    get type() {
-      const type = attribute(control(this, "type", /^button$/), "type")?.toLowerCase();
-      return type === "button" || type === "reset" ? type : "submit";
-    }
-    set type(value) {
-      changeAttribute(control(this, "type", /^button$/), "type", `${value}`);
-    }
-    get dataset() {
-      return attributeView(this, "dataset");
-    }
-    click() {
-      run("html.user_interaction.click", expect(this, HTMLElement));
-    }
-  }
-
-  class Document extends Node {
-    constructor() {
-      realm.unsupported("new Document()");
-    }
-    get documentElement() {
-      return skeleton[0];
-    }
-    get head() {
-      return skeleton[1];
-    }
-    get body() {
-      return skeleton[2];
-    }
-    // It passes for undefined in every way but a strict comparison.
-    get all() {
-      return realm.open("browser", undefined, { unknown: true });
-    }
-    get defaultView() {
-      return global;
-    }
-    get readyState() {
-      realm.uses("page-load");
-      return get(document, "current_document_readiness");
-    }
-    createElement(name) {
-      return call("dom.nodes.create_element", global, validName(name));
-    }
-    createElementNS(namespace, name) {
-      name = `${name}`;
-      const isPlain =
-        `${namespace}` === HTML_NAMESPACE && name === validName(name) && !/:/.test(name);
-      if (!isPlain) realm.unsupported("an element that is not HTML's");
-      return call("dom.nodes.create_element", global, name);
-    }
-    createTextNode(data) {
-      return call("dom.nodes.Text", global, storable(data));
-    }
-    createComment(data) {
-      return call("dom.nodes.Comment", global, `${data}`);
-    }
-    createDocumentFragment() {
-      return call("dom.nodes.DocumentFragment", global);
-    }
-    createEvent(name) {
-      return createEvent(`${name}`);
-    }
-    getElementById(id) {
-      id = `${id}`;
-      return orMissing(call("dom.selectors.get_element_by_id", document, id), `#${id}`);
-    }
-  }
-  reflect(Element, "id");
-  reflect(Element, "className", "class");
-  reflect(HTMLElement, "title");
-  reflect(HTMLElement, "lang");
-  defineHandlers(HTMLElement, ["click", "input", "change"]);
-  defineHandlers(Document, ["click", "input", "change", "readystatechange"]);
-  include(CharacterData, ChildNode);
-  include(Element, ChildNode);
-  for (const Interface of [Element, DocumentFragment, Document]) include(Interface, ParentNode);
-  include(Element, LookUps);
-  include(Document, LookUps);
-
-  declare(CharacterData);
-  expose("Node", Node, "dom");
-  expose("Element", declare(Element, { tagName: "node_name", localName: "local_name" }), "dom");
-  for (const Interface of [Text, Comment, DocumentFragment, HTMLElement, Document]) {
-    expose(Interface.name, declare(Interface), "dom");
-  }
-
-  // A browser has a subclass for each kind of element and document.
-  for (const Interface of [HTMLElement, Document]) {
-    const vague = (value) => () => {
-      if (!realm.isPrinting) realm.steer("the exact class of a node");
-      return value;
-    };
-    realm.accessor(
-      "constructor",
-      vague(interfaceObjects.get(Interface)),
-      undefined,
-      Interface.prototype,
-    );
-    realm.accessor(Symbol.toStringTag, vague(Interface.name), undefined, Interface.prototype);
-  }
-
-  const document = get(global, "associated_document");
-  const skeleton = get(document, "skeleton");
-  realm.accessor("document", () => (realm.uses("dom"), document), undefined);
-
-  return { Node, document, sameObject, attribute, changeAttribute, noteLookAmongChildren };
+}
+declare(Node, {
+  nodeType: "node_type",
+  nodeName: "node_name",
+  parentNode: "parent",
+  isConnected: "is_connected",
 });
+constants(Node, {
+  ELEMENT_NODE: 1,
+  ATTRIBUTE_NODE: 2,
+  TEXT_NODE: 3,
+  CDATA_SECTION_NODE: 4,
+  ENTITY_REFERENCE_NODE: 5,
+  ENTITY_NODE: 6,
+  PROCESSING_INSTRUCTION_NODE: 7,
+  COMMENT_NODE: 8,
+  DOCUMENT_NODE: 9,
+  DOCUMENT_TYPE_NODE: 10,
+  DOCUMENT_FRAGMENT_NODE: 11,
+  NOTATION_NODE: 12,
+  DOCUMENT_POSITION_DISCONNECTED: 1,
+  DOCUMENT_POSITION_PRECEDING: 2,
+  DOCUMENT_POSITION_FOLLOWING: 4,
+  DOCUMENT_POSITION_CONTAINS: 8,
+  DOCUMENT_POSITION_CONTAINED_BY: 16,
+  DOCUMENT_POSITION_IMPLEMENTATION_SPECIFIC: 32,
+});
+
+function nodesOrStrings(items) {
+  for (let i = 0; i < items.length; i++) if (!is(items[i], Node)) items[i] = storable(items[i]);
+  return items;
+}
+
+function addChildren(parent, method, items) {
+  if (is(parent, CharacterData)) throw error("TypeError");
+  call("dom.mutation.add_children", expect(parent, Node), method, nodesOrStrings(items));
+}
+
+function addSiblings(node, method, items) {
+  call("dom.mutation.add_siblings", expect(node, Node), method, nodesOrStrings(items));
+}
+
+// What elements and character data share.
+class ChildNode {
+  get previousElementSibling() {
+    return siblingOf(this, "previous_element_sibling");
+  }
+  get nextElementSibling() {
+    return siblingOf(this, "next_element_sibling");
+  }
+  before(...items) {
+    addSiblings(this, "before", items);
+  }
+  after(...items) {
+    addSiblings(this, "after", items);
+  }
+  replaceWith(...items) {
+    addSiblings(this, "replaceWith", items);
+  }
+  remove() {
+    if (get(expect(this, Node), "parent")) call("dom.mutation.remove", this);
+  }
+}
+
+// What elements and the document share.
+class LookUps {
+  getElementsByTagName(name) {
+    noteLookFor(expect(this, Node), name);
+    return liveList("dom.selectors.get_elements_by_tag_name", this, `${name}`);
+  }
+  getElementsByClassName(names) {
+    return liveList("dom.selectors.get_elements_by_class_name", expect(this, Node), `${names}`);
+  }
+}
+const liveList = (name, node, key) => collections().htmlCollection(() => call(name, node, key));
+
+function include(Interface, Mixin) {
+  const members = Object.getOwnPropertyDescriptors(Mixin.prototype);
+  delete members.constructor;
+  Object.defineProperties(Interface.prototype, members);
+}
+
+// What elements, fragments and the document share.
+class ParentNode {
+  get children() {
+    const make = () => collections().htmlCollection(() => childrenOf(this, "element_children"));
+    return sameObject(this, "children", make);
+  }
+  get childElementCount() {
+    return childrenOf(this, "element_children").length;
+  }
+  get firstElementChild() {
+    return childrenOf(this, "element_children")[0] ?? null;
+  }
+  get lastElementChild() {
+    return last(childrenOf(this, "element_children"));
+  }
+  append(...items) {
+    addChildren(this, "append", items);
+  }
+  prepend(...items) {
+    addChildren(this, "prepend", items);
+  }
+  replaceChildren(...items) {
+    addChildren(this, "replaceChildren", items);
+  }
+  querySelector(selectors) {
+    return orMissing(select(this, (selectors = `${selectors}`))[0], selectors);
+  }
+  querySelectorAll(selectors) {
+    const found = select(this, selectors);
+    return collections().nodeList(() => found);
+  }
+}
+
+function noteLookFor(node, selectors) {
+  if (/\*|\b(script|meta|title|style)\b/i.test(selectors)) noteLookAmongChildren(node);
+}
+
+function select(node, selectors) {
+  noteLookFor(node, selectors);
+  return call("dom.selectors.query_selector_all", expect(node, Node), selectorsOf(selectors));
+}
+
+class CharacterData extends Node {
+  get data() {
+    return get(expect(this, CharacterData), "data");
+  }
+  set data(value) {
+    setText(expect(this, Node), textOrEmpty(value));
+  }
+  get length() {
+    return this.data.length;
+  }
+  appendData(data) {
+    this.data += `${data}`;
+  }
+}
+
+// A script constructs these with `new`, too.
+function nodeInterface(name, Parent) {
+  const Interface = class extends Parent {
+    constructor(data = "") {
+      const isOwn = new.target === interfaceObjects.get(Interface);
+      if (!isOwn) realm.unsupported(`a subclass of ${name}`);
+      const args = Parent === CharacterData ? [global, `${data}`] : [global];
+      return call(`dom.nodes.${name}`, ...args);
+    }
+  };
+  realm.define("name", name, Interface);
+  return Interface;
+}
+const Text = nodeInterface("Text", CharacterData);
+const Comment = nodeInterface("Comment", CharacterData);
+const DocumentFragment = nodeInterface("DocumentFragment", Node);
+
+function validName(name) {
+  name = `${name}`.toLowerCase();
+  if (!/^[a-z_][\w.:-]*$/.test(name)) realm.unsupported(`the element or attribute name "${name}"`);
+  return name;
+}
+
+const attribute = (element, name) =>
+  call("dom.mutation.get_attribute", expect(element, Element), `${name}`.toLowerCase());
+
+function changeAttribute(element, name, value) {
+  call("dom.mutation.change_attribute", expect(element, Element), validName(name), value);
+  if (value && validName(name) === "id") realm.require("dom/js/named-access.js").add(value);
+}
+
+function attributeView(element, key) {
+  return sameObject(element, key, () =>
+    realm.require("dom/js/element-attributes.js")[key](element),
+  );
+}
+
+class Element extends Node {
+  get namespaceURI() {
+    return (expect(this, Element), HTML_NAMESPACE);
+  }
+  get innerHTML() {
+    return realm.unsupported("Element.innerHTML");
+  }
+  // Only for text with no markup in it.
+  set innerHTML(value) {
+    const facts = realm.factsOf(value);
+    const text = textOrEmpty(value);
+    if (/[<&\r\0]/.test(facts ? facts.value : text)) realm.unsupported("innerHTML with markup");
+    setText(expect(this, Element), text);
+  }
+  get classList() {
+    return attributeView(this, "classList");
+  }
+  getAttribute(name) {
+    return attribute(this, name);
+  }
+  hasAttribute(name) {
+    return attribute(this, name) !== null;
+  }
+  setAttribute(name, value) {
+    name = `${name}`;
+    changeAttribute(this, name, /^data-/i.test(name) ? storable(value) : `${value}`);
+  }
+  removeAttribute(name) {
+    changeAttribute(this, name, null);
+  }
+  toggleAttribute(name, force = undefined) {
+    const present = attribute(this, name) !== null;
+    const wanted = force === undefined ? !present : realm.isTruthy(force);
+    if (wanted !== present) changeAttribute(this, name, wanted ? "" : null);
+    return wanted;
+  }
+  closest(selectors) {
+    return call("dom.selectors.closest", expect(this, Element), selectorsOf(selectors));
+  }
+  matches(selectors) {
+    return call("dom.selectors.closest", expect(this, Element), selectorsOf(selectors)) === this;
+  }
+  getAttributeNames() {
+    return get(expect(this, Element), "attribute_names");
+  }
+  hasAttributes() {
+    return get(expect(this, Element), "attribute_names").length > 0;
+  }
+  insertAdjacentElement(where, element) {
+    return insertAdjacent(this, where, expect(element, Element));
+  }
+  insertAdjacentText(where, data) {
+    insertAdjacent(this, where, call("dom.nodes.Text", global, `${data}`));
+  }
+}
+
+function insertAdjacent(element, where, node) {
+  where = `${where}`.toLowerCase();
+  const beside = where === "beforebegin" || where === "afterend";
+  if (!beside && where !== "afterbegin" && where !== "beforeend") throw error("SyntaxError");
+  const parent = beside ? get(expect(element, Element), "parent") : expect(element, Element);
+  let child = where === "beforebegin" ? element : null;
+  if (where === "afterbegin") child = get(element, "children")[0];
+  if (where === "afterend") child = get(element, "next_sibling");
+  return parent && call("dom.mutation.pre_insert", node, parent, child);
+}
+
+function reflect(Interface, key, name = key) {
+  const read = function () {
+    return attribute(this, name) ?? "";
+  };
+  const write = function (value) {
+    changeAttribute(this, name, `${value}`);
+  };
+  realm.accessor(key, read, write, Interface.prototype);
+}
+
+// A member that only some kinds of element have.
+function control(element, member, kinds) {
+  const name = get(expect(element, HTMLElement), "local_name");
+  return kinds.test(name) ? element : realm.unsupported(`${member} on a <${name}> element`);
+}
+
+class HTMLElement extends Element {
+  // What it gives depends on layout.
+  get innerText() {
+    return realm.open("browser", childrenOf(this, "text_content"), { shape: "lines" });
+  }
+  set innerText(value) {
+    const text = textOrEmpty(value);
+    if (/[\n\r]/.test(text)) realm.unsupported("innerText with a line break");
+    setText(expect(this, HTMLElement), text);
+  }
+  get style() {
+    const make = () => realm.require("dom/js/style.js").style(expect(this, HTMLElement));
+    return sameObject(this, "style", make);
+  }
+  set style(text) {
+    this.style.cssText = text;
+  }
+  get hidden() {
+    const value = attribute(this, "hidden");
+    return value?.toLowerCase() === "until-found" ? "until-found" : value !== null;
+  }
+  set hidden(value) {
+    if (typeof value === "string" && value) realm.unsupported("a string as hidden");
+    changeAttribute(this, "hidden", value ? "" : null);
+  }
+  get disabled() {
+    return attribute(control(this, "disabled", /^(button|input)$/), "disabled") !== null;
+  }
+  set disabled(value) {
+    changeAttribute(control(this, "disabled", /^(button|input)$/), "disabled", value ? "" : null);
+  }
+  get type() {
+    const type = attribute(control(this, "type", /^button$/), "type")?.toLowerCase();
+    return type === "button" || type === "reset" ? type : "submit";
+  }
+  set type(value) {
+    changeAttribute(control(this, "type", /^button$/), "type", `${value}`);
+  }
+  get dataset() {
+    return attributeView(this, "dataset");
+  }
+  click() {
+    run("html.user_interaction.click", expect(this, HTMLElement));
+  }
+}
+
+class Document extends Node {
+  constructor() {
+    realm.unsupported("new Document()");
+  }
+  get documentElement() {
+    return skeleton[0];
+  }
+  get head() {
+    return skeleton[1];
+  }
+  get body() {
+    return skeleton[2];
+  }
+  // It passes for undefined in every way but a strict comparison.
+  get all() {
+    return realm.open("browser", undefined, { unknown: true });
+  }
+  get defaultView() {
+    return global;
+  }
+  get readyState() {
+    realm.uses("page-load");
+    return get(document, "current_document_readiness");
+  }
+  createElement(name) {
+    return call("dom.nodes.create_element", global, validName(name));
+  }
+  createElementNS(namespace, name) {
+    name = `${name}`;
+    const isPlain =
+      `${namespace}` === HTML_NAMESPACE && name === validName(name) && !/:/.test(name);
+    if (!isPlain) realm.unsupported("an element that is not HTML's");
+    return call("dom.nodes.create_element", global, name);
+  }
+  createTextNode(data) {
+    return call("dom.nodes.Text", global, storable(data));
+  }
+  createComment(data) {
+    return call("dom.nodes.Comment", global, `${data}`);
+  }
+  createDocumentFragment() {
+    return call("dom.nodes.DocumentFragment", global);
+  }
+  createEvent(name) {
+    return createEvent(`${name}`);
+  }
+  getElementById(id) {
+    id = `${id}`;
+    return orMissing(call("dom.selectors.get_element_by_id", document, id), `#${id}`);
+  }
+}
+reflect(Element, "id");
+reflect(Element, "className", "class");
+reflect(HTMLElement, "title");
+reflect(HTMLElement, "lang");
+defineHandlers(HTMLElement, ["click", "input", "change"]);
+defineHandlers(Document, ["click", "input", "change", "readystatechange"]);
+include(CharacterData, ChildNode);
+include(Element, ChildNode);
+for (const Interface of [Element, DocumentFragment, Document]) include(Interface, ParentNode);
+include(Element, LookUps);
+include(Document, LookUps);
+
+declare(CharacterData);
+expose("Node", Node, "dom");
+expose("Element", declare(Element, { tagName: "node_name", localName: "local_name" }), "dom");
+for (const Interface of [Text, Comment, DocumentFragment, HTMLElement, Document]) {
+  expose(Interface.name, declare(Interface), "dom");
+}
+
+// A browser has a subclass for each kind of element and document.
+for (const Interface of [HTMLElement, Document]) {
+  const vague = (value) => () => {
+    if (!realm.isPrinting) realm.steer("the exact class of a node");
+    return value;
+  };
+  realm.accessor(
+    "constructor",
+    vague(interfaceObjects.get(Interface)),
+    undefined,
+    Interface.prototype,
+  );
+  realm.accessor(Symbol.toStringTag, vague(Interface.name), undefined, Interface.prototype);
+}
+
+const document = get(global, "associated_document");
+const skeleton = get(document, "skeleton");
+realm.accessor("document", () => (realm.uses("dom"), document), undefined);
+
+return { Node, document, sameObject, attribute, changeAttribute, noteLookAmongChildren };

@@ -1,4 +1,7 @@
-"""The model's JavaScript files, made ready for a realm to compile."""
+"""The model's JavaScript files, made ready for a realm to compile.
+
+Each is the body of a strict function of `realm`, and what it returns is what `require` gives.
+"""
 
 import re
 from functools import cache, lru_cache
@@ -47,6 +50,8 @@ def source_of(name: str, overrides: tuple[Override, ...]) -> str:
 @lru_cache(maxsize=256)
 def _source_of(name: str, overrides: tuple[Override, ...]) -> str:
     text = _text(name, overrides)
+    if not text.startswith("(function"):  # Those that targets evaluate too bring their own.
+        text = f'(function(realm){{"use strict";{text}\n}})'
     intrinsics = ",".join(sorted(set(_INTRINSIC.findall(text))))
     return f"{_PADDING}{RUNTIME}.loaded=({{{intrinsics}}})=>{text}"
 

@@ -1,29 +1,27 @@
 // The global object's own names, and two that cost nothing until a script reads them.
-(function (realm) {
-  "use strict";
-  const { global } = realm;
 
-  function replaceable(name, feature, read) {
-    const get = () => (realm.uses(feature), read());
-    realm.accessor(name, get, (value) => realm.define(name, value));
-  }
+const { global } = realm;
 
-  realm.accessor("window", () => (realm.uses("window"), global), undefined);
+function replaceable(name, feature, read) {
+  const get = () => (realm.uses(feature), read());
+  realm.accessor(name, get, (value) => realm.define(name, value));
+}
 
-  // What `this.name` finds in a method that was passed to a timer. It holds only strings.
-  let name;
-  realm.accessor(
-    "name",
-    () => name ?? (realm.uses("dom"), ""),
-    (value) => {
-      if (typeof value !== "string") realm.uses("dom");
-      name = `${value}`;
-    },
-  );
+realm.accessor("window", () => (realm.uses("window"), global), undefined);
 
-  replaceable("self", "window", () => global);
-  replaceable("DOMException", "events", () => realm.primordials.DOMException);
-  replaceable("event", "window-events", () => {
-    return realm.require("dom/js/bridge.js").get(global, "current_event") ?? undefined;
-  });
+// What `this.name` finds in a method that was passed to a timer. It holds only strings.
+let name;
+realm.accessor(
+  "name",
+  () => name ?? (realm.uses("dom"), ""),
+  (value) => {
+    if (typeof value !== "string") realm.uses("dom");
+    name = `${value}`;
+  },
+);
+
+replaceable("self", "window", () => global);
+replaceable("DOMException", "events", () => realm.primordials.DOMException);
+replaceable("event", "window-events", () => {
+  return realm.require("dom/js/bridge.js").get(global, "current_event") ?? undefined;
 });

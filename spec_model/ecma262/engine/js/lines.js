@@ -1,61 +1,59 @@
 // Lines of the script: the one that is running, and the one that each exception comes from.
-(function (realm) {
-  "use strict";
-  const MOST_PRIMITIVES = 1000;
 
-  // The engine's call sites, innermost first.
-  function frames() {
-    const limit = Error.stackTraceLimit;
-    let sites = [];
-    realm.onCallSites = (callSites) => (sites = callSites);
-    Error.stackTraceLimit = 200;
-    new Error();
-    Error.stackTraceLimit = limit;
-    realm.onCallSites = undefined;
-    return sites;
+const MOST_PRIMITIVES = 1000;
+
+// The engine's call sites, innermost first.
+function frames() {
+  const limit = Error.stackTraceLimit;
+  let sites = [];
+  realm.onCallSites = (callSites) => (sites = callSites);
+  Error.stackTraceLimit = 200;
+  new Error();
+  Error.stackTraceLimit = limit;
+  realm.onCallSites = undefined;
+  return sites;
+}
+
+// The innermost line that is a script's and not the model's.
+function among(sites) {
+  for (let i = 0; i < sites.length; i++) {
+    const line = sites[i].isNative() ? 0 : sites[i].getLineNumber();
+    if (line > 0 && line < realm.modelLines) return line;
   }
+}
 
-  // The innermost line that is a script's and not the model's.
-  function among(sites) {
-    for (let i = 0; i < sites.length; i++) {
-      const line = sites[i].isNative() ? 0 : sites[i].getLineNumber();
-      if (line > 0 && line < realm.modelLines) return line;
-    }
+const current = () => among(frames());
+
+// A subclass of this puts its private fields on any object.
+class Returning {
+  constructor(object) {
+    return object;
   }
+}
+class Located extends Returning {
+  #line;
+  static get = (object) => (#line in object ? object.#line : undefined);
+  static set = (object, line) => ((#line in object ? object : new Located(object)).#line = line);
+}
 
-  const current = () => among(frames());
+// A primitive has no identity, so equal ones share a line.
+let primitives = { __proto__: null };
+let count = 0;
+const isObject = (value) => Object(value) === value;
+const keyOf = (value) => (typeof value === "symbol" ? value : `${typeof value} ${value}`);
 
-  // A subclass of this puts its private fields on any object.
-  class Returning {
-    constructor(object) {
-      return object;
-    }
+const of = (value) => (isObject(value) ? Located.get(value) : primitives[keyOf(value)]);
+
+function note(value, line) {
+  if (!line) return;
+  if (isObject(value)) return Located.set(value, line);
+  if (!(keyOf(value) in primitives) && ++count % MOST_PRIMITIVES === 0) {
+    primitives = { __proto__: null };
   }
-  class Located extends Returning {
-    #line;
-    static get = (object) => (#line in object ? object.#line : undefined);
-    static set = (object, line) => ((#line in object ? object : new Located(object)).#line = line);
-  }
+  primitives[keyOf(value)] = line;
+}
 
-  // A primitive has no identity, so equal ones share a line.
-  let primitives = { __proto__: null };
-  let count = 0;
-  const isObject = (value) => Object(value) === value;
-  const keyOf = (value) => (typeof value === "symbol" ? value : `${typeof value} ${value}`);
+// A rejection passes down a chain of promises, and comes from where it began.
+const noteRejection = (reason) => of(reason) ?? note(reason, current());
 
-  const of = (value) => (isObject(value) ? Located.get(value) : primitives[keyOf(value)]);
-
-  function note(value, line) {
-    if (!line) return;
-    if (isObject(value)) return Located.set(value, line);
-    if (!(keyOf(value) in primitives) && ++count % MOST_PRIMITIVES === 0) {
-      primitives = { __proto__: null };
-    }
-    primitives[keyOf(value)] = line;
-  }
-
-  // A rejection passes down a chain of promises, and comes from where it began.
-  const noteRejection = (reason) => of(reason) ?? note(reason, current());
-
-  return { Returning, frames, among, current, of, note, noteRejection };
-});
+return { Returning, frames, among, current, of, note, noteRejection };
