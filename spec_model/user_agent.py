@@ -7,6 +7,7 @@ work to an event loop under test.
 from __future__ import annotations
 
 from collections.abc import Callable, Generator, Sequence
+from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal, Protocol, TypeAlias
 
 if TYPE_CHECKING:
@@ -15,18 +16,14 @@ if TYPE_CHECKING:
 WaitKind = Literal["timer", "rendering", "network", "user", "parser"]
 
 
+@dataclass(eq=False, slots=True)
 class Wait:
     """Steps in parallel wait for something outside. Once resumed, they queue a task on `source`."""
 
-    __slots__ = ("can_end", "kind", "label", "source")
-
-    def __init__(
-        self, kind: WaitKind, label: str, source: str, can_end: Callable[[], bool] = lambda: True
-    ) -> None:
-        self.kind = kind
-        self.label = label
-        self.source = source
-        self.can_end = can_end
+    kind: WaitKind
+    label: str
+    source: str
+    can_end: Callable[[], bool] = lambda: True
 
 
 class TimedWait(Wait):
@@ -66,12 +63,15 @@ class UserAgent(Protocol):
 
     def microtask_was_queued(self, microtask: Task) -> None:
         """Take note of a new microtask."""
+        return
 
     def timer_was_requested(self, timeout: int) -> None:
         """Take note of a new timer's delay, before any step has raised it."""
+        return
 
     def stack_was_emptied(self) -> None:
         """Take note that no script is running any more. A checkpoint follows."""
+        return
 
     def takes_another_turn(self) -> bool:
         """Let work in parallel go on. False once nothing more can happen."""

@@ -3,6 +3,9 @@
 from collections.abc import Sequence
 from typing import Any, NamedTuple, Protocol, TypeVar
 
+MOST_SHOWN = 40
+"""Entries of one queue in a snapshot."""
+
 
 class Option(Protocol):
     """One thing that may happen next."""

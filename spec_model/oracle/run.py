@@ -25,6 +25,8 @@ from spec_model.session import Session
 # On a real clock the slack starts here, in milliseconds, and grows as delay adds up.
 REAL_SLACK = 10
 _TURNS_PER_MILLISECOND = 20_000
+# Time creeps only after this many clock readings in one task, or tasks in a row with no wait.
+FREE_READINGS, FREE_SPINS = 256, 1000
 
 LIMITS_OF_A_RUN = ("tasks", "microtasks", "fuel", "log_length", "memory")
 

@@ -47,7 +47,9 @@ def is_stateless(source: str, features: set[str], budget: Budget) -> bool:
         return False
     _, root = syntax.parse(syntax.clean(source), "script", budget)
     declared = {
-        _text(node) for node in syntax.find(root, _DECLARATIONS) if node.type == "identifier"
+        syntax.text_of(node)
+        for node in syntax.find(root, _DECLARATIONS)
+        if node.type == "identifier"
     }
     variables = declared - (GLOBALS.keys() - {"event", "name"}) - {"eval", "arguments"}
     stack = [(root, False)]
@@ -70,7 +72,7 @@ def _is_harmless(node: Node, in_function: bool, variables: set[str]) -> bool:
         return index.type == "number" or is_remainder
     if not kind.endswith(("identifier", "identifier_pattern")):
         return True
-    name = _text(node)
+    name = syntax.text_of(node)
     if name in _SET_UP_CALLS:
         callee = node.parent if kind == "property_identifier" else node
         return not in_function and callee is not None and _is_called(callee)
@@ -79,7 +81,3 @@ def _is_harmless(node: Node, in_function: bool, variables: set[str]) -> bool:
 
 def _is_called(node: Node) -> bool:
     return node.parent is not None and node.parent.child_by_field_name("function") == node
-
-
-def _text(node: Node) -> str:
-    return (node.text or b"").decode()

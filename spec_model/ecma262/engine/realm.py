@@ -38,8 +38,6 @@ _NOT_KEPT = frozenset(
 """Host functions too busy for the realm to keep their arguments: the host must hold these outside
 any reference cycle."""
 
-_Object = _quickjs.Object
-
 
 def _crossing(value: object) -> object:
     """The binding keeps only the low 32 bits of an integer."""
@@ -138,7 +136,7 @@ class Realm:
             self.running = False
         if self._stopped:
             raise self._stopped
-        if type(result) is _Object:
+        if type(result) is _quickjs.Object:
             self._kept.append(result)
         if self._threw:
             self._threw = False
@@ -220,7 +218,7 @@ class Realm:
                 function = self._functions.get(name) or self._look_up(name)
                 if name not in _NOT_KEPT:
                     for each in args:
-                        if type(each) is _Object:
+                        if type(each) is _quickjs.Object:
                             self._kept.append(each)
                 result = function(*args)
                 if result is None:

@@ -4,7 +4,7 @@ import re
 
 from tree_sitter import Node
 
-from spec_model.ecma262.lowering.syntax import ancestors, field, find, is_async
+from spec_model.ecma262.lowering.syntax import ancestors, field, find, is_async, text_of
 
 _LEAVES = ("identifier", "number", "true", "false", "this", "string", "property_identifier")
 _PLAIN_FUNCTIONS = ("function_declaration", "function_expression", "arrow_function")
@@ -33,10 +33,6 @@ def is_reflective(code: bytes, root: Node) -> bool:
     return False
 
 
-def _text(node: Node) -> bytes:
-    return node.text or b""
-
-
 def _short_circuits(node: Node) -> bool:
     return node.type == "binary_expression" and field(node, "operator").type in ("&&", "||", "??")
 
@@ -45,36 +41,36 @@ def probed(root: Node, names: frozenset[str], words: frozenset[str]) -> frozense
     """Those of `names` whose existence as globals the script may test without an error."""
     holds_global = not words.isdisjoint({"globalThis", "window", "self", "this"})
     patterns = '(unary_expression operator: "typeof")' + "(property_identifier)" * holds_global
-    tested = (_text(node).removeprefix(b"typeof").strip(b"() \n") for node in find(root, patterns))
-    return names.intersection(name.decode() for name in tested)
+    tested = (text_of(node).removeprefix("typeof").strip("() \n") for node in find(root, patterns))
+    return names.intersection(tested)
 
 
 def endless_functions(nodes: list[Node]) -> set[Node]:
     """The functions that do nothing but call each other, so that no script can tell how deep the
     stack was when it overflowed."""
-    calls: dict[bytes, tuple[Node, set[bytes]]] = {}
+    calls: dict[str, tuple[Node, set[str]]] = {}
     for function in nodes:
         if function.type not in _PLAIN_FUNCTIONS or function.descendant_count > 60:
             continue
-        if b"." not in _text(function) and (callees := _only_calls(function)):
+        if "." not in text_of(function) and (callees := _only_calls(function)):
             name = function.child_by_field_name("name")
             name = name or next(ancestors(function)).child_by_field_name("name")
             if name and not is_async(function):
-                calls[_text(name)] = function, callees
+                calls[text_of(name)] = function, callees
     while leaving := [key for key, (_, callees) in calls.items() if not callees <= calls.keys()]:
         for caller in leaving:
             del calls[caller]
     return {function for function, _ in calls.values()}
 
 
-def _only_calls(function: Node) -> set[bytes]:
+def _only_calls(function: Node) -> set[str]:
     """The names that a function calls, if it has no branch and no other effect."""
     callees = set()
     pending = [field(function, "body")]
     while pending:
         node = pending.pop()
         if node.type == "call_expression" and field(node, "function").type == "identifier":
-            callees.add(_text(field(node, "function")))
+            callees.add(text_of(field(node, "function")))
             pending += field(node, "arguments").named_children
         elif (
             (node.type == "binary_expression" and not _short_circuits(node))

@@ -4,7 +4,7 @@ import re
 
 from tree_sitter import Node
 
-from spec_model.ecma262.lowering.syntax import field, text_of
+from spec_model.ecma262.lowering.syntax import bare, field, text_of
 from spec_model.ecma262.script import HIDDEN, RUNTIME
 
 _BOUND = frozenset({"number", "binary_expression", "parenthesized_expression", "identifier"})
@@ -15,7 +15,7 @@ def skip_code(loop: Node) -> str | None:
     """An expression that moves the loop's variables on to its last turns, if it only counts."""
     if loop.type == "for_in_statement" or loop.descendant_count > _LARGEST:
         return None
-    condition = _bare(field(loop, "condition"))
+    condition = bare(field(loop, "condition"))
     counter, bound = condition, "0"
     if condition.type == "binary_expression":
         if field(condition, "operator").type not in ("<", "<=", ">", ">=", "!=", "!=="):
@@ -40,19 +40,13 @@ def skip_code(loop: Node) -> str | None:
     return f"({turns}=>{{if({turns}){moves}}})({RUNTIME}.skip({bound},{state}))"
 
 
-def _bare(node: Node) -> Node:
-    while node.type in ("parenthesized_expression", "expression_statement"):
-        node = node.named_children[0]
-    return node
-
-
 def _is_arithmetic(node: Node) -> bool:
     return node.type in _BOUND and all(map(_is_arithmetic, node.named_children))
 
 
 def _add_steps(node: Node, steps: dict[str, int]) -> bool:
     """False if the statement does anything but add whole numbers to variables."""
-    node = _bare(node)
+    node = bare(node)
     if node.type in ("statement_block", "empty_statement", "sequence_expression"):
         return all(_add_steps(child, steps) for child in node.named_children)
     if node.type not in ("update_expression", "augmented_assignment_expression"):

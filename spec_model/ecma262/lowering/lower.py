@@ -16,8 +16,6 @@ from spec_model.ecma262.script import HIDDEN, RUNTIME, Goal, Mode, Script
 from spec_model.errors import NeedsModule, Unsupported
 from spec_model.limits import Budget
 
-__all__ = ["Script", "lower"]
-
 _WORD = re.compile(r"[\w$]+")
 _INTRINSIC = r"\b(?:Array|Boolean|Error|Map|Number|Object|Reflect|RegExp|Set|String|parse\w+)"
 _UNFORGEABLE = frozenset({"document", "location", "top", "window"})

@@ -6,9 +6,9 @@ from tree_sitter import Node
 
 from spec_model.ecma262.engine import regexp
 from spec_model.ecma262.engine.modules import module_called, name_of
-from spec_model.ecma262.lowering import analysis, counted_loops
+from spec_model.ecma262.lowering import analysis, counted_loops, syntax
 from spec_model.ecma262.lowering.splices import Splices
-from spec_model.ecma262.lowering.syntax import FUNCTIONS, LOOPS, field, find, located, start_of_body
+from spec_model.ecma262.lowering.syntax import FUNCTIONS, LOOPS, bare, field, find, located
 from spec_model.ecma262.script import FUEL, HIDDEN, RUNTIME, Goal
 from spec_model.errors import Unsupported
 
@@ -80,7 +80,7 @@ class Rewrite:
         body = field(node, "body")
         enter = f"{RUNTIME}.endless();{_ENTER}" if node in self.endless else _ENTER
         if body.type == "statement_block":
-            self.splices.insert(start_of_body(body)[0], ";" + enter)
+            self.splices.insert(syntax.start_of_body(body)[0], ";" + enter)
         else:
             self.splices.insert(body.start_byte, f"{{{enter}return(")
             self.splices.close_expression(node, ")}")
@@ -143,11 +143,9 @@ class Rewrite:
             self.splices.close(constructor.end_byte, ")")
 
     def visit_call_expression(self, node: Node) -> None:
-        callee, arguments = field(node, "function"), field(node, "arguments")
+        callee, arguments = bare(field(node, "function")), field(node, "arguments")
         if arguments.type != "arguments":
             return
-        while callee.type == "parenthesized_expression":
-            callee = callee.named_children[0]
         if callee.type == "identifier" and self.splices.of(callee) == "eval":
             if not node.child_by_field_name("optional_chain") and arguments.named_children:
                 self.direct_eval(node, arguments.named_children[0])

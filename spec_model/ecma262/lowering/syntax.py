@@ -83,6 +83,12 @@ def text_of(node: Node) -> str:
     return (node.text or b"").decode()
 
 
+def bare(node: Node) -> Node:
+    while node.type in ("parenthesized_expression", "expression_statement"):
+        node = node.named_children[0]
+    return node
+
+
 def start_of_body(block: Node) -> tuple[int, bool]:
     """The offset after a body's directives, and whether they make it strict."""
     offset, strict = (0 if block.type == "program" else block.start_byte + 1), False

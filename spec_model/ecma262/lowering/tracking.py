@@ -10,10 +10,10 @@ import re
 
 from tree_sitter import Node
 
-from spec_model.ecma262.lowering import analysis, counted_loops, effects
+from spec_model.ecma262.lowering import analysis, counted_loops, effects, syntax
 from spec_model.ecma262.lowering.closed_values import ClosedValues
 from spec_model.ecma262.lowering.splices import Splices
-from spec_model.ecma262.lowering.syntax import FUNCTIONS, LOOPS, field, find, start_of_body, text_of
+from spec_model.ecma262.lowering.syntax import FUNCTIONS, LOOPS, bare, field, find, text_of
 from spec_model.ecma262.script import HIDDEN, RUNTIME
 
 _ARITHMETIC = {
@@ -84,10 +84,8 @@ class _Tracking:
             self.call(name, node)
 
     def condition(self, node: Node) -> None:
-        if node.type == "parenthesized_expression":
-            node = node.named_children[0]
-        self.decision(node)
-        self.unless_closed("truth", node)
+        self.decision(bare(node))
+        self.unless_closed("truth", bare(node))
 
     def decision(self, node: Node) -> None:
         if self.decisions:
@@ -119,9 +117,7 @@ class _Tracking:
                 turn = f"if(!{RUNTIME}.decide({node.end_byte},1));else "
                 self.splices.insert(field(node, "body").start_byte, turn)
         elif not effects.is_unconditional(node):
-            condition = field(node, "condition")
-            if condition.type in ("parenthesized_expression", "expression_statement"):
-                condition = condition.named_children[0]
+            condition = bare(field(node, "condition"))
             if effects.changes_nothing(node):
                 self.unless_closed("truth", condition)
             else:
@@ -148,7 +144,7 @@ class _Tracking:
         elif self.has_watches:
             announce = f"{RUNTIME}.watch&&{RUNTIME}.effect()"
             if is_block:
-                self.splices.insert(start_of_body(body)[0], f";{announce};")
+                self.splices.insert(syntax.start_of_body(body)[0], f";{announce};")
             else:
                 self.splices.wrap(body, f"{RUNTIME}.id(({announce},", "))")
         if _is_a_conversion(node):
@@ -195,8 +191,8 @@ class _Tracking:
             return
         if operator.type == "!":
             self.call("truth", argument)
-        elif operator.type == "typeof" and (name := _name(argument)):
-            self.splices.wrap(node, f"{RUNTIME}.typeOfName(", f",()=>{name})")
+        elif operator.type == "typeof" and (name := bare(argument)).type == "identifier":
+            self.splices.wrap(node, f"{RUNTIME}.typeOfName(", f",()=>{text_of(name)})")
         elif function := _UNARY.get(operator.type):
             self.splices.wrap(node, f"{RUNTIME}.{function}(", ")")
             self.splices.replace_node(operator, "")
@@ -238,12 +234,6 @@ class _Tracking:
             return
         if name in ("Object", "WeakRef") or name.endswith("Array"):
             self.unless_closed("exact", argument)
-
-
-def _name(node: Node) -> str | None:
-    while node.type == "parenthesized_expression":
-        node = node.named_children[0]
-    return text_of(node) if node.type == "identifier" else None
 
 
 def _can_be_read_twice(target: Node) -> bool:

@@ -122,6 +122,6 @@ def _between_tasks(
             return _SOURCE_RULES.get(got.source, "source-order"), f"{why}, where {line} is first."
     if got.source in _SOURCE_RULES:
         return _SOURCE_RULES[got.source], f"The task that prints {got_line} cannot run yet."
-    if got.task and got.task.document and type(got.task.document).__name__ == "NamedDocument":
+    if got.task and got.task.kind == "queued callback" and got.task.document:
         return "first-runnable", f"The task that prints {got_line} is not runnable yet."
     return "cause-before-effect", f"The task that prints {got_line} waits for another task."

@@ -6,6 +6,7 @@ from itertools import islice
 from typing import TYPE_CHECKING, Any
 
 from spec_model.errors import BadProgram
+from spec_model.oracle.choices import MOST_SHOWN
 from spec_model.oracle.html.blame import WindowOrigin, blame
 from spec_model.oracle.html.user_agent import OracleUserAgent
 from spec_model.oracle.run import Run
@@ -13,9 +14,6 @@ from spec_model.oracle.run import Run
 if TYPE_CHECKING:
     from spec_model.html.event_loop import Task
     from spec_model.html.page import Page
-
-_SHOWN = 40
-"""The most entries of one queue that a trace shows."""
 
 
 class WindowHost:
@@ -52,14 +50,17 @@ class WindowHost:
 
     def snapshot(self) -> dict[str, object]:
         loop, user_agent, name = self.page.event_loop, self.user_agent, self._name
-        waits = [*islice(user_agent.timeouts.pending.values(), _SHOWN), *user_agent.waits[:_SHOWN]]
+        waits = [
+            *islice(user_agent.timeouts.pending.values(), MOST_SHOWN),
+            *user_agent.waits[:MOST_SHOWN],
+        ]
         running = loop.currently_running_task
         return {
             "queues": {
-                source: [name(task) for task in islice(queue, _SHOWN)]
+                source: [name(task) for task in islice(queue, MOST_SHOWN)]
                 for source, queue in loop.task_queues.items()
             },
-            "microtasks": [name(task) for task in islice(loop.microtask_queue, _SHOWN)],
+            "microtasks": [name(task) for task in islice(loop.microtask_queue, MOST_SHOWN)],
             "flag": loop.performing_a_microtask_checkpoint,
             "running": running and name(running),
             "parallel": [

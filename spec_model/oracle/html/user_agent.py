@@ -19,8 +19,8 @@ from spec_model.oracle.choices import AnyOf, Option
 from spec_model.oracle.html.clock import WindowClock
 from spec_model.oracle.html.entry import Entry
 from spec_model.oracle.html.timeouts import Timeouts, timeout_of, unblocked
-from spec_model.oracle.run import Run
-from spec_model.user_agent import InParallel, TimedWait
+from spec_model.oracle.run import FREE_READINGS, FREE_SPINS, Run
+from spec_model.user_agent import InParallel, TimedWait, UserAgent
 
 if TYPE_CHECKING:
     from spec_model.html.event_loop import EventLoop, Task, TaskQueue
@@ -28,9 +28,6 @@ if TYPE_CHECKING:
 FRAME = 1000 / 60
 _USUAL_WAIT = {"parser": 0, "network": 5, "user": 1000}
 
-# Time creeps only after this many clock readings in one task, or tasks in a chain at one instant.
-_FREE_READINGS = 256
-_FREE_SPINS = 1000
 _MANY_ENTRIES = 5000
 
 # The browser may end or put off an idle period at will. So an idle task holds back neither the
@@ -44,7 +41,7 @@ _MESSAGES = ("deliver window message", "deliver port message", "deliver broadcas
 _usual_order = attrgetter("ready", "serial")
 
 
-class OracleUserAgent:
+class OracleUserAgent(UserAgent):
     event_loop: EventLoop
 
     def __init__(self, run: Run) -> None:
@@ -73,7 +70,7 @@ class OracleUserAgent:
 
     def read_clock(self) -> float:
         self._readings += 1
-        if self._readings > _FREE_READINGS:
+        if self._readings > FREE_READINGS:
             self._creep(1 + self._readings // 10_000)
         return self.reading
 
@@ -116,15 +113,6 @@ class OracleUserAgent:
         self.entries[task] = entry
         if len(self.entries) > self.run.budget.limits.tasks:
             raise self.run.budget.exceeded("tasks", "Too many tasks: the program may never end")
-
-    def microtask_was_queued(self, microtask: Task) -> None:
-        pass
-
-    def timer_was_requested(self, timeout: int) -> None:
-        pass
-
-    def stack_was_emptied(self) -> None:
-        pass
 
     def takes_another_turn(self) -> bool:
         if self.current and not self.current.parent and not self.run.may_use("page-load"):
@@ -288,7 +276,7 @@ class OracleUserAgent:
                     self.run.horizon = max(self.run.horizon, self.reading)
                 entry.spins = 0
             self.run.drift += 0.25
-        if entry.spins > _FREE_SPINS and (
+        if entry.spins > FREE_SPINS and (
             len(self.timeouts.pending) > (entry.task is None)
             or self.waits
             or "clock" in self.run.features

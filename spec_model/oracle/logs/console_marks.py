@@ -74,7 +74,7 @@ class Kind(Enum):
 
 
 @dataclass(frozen=True)
-class Line:
+class CopiedLine:
     number: int
     """Its place in the copy, from 1."""
     text: str
@@ -112,7 +112,7 @@ class Marks:
     def is_printed(self, text: str) -> bool:
         return key(text) in self._printed
 
-    def readings(self, copy: list[str]) -> Iterator[tuple[Style, list[Line], int]]:
+    def readings(self, copy: list[str]) -> Iterator[tuple[Style, list[CopiedLine], int]]:
         """Each style that may be the copy's, the likeliest first, with what `_read` gives."""
         strange = [text[:_LONGEST] for text in copy if not self.is_printed(text)]
         styles = [Style("before")]
@@ -131,13 +131,13 @@ class Marks:
                 others.append(replace(style, times=False))
             yield from ((other, *self._read(copy, other)) for other in others)
 
-    def _read(self, copy: list[str], style: Style) -> tuple[list[Line], int]:
+    def _read(self, copy: list[str], style: Style) -> tuple[list[CopiedLine], int]:
         """The lines that may be the program's, and how many inputs are echoed."""
-        lines: list[Line] = []
+        lines: list[CopiedLine] = []
         for number, text in enumerate(copy, 1):
             if text.strip() or self.is_printed(""):
                 echoing = bool(lines) and self._is_echo(lines[-1])
-                lines.append(self._peel(Line(number, text), style, echoing))
+                lines.append(self._peel(CopiedLine(number, text), style, echoing))
         inputs = sum(line.kind == Kind.INPUT for line in lines)
         lines = self._with_positions_attached(self._without_stacks(lines))
         lines = self._with_results_on_one_line([line for line in lines if line.kind == Kind.TEXT])
@@ -145,14 +145,14 @@ class Marks:
             lines = self._with_arguments_joined(lines)
         return lines, inputs
 
-    def _peel(self, line: Line, style: Style, echoing: bool) -> Line:
+    def _peel(self, line: CopiedLine, style: Style, echoing: bool) -> CopiedLine:
         """Take off one layer after another, until what is left is a line of the program's."""
 
         def is_bare(text: str) -> bool:
             """Whether nothing but a position is left to take off."""
             if self.is_printed(text) or len(text) > _LONGEST:
                 return self.is_printed(text)
-            inner = self._without_position(Line(0, text), style)
+            inner = self._without_position(CopiedLine(0, text), style)
             return inner is not None and self.is_printed(inner.text)
 
         text = line.text
@@ -184,7 +184,7 @@ class Marks:
             line = replace(line, text=self._coloured.get(key(line.text), line.text))
         return line
 
-    def _is_echo(self, line: Line) -> bool:
+    def _is_echo(self, line: CopiedLine) -> bool:
         return line.kind in (Kind.INPUT, Kind.ASIDE) and bool(line.text)
 
     def _is_source(self, text: str, expected: bool) -> bool:
@@ -194,7 +194,7 @@ class Marks:
         # Firefox cuts a long input short.
         return code in self._source or (expected and code.removesuffix("…") in self._source)
 
-    def _without_position(self, line: Line, style: Style) -> Line | None:
+    def _without_position(self, line: CopiedLine, style: Style) -> CopiedLine | None:
         text, count = line.text, None
         if (match := _SAFARI.fullmatch(text)) and (match["place"] or not _AFTER.search(text)):
             text, count = match["text"], match["count"]
@@ -220,7 +220,7 @@ class Marks:
             return None
         return replace(line, text=text, placed=True, count=int(count or 1))
 
-    def _without_typed_count(self, line: Line) -> Line:
+    def _without_typed_count(self, line: CopiedLine) -> CopiedLine:
         for form in _TYPED_COUNTS:
             if (match := form.fullmatch(line.text.strip())) and self.is_printed(match["text"]):
                 count = int(match["count"].translate(_CIRCLED))
@@ -228,7 +228,7 @@ class Marks:
                 return replace(line, text=match["text"], count=count, doubt=doubt)
         return line
 
-    def _without_stacks(self, lines: list[Line]) -> list[Line]:
+    def _without_stacks(self, lines: list[CopiedLine]) -> list[CopiedLine]:
         """A console shows where a warning came from. An uncaught error keeps its frames."""
         frames = [
             line.kind == Kind.TEXT
@@ -236,7 +236,7 @@ class Marks:
             and bool(_CONSOLE_FRAME.fullmatch(line.text[:_LONGEST]))
             for line in lines
         ]
-        kept: list[Line] = []
+        kept: list[CopiedLine] = []
         uncaught = False
         for at, line in enumerate(lines):
             between = 0 < at < len(lines) - 1 and frames[at - 1] and frames[at + 1]
@@ -249,7 +249,7 @@ class Marks:
             kept.append(line)
         return kept
 
-    def _with_positions_attached(self, lines: list[Line]) -> list[Line]:
+    def _with_positions_attached(self, lines: list[CopiedLine]) -> list[CopiedLine]:
         """A position on a line of its own belongs to the line below, or else to the one above."""
         shown = [line for line in lines if line.kind in (Kind.TEXT, Kind.POSITION)]
         places = [at for at, line in enumerate(shown) if line.kind == Kind.POSITION]
@@ -263,12 +263,12 @@ class Marks:
                     shown[owner] = replace(shown[owner], placed=True)
                     continue
             if self.is_printed(""):
-                shown[at] = Line(shown[at].number, "", placed=True)
+                shown[at] = CopiedLine(shown[at].number, "", placed=True)
         return shown
 
-    def _with_results_on_one_line(self, lines: list[Line]) -> list[Line]:
+    def _with_results_on_one_line(self, lines: list[CopiedLine]) -> list[CopiedLine]:
         """Node's REPL spreads a timer or a promise over several."""
-        joined: list[Line] = []
+        joined: list[CopiedLine] = []
         is_open = False
         for line in lines:
             if is_open:
@@ -280,9 +280,9 @@ class Marks:
                 is_open &= not self.is_printed(line.text)
         return lines if is_open else joined
 
-    def _with_arguments_joined(self, lines: list[Line]) -> list[Line]:
+    def _with_arguments_joined(self, lines: list[CopiedLine]) -> list[CopiedLine]:
         """In a copy from Firefox, an object among the arguments has a line to itself."""
-        joined: list[Line] = []
+        joined: list[CopiedLine] = []
         for line in lines:
             last = joined[-1] if joined and not joined[-1].placed else None
             if last and (

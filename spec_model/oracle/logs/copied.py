@@ -9,7 +9,7 @@ import tree_sitter_javascript
 from tree_sitter import Language, Parser
 
 from spec_model.answers import Judgement, Verdict
-from spec_model.oracle.logs.console_marks import Line, Marks, Style, key
+from spec_model.oracle.logs.console_marks import CopiedLine, Marks, Style, key
 
 Judge = Callable[[list[str]], Judgement]
 
@@ -65,10 +65,10 @@ def with_remark(judgement: Judgement, remark: str) -> Judgement:
 
 @dataclass(frozen=True)
 class _Reading:
-    lines: list[Line]
+    lines: list[CopiedLine]
     """With each repeat written out."""
     judgement: Judgement
-    results: tuple[Line, ...] = ()
+    results: tuple[CopiedLine, ...] = ()
     """Lines that were taken for the value of an input."""
     doubt: str = ""
     """Why a pass would rest on a guess."""
@@ -84,7 +84,7 @@ class _Reader:
         self.judge = judge
         self.source = source
         self.marks = Marks([*literal.nearest, *literal.expected], source)
-        lines = [Line(number, text) for number, text in enumerate(copy, 1)]
+        lines = [CopiedLine(number, text) for number, text in enumerate(copy, 1)]
         lines = [line for line in lines if line.text.strip() or self.marks.is_printed("")]
         self.literal = _Reading(lines, literal)
         self.verdicts = {tuple(map(key, self.literal.texts)): literal}
@@ -120,7 +120,7 @@ class _Reader:
             remark += f". In the copy, the wrong line is line {reading.lines[at - 1].number}"
         return with_remark(reading.judgement, f"{remark}.")
 
-    def _try(self, lines: list[Line], results: list[Line], doubt: str = "") -> _Reading:
+    def _try(self, lines: list[CopiedLine], results: list[CopiedLine], doubt: str = "") -> _Reading:
         dropped = {line.number for line in results}
         kept = [line for line in lines if line.number not in dropped for _ in range(line.count)]
         texts = [line.text for line in kept]
@@ -133,7 +133,9 @@ class _Reader:
             )
         return _Reading(kept, self.verdicts[name], tuple(results), doubt)
 
-    def _with_positions(self, lines: list[Line], inputs: int, style: Style) -> Iterator[_Reading]:
+    def _with_positions(
+        self, lines: list[CopiedLine], inputs: int, style: Style
+    ) -> Iterator[_Reading]:
         """A value with no position is the console's, but a selection can miss the outermost."""
         values = [line for line in lines if not line.placed and _is_a_value(line.text)]
         edge = lines[0 if style.side == "before" else -1]
@@ -167,7 +169,7 @@ class _Reader:
         )
         yield self._try(lines, results[:-1], "" if last is edge else doubt)
 
-    def _without_positions(self, lines: list[Line], inputs: int) -> Iterator[_Reading]:
+    def _without_positions(self, lines: list[CopiedLine], inputs: int) -> Iterator[_Reading]:
         """Only a line that is left over can be the console's."""
         usual = [line for line in lines if _USUAL_RESULT.fullmatch(line.text.strip())]
         results = [line for line in usual if not self.marks.is_printed(line.text)]
@@ -177,12 +179,14 @@ class _Reader:
         yield (reading := self._try(lines, []))
         yield from self._dropping_more(lines, reading, inputs)
 
-    def _dropping_more(self, lines: list[Line], reading: _Reading, most: int) -> Iterator[_Reading]:
+    def _dropping_more(
+        self, lines: list[CopiedLine], reading: _Reading, most: int
+    ) -> Iterator[_Reading]:
         while len(reading.results) < most and (found := self._left_over(reading)):
             line, doubt = found
             yield (reading := self._try(lines, [*reading.results, line], reading.doubt or doubt))
 
-    def _left_over(self, reading: _Reading) -> tuple[Line, str] | None:
+    def _left_over(self, reading: _Reading) -> tuple[CopiedLine, str] | None:
         """A line that the program does not account for and that can be an input's value."""
         nearest = Counter(map(_gist, reading.judgement.nearest))
         texts = Counter(map(_gist, reading.texts))
@@ -215,10 +219,10 @@ def _is_a_value(text: str) -> bool:
     return any(form.fullmatch(text.strip()) for form in (_USUAL_RESULT, _ANY_VALUE))
 
 
-def _as_counts(lines: list[Line], values: list[Line]) -> list[Line] | None:
+def _as_counts(lines: list[CopiedLine], values: list[CopiedLine]) -> list[CopiedLine] | None:
     """The lines, if some of `values` can be the repeat count of the message below."""
     numbers = {line.number for line in values if re.fullmatch(r"[2-9]|[1-9]\d\d?", key(line.text))}
-    counted: list[Line] = []
+    counted: list[CopiedLine] = []
     for line in lines:
         if counted and counted[-1].number in numbers and line.placed and line.count == 1:
             line = replace(line, count=int(counted.pop().text))

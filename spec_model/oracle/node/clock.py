@@ -13,11 +13,9 @@ from collections.abc import Sequence
 
 from spec_model.moment import ORIGIN, Moment
 from spec_model.node.callbacks import TimersList
-from spec_model.oracle.run import Run
+from spec_model.oracle.run import FREE_READINGS, Run
 from spec_model.oracle.timeline import Bound, Timeline, earlier, no_later
 
-# Time creeps only after a callback has read `Date` or `performance` this many times.
-_FREE_READINGS = 256
 # More than one, so that the start of a second busy-wait adds no time of its own.
 _READINGS_PER_MILLISECOND = 4
 
@@ -69,7 +67,7 @@ class NodeClock:
     def show(self) -> int:
         """A script reads the time. If it keeps doing so it is busy-waiting, and time passes."""
         self._readings += 1
-        if self._readings > _FREE_READINGS:
+        if self._readings > FREE_READINGS:
             if not self._readings % _READINGS_PER_MILLISECOND:
                 self._creep()
                 self._has_crept = True

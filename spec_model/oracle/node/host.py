@@ -7,12 +7,10 @@ from typing import Any
 
 from spec_model.node.callbacks import LoopCallback
 from spec_model.node.environment import Environment, ProcessEnded, QueuedJob
+from spec_model.oracle.choices import MOST_SHOWN
 from spec_model.oracle.node.blame import NodeOrigin, blame
 from spec_model.oracle.node.machine import OracleMachine
 from spec_model.oracle.run import Run
-
-_SHOWN = 40
-"""The most entries of one queue that a trace shows."""
 
 
 class NodeHost:
@@ -57,7 +55,7 @@ class NodeHost:
             "parallel": [
                 *(
                     {"kind": "timer", "label": self._name(timer), "due": clock.elapsed(timer.due)}
-                    for timer in islice(timers, _SHOWN)
+                    for timer in islice(timers, MOST_SHOWN)
                 ),
                 *({"kind": "file", "label": name, "due": None} for name in self._names(env.reads)),
             ],
@@ -66,7 +64,7 @@ class NodeHost:
         }
 
     def _names(self, things: Iterable[QueuedJob | LoopCallback]) -> list[str]:
-        return [self._name(thing) for thing in islice(things, _SHOWN)]
+        return [self._name(thing) for thing in islice(things, MOST_SHOWN)]
 
     def _name(self, thing: QueuedJob | LoopCallback) -> str:
         if isinstance(thing, QueuedJob):

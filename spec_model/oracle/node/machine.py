@@ -16,11 +16,9 @@ from spec_model.node.callbacks import Read, Timeout, TimersList
 from spec_model.node.environment import Environment, UncaughtException
 from spec_model.node.machine import CallbackT
 from spec_model.oracle.node.clock import ListQueue, NodeClock, goes_first, none_expired
-from spec_model.oracle.run import Run
+from spec_model.oracle.run import FREE_SPINS, Run
 from spec_model.oracle.timeline import Bounds, earlier, no_later
 
-# Time creeps only after this many turns in a row with no wait.
-_FREE_SPINS = 1000
 # In the usual schedule, a read completes once the loop waits or has turned this often.
 _USUAL_TURNS = 8
 # On a real clock, the milliseconds that start-up and each callback add to the slack.
@@ -204,7 +202,7 @@ class OracleMachine:
             read.trips = max(1, read.trips - 1)
         self._plan_awaits_poll, self._has_polled = False, True
         self._spins = 0 if self._may_wait else self._spins + 1
-        if self._spins > _FREE_SPINS and (env.timer_list_map or "clock" in self.run.features):
+        if self._spins > FREE_SPINS and (env.timer_list_map or "clock" in self.run.features):
             self.run.steer("how fast the machine polls")
             self.clock.spin()
 
