@@ -81,12 +81,18 @@ def conformance_tests(
     folder = Path(caller.get("__file__", "")).resolve().parent
     text = _text_of(target, folder)
     given = None if known_failures is None else folder / known_failures
-    excused = known.for_target(text, registry.resolve(text), given)
+    described = registry.resolve(text)
+    excused = known.for_target(text, described, given)
     paths = [
         folder / each for each in ([scenarios] if isinstance(scenarios, str | Path) else scenarios)
     ]
     loaded = selection.gather(paths)
-    chosen = selection.choose(loaded, (), host)
+    chosen = [
+        each
+        for each in selection.choose(loaded, (), host)
+        # A recorded pass stays, so that losing it fails.
+        if not (each.shipped and described.cannot_read(each.program)) or each.name in excused.passes
+    ]
     settings = Settings(excused, strict, timeout=timeout, diagnoser=Diagnoser(SearchBudget()))
     shared = _Shared(text)
     flags = [word for path in paths for word in ("--scenarios", _short(path))]
@@ -173,6 +179,7 @@ def _try_generated(target: Target, settings: Settings, count: int, host: HostNam
     __tracebackhide__ = True
     standings: Counter[Standing] = Counter()
     undecided: list[Result] = []
+    strategy = program_strategy(features_of(target), target.clock, host, syntax=target.syntax)
 
     @hypothesis.settings(
         max_examples=count,
@@ -180,7 +187,7 @@ def _try_generated(target: Target, settings: Settings, count: int, host: HostNam
         phases=set(hypothesis.Phase) - {hypothesis.Phase.explain},
         suppress_health_check=[hypothesis.HealthCheck.too_slow],
     )
-    @hypothesis.given(program_strategy(features=features_of(target), clock=target.clock, host=host))
+    @hypothesis.given(strategy)
     def generated_program(program: Program) -> None:
         __tracebackhide__ = True
         result = judge(target, program, settings)

@@ -102,7 +102,7 @@ class TargetRun(BaseModel):
     problems: list[str] = Field(default=[], description="Stale known failures and the like.")
     notes: list[str] = Field(default=[], description="Worth knowing, and no fault of the run.")
     left_out: list[str] = Field(
-        default=[], description="Scenarios that were not run, being for a host that it lacks."
+        default=[], description="Scenarios that were not run, for want of their host or syntax."
     )
     interrupted: bool = False
     seed: int | None = None

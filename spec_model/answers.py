@@ -1,7 +1,10 @@
 """What the oracle answers."""
 
+from collections.abc import Set
 from dataclasses import dataclass, field
 from enum import StrEnum
+
+from spec_model.features import TIMERS
 
 
 class Verdict(StrEnum):
@@ -79,7 +82,7 @@ class Profile:
     usual: list[str]
     """The log of the usual schedule."""
     features: frozenset[str]
-    """Keys of `FEATURES`."""
+    """Keys of `FEATURES`. Any part of `timers` counts as `timers` here."""
     horizon: float
     """Milliseconds until the last timer is due, cancelled ones included."""
     verdict: Verdict | None = None
@@ -87,3 +90,11 @@ class Profile:
     reason: str = ""
     limit: str | None = None
     """As for `Judgement`."""
+    timers: frozenset[str] = frozenset()
+    """The parts of `timers` that it uses."""
+
+    def needs(self, declared: Set[str]) -> frozenset[str]:
+        """`features`, in the terms of a target that declares these: `timers`, or parts of it."""
+        if "timers" in declared or TIMERS.isdisjoint(declared):
+            return self.features
+        return self.features - {"timers"} | self.timers

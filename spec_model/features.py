@@ -1,7 +1,12 @@
 """What a program can need and a target can have. Needs are observed by running the model."""
 
+from collections.abc import Iterable
+
 FEATURES: dict[str, str] = {
     "timers": "setTimeout, setInterval and their clears",
+    "setTimeout": "a part of timers: setTimeout",
+    "clearTimeout": "a part of timers: clearTimeout",
+    "setInterval": "a part of timers: setInterval and clearInterval",
     "string-handlers": "a string of code as a timer's handler",
     "queueMicrotask": "queueMicrotask",
     "promises": "Promise: then, catch, finally, resolve, reject, all, race",
@@ -47,6 +52,9 @@ FEATURES: dict[str, str] = {
     "node": "Node's loop: process.nextTick, setImmediate, timer objects, process events and fs",
 }
 
+TIMERS: frozenset[str] = frozenset({"setTimeout", "clearTimeout", "setInterval"})
+"""The parts of `timers`, for a target that has only some."""
+
 CORE: frozenset[str] = frozenset({"timers", "queueMicrotask", "promises", "async"})
 """What a target is taken to have when it does not say."""
 
@@ -61,3 +69,9 @@ ANY_HOST: frozenset[str] = CORE | {
     "clock",
 }
 """What needs only the language, a clock and a loop."""
+
+
+def with_parts(features: Iterable[str]) -> frozenset[str]:
+    """The same features, with the parts of `timers` in its place."""
+    features = frozenset(features)
+    return features - {"timers"} | TIMERS if "timers" in features else features

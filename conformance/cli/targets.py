@@ -1,5 +1,6 @@
 """`loopspec targets`."""
 
+from collections.abc import Set
 from textwrap import wrap
 
 import click
@@ -53,33 +54,47 @@ def _check(text: str, timeout: float, as_json: bool) -> Exit:
     from conformance.suite import runner
 
     with runner.started(registry.resolve(text)) as target:
+        facts = {
+            "target": target.name,
+            "version": target.version,
+            "clock": target.clock,
+            "syntax": target.syntax,
+            "hosts": sorted(target.hosts),
+            "features": sorted(target.features),
+        }
         findings = adapter_check.examine(target, timeout)
-    mistakes = [each for each in findings if each.kind == "adapter"]
-    failures = [each for each in findings if each.kind == "conformance"]
-    facts = {
-        "target": target.name,
-        "version": target.version,
-        "clock": target.clock,
-        "hosts": sorted(target.hosts),
-        "features": sorted(target.features),
-    }
+    kinds = {each.kind for each in findings}
+    status = Exit.FAILED if kinds & {"adapter", "syntax"} else Exit.OK
     if as_json:
-        click.echo(json_line(facts | {"checks": [vars(each) for each in findings]}))
-        return Exit.FAILED if mistakes else Exit.OK
+        checks = [vars(each) for each in findings]
+        click.echo(json_line(facts | {"checks": checks, "advice": _advice(kinds)}))
+        return status
     click.echo(click.style(printable(f"{target.name} {target.version}".strip()), bold=True))
+    pairs = [(key, str(facts[key])) for key in ("clock", "syntax")]
+    pairs += [("hosts", ", ".join(sorted(target.hosts)))]
     features = wrap(", ".join(sorted(target.features)), 85, break_on_hyphens=False)
-    pairs = [("clock", target.clock), ("hosts", ", ".join(sorted(target.hosts)))]
-    listed = [("" if number else "features", line) for number, line in enumerate(features)]
-    click.echo("\n".join(rows([*pairs, *listed])) + "\n")
+    click.echo("\n".join(rows([*pairs, *_labelled("features", features)])) + "\n")
     for each in findings:
-        colour = {"ok": "green", "adapter": "red", "conformance": "yellow"}.get(each.kind)
+        colour = {"ok": "green", "adapter": "red", "syntax": "red"}.get(each.kind, "yellow")
         click.echo(f"{click.style(each.kind.ljust(11), fg=colour)}  {each.title}")
-        for line in each.details:
+        program = _labelled("program", each.script.splitlines() if each.kind != "ok" else [])
+        for line in [*(f"{label:9}{line}" for label, line in program), *each.details]:
             click.echo(f"{'':13}{printable(line)}")
-    if mistakes:
-        click.echo("\nThe adapter has a mistake. Fix it first: until then, results mean little.")
-    elif failures:
-        click.echo("\nThe adapter works. The implementation does not conform: see `loopspec test`.")
+    click.echo("\n" + "\n".join(_advice(kinds)))
+    return status
+
+
+def _labelled(label: str, lines: list[str]) -> list[tuple[str, str]]:
+    return [("" if number else label, line) for number, line in enumerate(lines)]
+
+
+def _advice(kinds: Set[str]) -> list[str]:
+    if "adapter" in kinds:
+        advice = ["The adapter has a mistake. Fix it first: until then, results mean little."]
     else:
-        click.echo("\nThe adapter works.")
-    return Exit.FAILED if mistakes else Exit.OK
+        advice = [f"The adapter works{', in basic syntax' * ('syntax' in kinds)}."]
+        if "conformance" in kinds:
+            advice[0] += " The implementation does not conform: see `loopspec test`."
+    if kinds & {"syntax", "declined"}:
+        advice.append('To get only programs that it can read, put syntax = "basic" in its file.')
+    return advice

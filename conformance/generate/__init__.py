@@ -8,6 +8,7 @@ from conformance.generate.grammar import context_for
 from conformance.generate.grow import MAX_SIZE, Seeded, grow
 from conformance.generate.tree import render
 from conformance.targets.base import Clock
+from conformance.targets.syntax import Syntax
 from spec_model.features import CORE
 from spec_model.program import HostName, Program
 
@@ -30,6 +31,7 @@ def programs(
     clock: Clock = "virtual",
     host: HostName = "html",
     max_size: int = MAX_SIZE,
+    syntax: Syntax = "full",
 ) -> "SearchStrategy[Program]":
     """A Hypothesis strategy for programs of up to `max_size` operations that need only `features`.
 
@@ -38,7 +40,7 @@ def programs(
     # Hypothesis takes longer to import than a short run of `sample` takes in all.
     from conformance.generate.strategy import drawn_programs
 
-    return drawn_programs(context_for(features, clock, host), _checked(max_size))
+    return drawn_programs(context_for(features, clock, host, syntax), _checked(max_size))
 
 
 def sample(
@@ -48,9 +50,10 @@ def sample(
     clock: Clock = "virtual",
     host: HostName = "html",
     max_size: int = MAX_SIZE,
+    syntax: Syntax = "full",
 ) -> list[Program]:
     """`n` distinct programs like those of `programs`; the same ones for the same arguments."""
-    context = context_for(features, clock, host)
+    context = context_for(features, clock, host, syntax)
     found: dict[str, Program] = {}
     repeats = 0
     indices = count()

@@ -12,6 +12,7 @@ these flags. They are what keeps every program valid and finite.
 - `caught`: a rejection here is sure to be handled. No statement inherits it.
 - `await`, `yield`, `top-level`, `commonjs`: the syntax and names that are in scope.
 - `listening`, `unabortable`: see the forms that need them.
+- `basic`: the target reads only basic syntax, so only forms that are marked `basic` may stand.
 """
 
 import re
@@ -24,7 +25,8 @@ from typing import Any, TypeAlias
 import tomli
 
 from conformance.targets.base import Clock
-from spec_model.features import ANY_HOST, FEATURES
+from conformance.targets.syntax import Syntax
+from spec_model.features import ANY_HOST, FEATURES, with_parts
 from spec_model.program import HostName
 
 Context: TypeAlias = frozenset[str]
@@ -62,6 +64,8 @@ class Form:
     """How many operations it counts as: 1 for a statement or a step in a promise chain."""
     core: bool = False
     """Whether exhaustive runs use it."""
+    basic: bool = False
+    """Whether it is basic syntax, once its holes are filled with forms that are."""
     html: str = ""
     click: str = ""
     responses: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
@@ -132,17 +136,22 @@ def find(sort: str, name: str) -> Form:
 
 @cache
 def allowed(sort: str, context: Context) -> tuple[Form, ...]:
-    return tuple(form for form in FORMS[sort] if context.issuperset(form.needs))
+    readable = (form for form in FORMS[sort] if form.basic or "basic" not in context)
+    return tuple(form for form in readable if context.issuperset(form.needs))
 
 
-def context_for(features: Iterable[str], clock: Clock, host: HostName) -> Context:
+def context_for(
+    features: Iterable[str], clock: Clock, host: HostName, syntax: Syntax = "full"
+) -> Context:
     """The context of a whole script."""
-    features = frozenset(features)
+    features = with_parts(features)
     if unknown := features - FEATURES.keys():
         raise ValueError(f"Unknown features {sorted(unknown)}. There are: {', '.join(FEATURES)}")
     if clock not in ("real", "virtual"):
         raise ValueError(f'The clock is "real" or "virtual", not {clock!r}')
     if host not in ("html", "node"):
         raise ValueError(f'The host is "html" or "node", not {host!r}')
-    usable = features & NODE_FEATURES if host == "node" else features - {"node"}
-    return usable | {clock, host, "triggers", "loops", "unabortable"}
+    if syntax not in ("full", "basic"):
+        raise ValueError(f'The syntax is "full" or "basic", not {syntax!r}')
+    usable = features & with_parts(NODE_FEATURES) if host == "node" else features - {"node"}
+    return usable | {clock, host, syntax, "triggers", "loops", "unabortable"}

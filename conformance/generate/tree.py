@@ -72,7 +72,7 @@ def render(tree: Tree) -> Program:
     script = BLANK_LINE.sub("", "\n".join([*printer.declarations, text, ""]))
     forms = [node.form for node in walk(tree)]
     return Program(
-        ONE_LINE_ARROW.sub(r"=> \1", script),
+        script if tree.form.basic else ONE_LINE_ARROW.sub(r"=> \1", script),
         html="".join(dict.fromkeys(form.html for form in forms)),
         clicks=tuple(dict.fromkeys(form.click for form in forms if form.click)),
         responses={

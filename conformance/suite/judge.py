@@ -75,7 +75,7 @@ def judge(
         if refusal := _refusal(target, program, profile):
             attempts = [_Attempt([], refusal, ran=False)]
         else:
-            job = job_for(program, profile, settings)
+            job = job_for(target, program, profile, settings)
             likely = _likely(target, scenario, settings)
             attempts = [_settle(target, job, likely) for _ in range(settings.repeat)]
     except BadProgram as error:
@@ -92,16 +92,19 @@ def judge(
         ]
     if not refusal and result.verdict not in ("pass", "unsupported"):
         result.nearest = result.nearest or profile.usual
-    if refusal and program.host in target.hosts:
-        result.lacks = sorted(profile.features - features_of(target))
+    if refusal and program.host in target.hosts and not target.cannot_read(program):
+        result.lacks = sorted(lacking(target, profile))
     result.rerun = rerun
     result.seconds = round(time.monotonic() - started, 4)
     return result
 
 
-def job_for(program: Program, profile: Profile, settings: Settings, patience: float = 1) -> Job:
+def job_for(
+    target: Target, program: Program, profile: Profile, settings: Settings, patience: float = 1
+) -> Job:
     lines, timeout, limits = len(profile.usual), settings.timeout, settings.limits
-    return Job(program, profile.features, profile.horizon, lines, patience, timeout, limits)
+    needs = profile.needs(target.features)
+    return Job(program, needs, profile.horizon, lines, patience, timeout, limits)
 
 
 def slack_of(target: Target) -> float | None:
@@ -115,6 +118,11 @@ def features_of(target: Target) -> frozenset[str]:
     if target.clock == "real":
         features |= {"clock-creep"}
     return features | {"node"} if "node" in target.hosts else features
+
+
+def lacking(target: Target, profile: Profile) -> frozenset[str]:
+    """The features that a program needs and a started target does not have."""
+    return profile.needs(target.features) - features_of(target)
 
 
 @lru_cache(1024)
@@ -172,11 +180,13 @@ def describe(name: str) -> NamedDeparture:
 
 
 def _refusal(target: Target, program: Program, profile: Profile) -> Judgement | None:
+    if reason := target.cannot_read(program):
+        return Judgement(Verdict.UNSUPPORTED, reason)
     if profile.verdict:
         return Judgement(profile.verdict, profile.reason, limit=profile.limit)
     if program.host not in target.hosts:
         return Judgement(Verdict.UNSUPPORTED, f"The target lacks the {program.host} host.")
-    if missing := profile.features - features_of(target):
+    if missing := lacking(target, profile):
         named = "; ".join(f"{name} ({FEATURES[name]})" for name in sorted(missing))
         return Judgement(Verdict.UNSUPPORTED, f"The target lacks {named}.")
     if target.clock == "real" and profile.horizon > _LONGEST_WAIT:

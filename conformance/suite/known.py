@@ -126,7 +126,7 @@ class KnownFailures:
         self, results: Iterable[Result], clock: Clock, left_out: Iterable[str] = ()
     ) -> list[str]:
         """A sentence for each recorded pass that is lost, and would not fail the run by itself."""
-        reasons = dict.fromkeys(left_out, "is no longer judged. The target lacks its host.")
+        reasons = dict.fromkeys(left_out, "is no longer judged. Its host or syntax is missing.")
         for result in results:
             causes = [departure.name for departure in result.diagnosis]
             if result.verdict in ("unsupported", "undecided") and not is_unsettled(result):

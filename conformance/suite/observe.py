@@ -36,6 +36,8 @@ _LINES_KEPT = 10_000
 def observe(target: Target, program: Program, name: str, settings: Settings, wait: float) -> Result:
     """Run a program on a started target, for at most `wait` seconds if its end is not known."""
     started = time.monotonic()
+    if reason := target.cannot_read(program):
+        return Result(name=name, verdict="unsupported", reason=reason, script=program.script)
     program = _in_plain_syntax(replace(program, network="fixed"), settings.limits)
     program, outlook = _as_run_by(target, program, settings.limits)
     features: frozenset[str] = frozenset()
@@ -53,7 +55,7 @@ def observe(target: Target, program: Program, name: str, settings: Settings, wai
         result.known = None
         if result.verdict != "unsupported" or result.log or program.host not in target.hosts:
             return result
-        features = profile_of(program, settings.limits).features
+        features = profile_of(program, settings.limits).needs(target.features)
 
     linger = min(_LINGER, 500 * wait)
     job = Job(program, features & features_of(target), linger, 0, limits=settings.limits)

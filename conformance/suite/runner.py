@@ -21,6 +21,7 @@ from conformance.scenario import Scenario
 from conformance.suite import pool
 from conformance.suite.coverage import note_exercised_rules
 from conformance.suite.judge import Settings, blame, describe_rule, judge, slack_of
+from conformance.suite.selection import is_left_out
 from conformance.targets import registry
 from conformance.targets.base import Clock, Target, TargetError
 from conformance.targets.lines import LinesTarget
@@ -192,12 +193,12 @@ def _work(index: int, plan: SuitePlan, piece: int, count: int) -> Generator[_Eve
     hangs = 0
     try:
         with started(registry.resolve(plan.text)) as target:
-            # Scenarios for a host that the target lacks are left out, unless there are no others.
-            suited = [each for each in plan.scenarios if each.host in target.hosts]
+            # Scenarios for another kind of target are left out, unless there are no others.
+            suited = [each for each in plan.scenarios if not is_left_out(each, target)]
             scenarios = suited or plan.scenarios
             run, slack = new_run(target), slack_of(target)
             if suited:
-                run.left_out = [e.name for e in plan.scenarios if e.host not in target.hosts]
+                run.left_out = [e.name for e in plan.scenarios if is_left_out(e, target)]
             yield (
                 index,
                 _TargetStarted(run, len(scenarios), target.clock, slack, target.harness_rules),

@@ -6,6 +6,7 @@ from pathlib import Path
 from conformance.files.inputs import BadInput, did_you_mean
 from conformance.scenario import SHIPPED, Scenario, load_all
 from conformance.suite.judge import profile_of
+from conformance.targets.base import Target
 from spec_model.errors import BadProgram
 from spec_model.limits import Limits
 
@@ -35,6 +36,14 @@ def choose(scenarios: list[Scenario], texts: Sequence[str], host: str | None) ->
             raise BadInput(f"no scenario has {text!r} in its name{did_you_mean(text, names)}")
         chosen |= found
     return [each for each in scenarios if each.name in chosen]
+
+
+def is_left_out(scenario: Scenario, target: Target) -> bool:
+    """Whether a scenario is for another kind of target: one with another host, or one that reads
+    more. A user's own that the target cannot read stays in, so that its result names the line."""
+    if scenario.host not in target.hosts:
+        return True
+    return bool(target.cannot_read(scenario.program)) and scenario.shipped
 
 
 def reject_bad_programs(scenarios: Sequence[Scenario], limits: Limits) -> None:

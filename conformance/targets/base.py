@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
 
+from conformance.targets.syntax import Syntax, beyond_basic
 from spec_model.features import CORE
 from spec_model.limits import Limits
 from spec_model.program import HostName, Program
@@ -60,6 +61,7 @@ class Target(ABC):
     description: str = ""
     version: str = ""
     features: frozenset[str] = CORE
+    syntax: Syntax = "full"
     clock: Clock = "real"
     hosts: frozenset[HostName] = frozenset({"html"})
     known_failures: Path | None = None
@@ -74,6 +76,11 @@ class Target(ABC):
     @abstractmethod
     def run(self, job: Job) -> Outcome:
         """Run one program in a fresh global. After a hang or a death, the next call still works."""
+
+    def cannot_read(self, program: Program) -> str:
+        """Why the program must not be given to `run`, if it is beyond the target's syntax."""
+        part = beyond_basic(program) if self.syntax == "basic" else None
+        return f"The target reads only basic syntax, and {part} is beyond it." if part else ""
 
     def turns_out_to_wait(self) -> bool:
         """After a late timer: whether a clock that was taken for virtual is real from now on."""

@@ -59,7 +59,7 @@ class CommandTarget(Target):
 
     def run(self, job: Job) -> Outcome:
         job = preceded_by(self._set_up, job) if self._set_up else job
-        return run_command(self.command, job, folder=self.folder)
+        return run_command(self.command, job, folder=self.folder, clock=self.clock)
 
     def stop(self) -> None:
         """No process outlives its program."""
@@ -72,14 +72,19 @@ def preceded_by(set_up: str, job: Job) -> Job:
     return replace(job, program=replace(job.program, script=directive + set_up + script))
 
 
-def deadline_for(job: Job, clock: Clock = "real") -> float:
+def deadline_for(job: Job, clock: Clock) -> float:
     """When a target that is given `job` now counts as hung."""
     waiting = job.horizon / 1000 if clock == "real" else 0
     return time.monotonic() + waiting + job.timeout
 
 
 def run_command(
-    command: Sequence[str], job: Job, *, folder: Path, env: Mapping[str, str | None] | None = None
+    command: Sequence[str],
+    job: Job,
+    *,
+    folder: Path,
+    env: Mapping[str, str | None] | None = None,
+    clock: Clock = "real",
 ) -> Outcome:
     """Run one program in a process of its own."""
     with tempfile.TemporaryDirectory(prefix="loopspec-", ignore_cleanup_errors=True) as scratch:
@@ -94,7 +99,7 @@ def run_command(
             if arguments == list(command):
                 child.send(job.program.script)
             child.close_stdin()
-            return _collect(child, job)
+            return _collect(child, job, clock)
 
 
 def _file_name(program: Program) -> str:
@@ -103,10 +108,10 @@ def _file_name(program: Program) -> str:
     return "program.mjs" if program.module else "program.cjs"
 
 
-def _collect(child: Child, job: Job) -> Outcome:
+def _collect(child: Child, job: Job, clock: Clock) -> Outcome:
     log: list[str] = []
     try:
-        for line in child.lines(deadline_for(job)):
+        for line in child.lines(deadline_for(job, clock)):
             log.append(line)
             if len(log) > max(Limits.log_length, 2 * job.lines):
                 raise Flooded(f"printed more than {len(log) - 1:,} lines")

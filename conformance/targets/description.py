@@ -11,6 +11,7 @@ from conformance.targets.base import Clock, Target
 from conformance.targets.command import CommandTarget
 from conformance.targets.lines import LinesTarget
 from conformance.targets.names import names_a_class
+from conformance.targets.syntax import Syntax
 from spec_model.features import FEATURES
 from spec_model.program import HostName
 
@@ -28,6 +29,7 @@ class Description(toml_files.Table):
     base: str | None = None
     preload: list[str] = Field(default=[])
     features: list[str] | None = None
+    syntax: Syntax | None = None
     clock: Clock | None = None
     hosts: list[HostName] | None = Field(default=None, min_length=1)
     known_failures: str = ""
@@ -58,6 +60,8 @@ class Description(toml_files.Table):
         kinds = [key for key in ("command", "loop", "base") if getattr(self, key) is not None]
         if self.preload and (self.loop or self.protocol != "stdout"):
             raise ValueError("preload goes with base, or with a command that has no protocol")
+        if self.preload and self.command and self.syntax == "basic":
+            raise ValueError("a command's preload goes in an eval, which basic syntax lacks")
         if len(kinds) > 1 or not (kinds or self.preload):
             raise ValueError("a target has exactly one of the keys command, loop and base")
         if "protocol" in self.model_fields_set and not self.command:
@@ -79,6 +83,8 @@ def load(path: Path) -> Target:
         target.version = file.version
     if file.features is not None:
         target.features = frozenset(file.features)
+    if file.syntax:
+        target.syntax = file.syntax
     if file.clock:
         target.clock = file.clock
     if file.hosts:

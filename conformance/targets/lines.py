@@ -15,6 +15,7 @@ from conformance.targets.base import Clock, Job, Outcome, Target, TargetError
 from conformance.targets.command import deadline_for
 from conformance.targets.messages import Message, read_message
 from conformance.targets.process import Child, ChildError
+from conformance.targets.syntax import Syntax
 from spec_model.features import CORE, FEATURES
 from spec_model.program import HostName
 
@@ -32,6 +33,7 @@ class _ScriptHello(Message):
     error: str = ""
     version: str = ""
     features: list[str] = sorted(CORE)
+    syntax: Syntax = "full"
     clock: Clock = "real"
     hosts: list[HostName] = Field(default=["html"])
 
@@ -95,6 +97,7 @@ class LinesTarget(Target):
         self.version = self.version or hello.version
         own = vars(self)
         own.setdefault("features", frozenset(hello.features))
+        own.setdefault("syntax", hello.syntax)
         own.setdefault("clock", hello.clock)
         own.setdefault("hosts", frozenset(hello.hosts))
 

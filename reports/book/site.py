@@ -11,6 +11,7 @@ from reports.tally import section
 from reports.text import file_names
 
 READING_ORDER = (
+    "basics",
     "tutorials",
     "processing-model",
     "task-queues",

@@ -8,6 +8,7 @@ from typing import TypeVar
 from spec_model.answers import Judgement, Orders, Profile, Verdict
 from spec_model.ecma262.engine import thread
 from spec_model.errors import Undecided, Unsupported
+from spec_model.features import TIMERS
 from spec_model.limits import Budget, Limits, flag_of
 from spec_model.oracle.endless import first_look, look
 from spec_model.oracle.judging import judge
@@ -116,6 +117,10 @@ def agreement(
         return furthest
 
 
+def _whole(features: set[str]) -> frozenset[str]:
+    return frozenset("timers" if name in TIMERS else name for name in features)
+
+
 def profile(
     source: str | Program, *, host: HostName | None = None, limits: Limits = DEFAULT_LIMITS
 ) -> Profile:
@@ -128,9 +133,9 @@ def profile(
     def work() -> Profile:
         run, hopeless = look(search)
         if hopeless:
-            return no_answer(hopeless, frozenset(run.features))
+            return no_answer(hopeless, _whole(run.features))
         run = search.usual() if run.cut else run
-        return Profile(run.log, frozenset(run.features), run.horizon)
+        return Profile(run.log, _whole(run.features), run.horizon, timers=TIMERS & run.features)
 
     try:
         return ask(search, work)

@@ -36,7 +36,7 @@ _DECLARATIONS = (
     "(for_in_statement kind: _ left: (identifier) @node)"
 )
 _FEATURES = frozenset(
-    "timers queueMicrotask task-sources window events window-events window-messages "
+    "setTimeout queueMicrotask task-sources window events window-events window-messages "
     "message-channel".split()
 )
 

@@ -26,7 +26,7 @@ STARTS, RUNS_PER_START = 5, 20
 
 def logs(target, name, runs):
     program = scenario.load(scenario.SHIPPED / f"{name}.toml").program
-    job = job_for(program, spec_model.profile(program), Settings())
+    job = job_for(target, program, spec_model.profile(program), Settings())
     return (tuple(target.run(job).log) for _ in range(runs))
 
 

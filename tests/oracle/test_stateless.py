@@ -4,6 +4,7 @@ import pytest
 
 from spec_model import Limits, check, profile
 from spec_model.ecma262.engine import thread
+from spec_model.features import TIMERS
 from spec_model.limits import Budget
 from spec_model.oracle.stateless import is_stateless
 
@@ -21,7 +22,7 @@ for (let i = 0; i < 100; i++) {
 
 
 def stateless(script):
-    budget, features = Budget(Limits()), set(profile(script).features)
+    budget, features = Budget(Limits()), set(profile(script).needs(TIMERS))
     return thread.run(lambda: is_stateless(script, features, budget), budget)
 
 

@@ -48,7 +48,7 @@ class FuzzPlan:
         host = self.host or min(target.hosts)
         if host not in target.hosts:
             raise BadInput(f"{target.name} lacks the {host} host; it has {min(target.hosts)}")
-        return context_for(features_of(target), target.clock, host)
+        return context_for(features_of(target), target.clock, host, target.syntax)
 
     def numbers(self, context: Context) -> range:
         if self.only is not None:

@@ -9,7 +9,7 @@ function expectWindow(thisValue) {
 }
 
 function start(count, handler, timeout, args, repeat) {
-  uses("timers");
+  uses(repeat ? "setInterval" : "setTimeout");
   if (count === 0) throw realm.error(TypeError, "A timer needs a handler");
   if (typeof handler === "function") {
     const delay = +timeout;
@@ -23,7 +23,6 @@ function start(count, handler, timeout, args, repeat) {
 }
 
 function clear(id) {
-  uses("timers");
   const facts = realm.factsOf(id);
   const number = facts?.isId ? facts.value : +id;
   if (realm.openValues && !facts && (number | 0) > 0) realm.steer("a timer's id");
@@ -51,10 +50,12 @@ const methods = {
   },
   clearTimeout(id = 0) {
     expectWindow(this);
+    uses("clearTimeout");
     clear(id);
   },
   clearInterval(id = 0) {
     expectWindow(this);
+    uses("setInterval");
     clear(id);
   },
   queueMicrotask(callback) {

@@ -10,7 +10,7 @@ let timeoutHandle, immediateHandle;
 class Timeout {
   #handle;
   constructor(callback, after, args, repeat) {
-    uses("timers");
+    uses(repeat ? "setInterval" : "setTimeout");
     validateFunction(callback);
     const delay = after * 1;
     const fire = realm.clock?.noteTimer(delay < 2 ** 31 ? delay | 0 : 0);
@@ -89,8 +89,8 @@ guardInternals(Timeout, [
 ]);
 guardInternals(Immediate, ["_idleNext", "_idlePrev", "_onImmediate", "_argv", "_destroyed"]);
 
-function clearTimer(timer) {
-  uses("timers");
+function clearTimer(timer, feature) {
+  uses(feature);
   const isId = typeof timer === "number" || typeof timer === "string";
   const handle = timeoutHandle(isId ? byId[timer] : timer);
   if (handle !== undefined) host("clear", handle);
@@ -100,8 +100,8 @@ const timers = {
   setTimeout: (callback, after, ...args) => new Timeout(callback, after, args, false),
   setInterval: (callback, after, ...args) => new Timeout(callback, after, args, true),
   setImmediate: (callback, ...args) => new Immediate(callback, args),
-  clearTimeout: (timer) => clearTimer(timer),
-  clearInterval: (timer) => clearTimer(timer),
+  clearTimeout: (timer) => clearTimer(timer, "clearTimeout"),
+  clearInterval: (timer) => clearTimer(timer, "setInterval"),
   clearImmediate(immediate) {
     const handle = immediateHandle(immediate);
     if (handle !== undefined) host("clear", handle);
