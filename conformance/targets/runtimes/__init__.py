@@ -16,6 +16,11 @@ _BABEL = (
 
 _on_a_page = partial(Recipe, has_timers=False)
 
+
+def _in_a_test(description: str, package: str) -> Recipe:
+    return Recipe(description, "test-runner", (package,), entry=f"runners/{package}.cjs")
+
+
 _RECIPES = {
     "node": Recipe("Node.js, from PATH", "runtime"),
     "deno": Recipe("Deno", "runtime", runtime="deno"),
@@ -25,6 +30,8 @@ _RECIPES = {
         "@sinonjs/fake-timers, run by runAllAsync", "fake-timers-async", _FAKE_TIMERS
     ),
     "node-mock-timers": Recipe("mock.timers of node:test, run by tick", "mock-timers"),
+    "jest": _in_a_test("Jest's fake timers, run by runAllTimersAsync in a test", "jest"),
+    "vitest": _in_a_test("Vitest's fake timers, run by runAllTimersAsync in a test", "vitest"),
     "jsdom": Recipe("A jsdom window", "jsdom", ("jsdom",)),
     "happy-dom": Recipe("A happy-dom window", "happy-dom", ("happy-dom",)),
     "zone.js": _on_a_page("The promises and patched timers of zone.js", "zone", ("zone.js",)),

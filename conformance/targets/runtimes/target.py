@@ -38,6 +38,8 @@ class Recipe:
     packages: tuple[str, ...] = ()
     """The first gives the target its version."""
     runtime: str = "node"
+    entry: str = "host.cjs"
+    """The file in js that the runtime starts with."""
     has_timers: bool = True
     """If not, it runs on those of js/page.cjs, so its passes say nothing of the timer rules."""
 
@@ -67,7 +69,7 @@ class RuntimeTarget(LinesTarget):
             "format": str(_FORMAT),
         }
         self.env = {**NO_COLOUR, **_OFFLINE, "LOOPSPEC_SETTINGS": json.dumps(settings)}
-        self.command = [*self._runtime, str(_JS / "host.cjs")]
+        self.command = [*self._runtime, str(_JS / recipe.entry)]
         super().start()
 
     def run(self, job: Job) -> Outcome:

@@ -12,6 +12,7 @@
 // and a realm may also have:
 //   enter(start)       calls `start`, which runs the program, in its own way
 //   idle()             called when nothing is pending; true if it found more to do
+//   drain()            runs all that the program left, in a process that is never idle; a promise
 //   close()
 "use strict";
 
@@ -127,7 +128,10 @@ function next() {
     close();
   });
   // A task of its own, so that no microtask of the set-up is still queued.
-  setImmediate(enter, script);
+  setImmediate(() => {
+    enter(script);
+    realm.drain?.().then(() => setImmediate(whenOver));
+  });
 }
 
 async function greet() {

@@ -1,0 +1,5 @@
+"use strict";
+
+const { serve } = require("node:vm").runInThisContext("globalThis");
+
+test("runs loopspec's programs", () => serve(jest, globalThis));
