@@ -17,14 +17,15 @@ from conformance.generate import programs, sample
 from conformance.generate.grammar import FORMS, NODE_FEATURES, THEMES, context_for
 from conformance.generate.grow import Seeded, grow
 from conformance.generate.tree import fits, render, size, walk
-from spec_model.features import CORE, FEATURES
+from conformance.targets.syntax import beyond_basic
+from spec_model.features import CORE, FEATURES, TIMERS
 
 SEEDED = settings(derandomize=True, database=None, deadline=None, max_examples=60)
 EVERY_SETTING = [("virtual", "html"), ("real", "html"), ("real", "node")]
 
 
-def trees(number, features=FEATURES, clock="virtual", host="html", **keys):
-    context = context_for(features, clock, host)
+def trees(number, features=FEATURES, clock="virtual", host="html", syntax="full", **keys):
+    context = context_for(features, clock, host, syntax)
     return [grow(Seeded(str(seed)), context, turn=seed, **keys) for seed in range(number)]
 
 
@@ -34,13 +35,28 @@ def test_a_drawn_program_ends_and_needs_only_the_given_features(data, absent):
     features = FEATURES.keys() - absent
     profile = spec_model.profile(data.draw(programs(features, "real")))
     assert profile.verdict is None, profile.reason
-    assert profile.features <= features
+    assert profile.needs(features) <= features
 
 
 @pytest.mark.parametrize("features", [CORE, {"timers"}, {"promises"}, {"queueMicrotask"}])
 def test_a_small_target_gets_no_more_than_it_has(features):
     for program in sample(40, features=features):
         assert spec_model.profile(program).features <= features, program.script
+
+
+@pytest.mark.parametrize("host", ["html", "node"])
+@pytest.mark.parametrize("absent", sorted(TIMERS))
+def test_a_part_of_timers_that_is_absent_is_never_named(absent, host):
+    scripts = "".join(
+        p.script for p in sample(300, 1, FEATURES.keys() - {"timers", absent}, host=host)
+    )
+    assert {name for name in TIMERS if name in scripts} == TIMERS - {absent}
+
+
+@pytest.mark.parametrize(("clock", "host"), EVERY_SETTING)
+def test_no_feature_leads_out_of_basic_syntax(clock, host):
+    for program in sample(300, 1, FEATURES, clock, host, syntax="basic"):
+        assert (beyond_basic(program), program.host) == (None, host), program.script
 
 
 @pytest.mark.parametrize(("clock", "host"), EVERY_SETTING)
@@ -80,6 +96,7 @@ def test_a_promise_with_its_own_then_can_be_chained():
 
 def test_every_form_is_used():
     grown = [tree for clock, host in EVERY_SETTING for tree in trees(1000, FEATURES, clock, host)]
+    grown += [tree for host in ("html", "node") for tree in trees(20, host=host, syntax="basic")]
     used = {node.form for tree in grown for node in walk(tree)}
     assert {form for forms in FORMS.values() for form in forms} - used == set()
 
@@ -89,7 +106,7 @@ def test_every_feature_has_a_form():
     # These are other ways to name or print something, or are made of the features that have forms.
     assert FEATURES.keys() - needed == {
         *("window", "platform-globals", "top-level-page", "alert", "console", "node-stdio"),
-        *("module-syntax", "Array.fromAsync"),
+        *("module-syntax", "Array.fromAsync", "timers"),
     }
 
 
@@ -151,6 +168,7 @@ def test_hypothesis_shrinks_to_the_statement_that_matters():
         ({"features": ["timer"]}, "Unknown features"),
         ({"clock": "fake"}, "clock"),
         ({"host": "deno"}, "host"),
+        ({"syntax": "simple"}, "syntax"),
         ({"max_size": 0}, "max_size"),
     ],
 )

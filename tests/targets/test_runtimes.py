@@ -84,6 +84,10 @@ OWN_THEN = """
         ("fake-timers-async", CHECKPOINT, "a m b"),
         ("fake-timers-async", INTERLEAVED, "a b d c"),
         ("node-mock-timers", CHECKPOINT, "a b m"),
+        ("jest", CHECKPOINT, "a m b"),
+        ("jest", INTERLEAVED, "a b d c"),
+        ("vitest", CHECKPOINT, "a m b"),
+        ("vitest", INTERLEAVED, "a b c d"),
         ("happy-dom", CHECKPOINT, "a b m"),
         ("jsdom", CHECKPOINT, "a m b"),
         ("zone.js", INTERLEAVED, "a c d b"),
@@ -125,7 +129,19 @@ def test_open_ports_end_with_their_program_and_not_before(name):
         assert log(target, "AbortSignal.timeout(30).onabort = () => console.log(1)") == ["1"]
 
 
-@pytest.mark.parametrize("name", RUNTIMES)
+@pytest.mark.parametrize("name", ["jest", "vitest"])
+def test_a_test_runner_has_a_fake_clock_and_outlives_what_would_fail_its_test(name):
+    timed = "const at = Date.now(); setTimeout(() => console.log(Date.now() - at), 1e9);"
+    with started(name) as target:
+        assert log(target, "Promise.reject(1); setTimeout(() => { throw 2; }); throw 3;") == []
+        assert log(target, timed) == ["1000000000"]
+        assert run(target, "let x = @1").status == "unsupported"
+        assert (
+            len(log(target, "for (let n = 0; n < 9000; n++) console.log('x'.repeat(99))")) == 9000
+        )
+
+
+@pytest.mark.parametrize("name", [*RUNTIMES, "vitest"])
 def test_the_runtime_s_errors_belong_to_the_program_s_realm(name):
     script = "try { queueMicrotask(1); } catch (error) { console.log(error instanceof TypeError); }"
     with started(name) as target:
