@@ -69,10 +69,10 @@ def examine(target: Target, timeout: float) -> list[ProbeResult]:
             findings.append(finding)
             if finding.kind == "syntax":
                 target.syntax = "basic"
-        if findings and findings[0].kind != "ok":
+        if not findings:
+            return [ProbeResult("adapter", probe.title, ["The target declined it."], probe.script)]
+        if findings[0].kind != "ok":
             return findings
-    if not findings:
-        return [ProbeResult("adapter", file.probe[0].title, ["The target declined every program."])]
     tried = [_try(target, probe, settings) for probe in _feature_probes(target, file)]
     absent = [finding for finding in tried if finding and finding.kind != "ok"]
     return findings + (absent or [ProbeResult("ok", "The declared features are there")])

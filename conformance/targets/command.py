@@ -97,7 +97,7 @@ def run_command(
             return Outcome([], "crash", str(error))
         with child:
             if arguments == list(command):
-                child.send(job.program.script)
+                child.send(job.program.script.removesuffix("\n"))
             child.close_stdin()
             return _collect(child, job, clock)
 

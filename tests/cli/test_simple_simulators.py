@@ -132,6 +132,12 @@ def test_check_shows_the_probe_and_suggests_basic_syntax(flags, kind, status):
     assert "for (let n" in loopspec("targets", "--check", "reader.toml").stdout
 
 
+def test_check_does_not_blame_the_syntax_of_a_target_that_declines_everything():
+    command = json.dumps([sys.executable, "-c", "raise SystemExit(77)"])
+    done = loopspec("targets", "--check", write("t.toml", f"command = {command}"))
+    assert (done.exit_code, 'syntax = "basic"' in done.stdout) == (1, False)
+
+
 def test_check_finds_a_missing_feature_in_basic_syntax():
     done = loopspec(
         "targets", "--check", reader("--polite", keys=BASIC + 'features = ["animation-frames"]')

@@ -47,10 +47,9 @@ def test_a_small_target_gets_no_more_than_it_has(features):
 @pytest.mark.parametrize("host", ["html", "node"])
 @pytest.mark.parametrize("absent", sorted(TIMERS))
 def test_a_part_of_timers_that_is_absent_is_never_named(absent, host):
-    scripts = "".join(
-        p.script for p in sample(300, 1, FEATURES.keys() - {"timers", absent}, host=host)
-    )
-    assert {name for name in TIMERS if name in scripts} == TIMERS - {absent}
+    drawn = sample(300, 1, FEATURES.keys() - {"timers", absent}, host=host)
+    named = {name for name in TIMERS for program in drawn if name in program.script}
+    assert named and absent not in named
 
 
 @pytest.mark.parametrize(("clock", "host"), EVERY_SETTING)

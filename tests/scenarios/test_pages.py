@@ -7,6 +7,7 @@ from urllib.parse import urlsplit
 import pytest
 
 from conformance.scenario import load_all
+from conformance.targets.syntax import beyond_basic
 
 SCENARIOS = load_all()
 
@@ -37,6 +38,10 @@ def test_links_to_standards_name_an_anchor():
         return not all(link.scheme == "https" and link.fragment for link in links)
 
     assert names(lambda scenario: scenario.host == "html" and is_vague(scenario)) == []
+
+
+def test_the_basics_are_in_basic_syntax():
+    assert names(lambda each: each.name.startswith("basics/") and beyond_basic(each.program)) == []
 
 
 def test_no_order_is_listed_twice():
