@@ -59,7 +59,7 @@ class ProbeResult:
 def examine(target: Target, timeout: float) -> list[ProbeResult]:
     """Run the probes that suit a started target. If the first fails, the rest would say nothing.
 
-    A target that misreads ordinary JavaScript is taken for a basic one from there on.
+    A target that cannot read ordinary JavaScript is taken for a basic one from there on.
     """
     settings = Settings(timeout=timeout)
     file = toml_files.read(_PROBES, _Probes)
@@ -67,7 +67,7 @@ def examine(target: Target, timeout: float) -> list[ProbeResult]:
     for probe in file.probe:
         if probe.clock in (None, target.clock) and (finding := _try(target, probe, settings)):
             findings.append(finding)
-            if finding.kind == "syntax":
+            if probe.syntax and finding.kind != "ok":
                 target.syntax = "basic"
         if not findings:
             return [ProbeResult("adapter", probe.title, ["The target declined it."], probe.script)]

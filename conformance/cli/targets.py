@@ -89,12 +89,13 @@ def _labelled(label: str, lines: list[str]) -> list[tuple[str, str]]:
 
 
 def _advice(kinds: Set[str]) -> list[str]:
+    is_basic = bool(kinds & {"syntax", "declined"})
     if "adapter" in kinds:
         advice = ["The adapter has a mistake. Fix it first: until then, results mean little."]
     else:
-        advice = [f"The adapter works{', in basic syntax' * ('syntax' in kinds)}."]
+        advice = [f"The adapter works{', in basic syntax' * is_basic}."]
         if "conformance" in kinds:
             advice[0] += " The implementation does not conform: see `loopspec test`."
-    if kinds & {"syntax", "declined"}:
+    if is_basic:
         advice.append('To get only programs that it can read, put syntax = "basic" in its file.')
     return advice

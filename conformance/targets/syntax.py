@@ -24,8 +24,7 @@ def beyond_basic(program: Program) -> str | None:
     if program.html or program.clicks or program.responses:
         return "a page"
     open_calls: list[str] = []
-    lines = program.script.removesuffix("\n").split("\n") if program.script else []
-    for number, indented in enumerate(lines, 1):
+    for number, indented in enumerate(program.script.removesuffix("\n").split("\n"), 1):
         line = indented.lstrip(" \t")
         innermost = open_calls[-1] if open_calls else None
         if line in _OPENINGS:

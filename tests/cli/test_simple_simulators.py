@@ -53,6 +53,7 @@ def saw_only_basic_syntax():
         ("queueMicrotask(() => {\n}, 0);", "line 2"),
         ("queueMicrotask(() => {\n}).then(() => {\n});", "line 2"),
         ("});", "line 1"),
+        ("", "line 1"),
     ],
 )
 def test_what_is_basic(script, part):
