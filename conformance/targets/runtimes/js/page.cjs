@@ -84,6 +84,7 @@ function openPage(run) {
 module.exports = {
   LANGUAGE,
   SURVIVES,
+  invoke,
   openPage,
   /** What an environment built on `openPage` has. */
   page: {
