@@ -199,6 +199,13 @@ def open_values(session: nox.Session) -> None:
 
 
 @nox.session
+def reduction(session: nox.Session) -> None:
+    """The reduced search against the plain one, on 5,000 programs (or `-- N [FIRST_SEED]`)."""
+    install(session)
+    long_check(session, "reduction", *session.posargs)
+
+
+@nox.session
 def bench(session: nox.Session) -> None:
     """Measure the oracle beside Node and Chromium."""
     install(session)

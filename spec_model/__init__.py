@@ -3,22 +3,33 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from spec_model.answers import Judgement, Orders, Profile, Rule, Uncaught, Verdict
+from spec_model.answers import (
+    Guarantees,
+    Judgement,
+    Orders,
+    Precedence,
+    Profile,
+    Rule,
+    Uncaught,
+    Verdict,
+)
 from spec_model.errors import BadProgram, Undecided, Unsupported
 from spec_model.limits import Limits
 from spec_model.program import Program, Response
 
 if TYPE_CHECKING:
-    from spec_model.oracle.questions import agreement, check, orders, profile
+    from spec_model.oracle.questions import agreement, before, check, guarantees, orders, profile
     from spec_model.oracle.rules import RULES
     from spec_model.oracle.tracing import steps_reached, trace
 
 __all__ = [
     "RULES",
     "BadProgram",
+    "Guarantees",
     "Judgement",
     "Limits",
     "Orders",
+    "Precedence",
     "Profile",
     "Program",
     "Response",
@@ -28,7 +39,9 @@ __all__ = [
     "Unsupported",
     "Verdict",
     "agreement",
+    "before",
     "check",
+    "guarantees",
     "orders",
     "profile",
     "steps_reached",

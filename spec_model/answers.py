@@ -3,6 +3,7 @@
 from collections.abc import Set
 from dataclasses import dataclass, field
 from enum import StrEnum
+from typing import Literal, NamedTuple
 
 from spec_model.features import TIMERS
 
@@ -38,6 +39,13 @@ class Uncaught:
     """A sentence about the likely cause."""
 
 
+class Cost(NamedTuple):
+    """What a search took, as the `Limits` of these names count it."""
+
+    schedules: int = 0
+    work: int = 0
+
+
 @dataclass(frozen=True)
 class Orders:
     """The logs that a program may print, the usual one first."""
@@ -52,6 +60,34 @@ class Orders:
     """Those of any of the orders."""
     endless: bool = False
     """The program does not end, or not within the limits, and `orders` are its beginnings."""
+    cost: Cost = field(default=Cost(), compare=False)
+
+
+@dataclass(frozen=True)
+class Precedence:
+    """Whether one line comes before another."""
+
+    answer: Literal["always", "never", "sometimes"] | None
+    """None if no order prints both, or if there is a `verdict`."""
+    orders: list[list[str]]
+    """A log for each way that is possible, that with the first line first."""
+    reason: str
+    rule: Rule | None = None
+    """For `always` and `never`: what forces it."""
+    verdict: Verdict | None = None
+    """`unsupported` or `undecided` when there is no answer."""
+
+
+@dataclass(frozen=True)
+class Guarantees:
+    always: list[tuple[str, str]]
+    """Pairs of lines that keep their order, without those that follow from others."""
+    races: list[tuple[str, str]]
+    """Pairs that have been found in both orders."""
+    orders: list[list[str]]
+    """The usual one, and then those that differ earliest."""
+    complete: bool
+    """Whether every pair of lines is settled by these."""
 
 
 @dataclass(frozen=True)
@@ -73,6 +109,7 @@ class Judgement:
     """Those of the schedule that prints the log, or else of `nearest`."""
     limit: str | None = None
     """For `undecided`: the field of `Limits` that ended the question, if one did."""
+    cost: Cost = field(default=Cost(), compare=False)
 
 
 @dataclass(frozen=True)

@@ -26,14 +26,18 @@ class WrongHost(Unsupported):
     """The program fails for want of a global that the other host has."""
 
 
+class Untrackable(Exception):
+    """Footprints cannot follow what the message names. The plain search then goes on alone."""
+
+
 class Undecided(Exception):
     """The oracle cannot know. The message is a sentence that says why."""
-
-
-class LimitReached(Undecided):
-    """The message names the limit, and the flag that raises it."""
 
     def __init__(self, message: str, limit: str = "") -> None:
         super().__init__(message)
         self.limit = limit
-        """The field of `Limits`."""
+        """The field of `Limits` that would let it go further, if there is one."""
+
+
+class LimitReached(Undecided):
+    """The message names the limit, and the flag that raises it."""

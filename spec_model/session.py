@@ -39,6 +39,8 @@ class Session:
     native = False
     """Use the engine's own promises and job queue, not the transcribed ones."""
     tracing = False
+    has_footprints = False
+    """Rewrite the script and the model so that they note what they touch."""
     mode: Mode = "plain"
 
     def __init__(
@@ -59,7 +61,14 @@ class Session:
         self._rejected: dict[int, JSObject] = {}
 
     def compile(self, source: str, goal: Goal = "script") -> Script:
-        return lower(source, self.budget, goal=goal, native=self.native, mode=self.mode)
+        return lower(
+            source,
+            self.budget,
+            goal=goal,
+            native=self.native,
+            mode=self.mode,
+            footprints=self.has_footprints,
+        )
 
     def open_realm(self, functions: HostFunctions, globals: Mapping[str, Path]) -> Realm:
         """Make the realm, in which JavaScript can call `functions` by name."""
@@ -93,6 +102,7 @@ class Session:
             engines=global_names.engines_of(self.program),
             tracing=self.tracing,
             native=self.native,
+            footprints=self.has_footprints,
         )
         return self.realm
 

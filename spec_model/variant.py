@@ -1,4 +1,4 @@
-"""Private copies of the transcription: with overrides, or instrumented to report each step.
+"""Private copies of the transcription: with overrides, reporting each step, or watched.
 
 The packages `html`, `dom` and `node` import each other relatively and all else absolutely. So a
 copy under another name changes them alone, and the original stays untouched for other threads.
@@ -6,7 +6,7 @@ copy under another name changes them alone, and the original stays untouched for
 
 import sys
 import threading
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cache
 from importlib import import_module
 from importlib.abc import MetaPathFinder
@@ -17,29 +17,38 @@ from types import CodeType, ModuleType
 
 from spec_model.overrides import ROOT, Override, source
 
-_copies: dict[str, tuple[tuple[Override, ...], bool]] = {}
+Prepare = Callable[[ModuleType], None] | None
+
+_copies: dict[str, tuple[tuple[Override, ...], bool, Prepare]] = {}
 _lock = threading.Lock()
 
 
 @cache
 def load(
-    module: str, overrides: tuple[Override, ...] = (), *, instrumented: bool = False
+    module: str,
+    overrides: tuple[Override, ...] = (),
+    *,
+    instrumented: bool = False,
+    prepare: Prepare = None,
 ) -> ModuleType:
-    """Import a module, such as `html.page`, from the copy that has these overrides."""
+    """Import a module, such as `html.page`, from the copy that has these overrides.
+
+    `prepare` gets each module of the copy once it has been run.
+    """
     overrides = tuple(each for each in overrides if each.file.endswith(".py"))
-    if not overrides and not instrumented:
+    if not (overrides or instrumented or prepare):
         return import_module(f"spec_model.{module}")
     with _lock:
-        package = _package(overrides, instrumented)
+        package = _package(overrides, instrumented, prepare)
     return import_module(f"{package}.{module}")
 
 
 @cache
-def _package(overrides: tuple[Override, ...], instrumented: bool) -> str:
+def _package(overrides: tuple[Override, ...], instrumented: bool, prepare: Prepare) -> str:
     if not _copies:
         sys.meta_path.insert(0, _Finder())
     name = f"_spec_model_copy_{len(_copies)}"
-    _copies[name] = (overrides, instrumented)
+    _copies[name] = (overrides, instrumented, prepare)
     sys.modules[name] = module_from_spec(ModuleSpec(name, None, is_package=True))
     return name
 
@@ -59,8 +68,13 @@ class _Finder(MetaPathFinder):
 
 
 class _Loader(SourceFileLoader):
+    def exec_module(self, module: ModuleType) -> None:
+        super().exec_module(module)
+        if prepare := _copies[module.__name__.partition(".")[0]][2]:
+            prepare(module)
+
     def get_code(self, fullname: str) -> CodeType | None:
-        overrides, instrumented = _copies[fullname.partition(".")[0]]
+        overrides, instrumented, _ = _copies[fullname.partition(".")[0]]
         file = Path(self.path).relative_to(ROOT).as_posix()
         if not instrumented and all(each.file != file for each in overrides):
             return super().get_code(fullname)

@@ -45,7 +45,7 @@ def command(
         keys = ("name", "text", "url", "step", "browsers")
         described = [{key: getattr(each, key) for key in keys} for each in found]
         document = asdict(judgement) | {"diagnosis": described}
-        del document["limit"]  # The reason names it.
+        del document["limit"], document["cost"]  # The reason names the limit.
         click.echo(json_line(document))
     else:
         click.echo(verdict_text(subject, entries, judgement, found))

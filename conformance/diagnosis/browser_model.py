@@ -23,6 +23,7 @@ _AT_MOST = {
     "work": 500_000,
 }
 """For each search. These count work and not time, so that a busy machine gives the same answer."""
+_WORTH_COMPARING = 250_000
 
 Log = tuple[str, ...]
 
@@ -87,7 +88,8 @@ def compare(
     limits = replace(limits, **lower, seconds=math.inf)
     program = replace(program, browser=None)
     standard = standard or spec_model.orders(program, slack, limits=limits)
-    if not standard.complete:
+    # A browser's departures only add to the schedules.
+    if not standard.complete or standard.cost.work > _WORTH_COMPARING:
         return BrowserComparison(unknown=list(browsers))
     comparison = BrowserComparison()
     for browser in browsers:

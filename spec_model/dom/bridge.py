@@ -51,7 +51,6 @@ class ScriptError(Exception):
 
 class Bridge:
     _invoke: JSObject
-    invocations = 0
 
     def __init__(self, window: Window) -> None:
         self._window = window
@@ -69,7 +68,6 @@ class Bridge:
         operation: str | None = None,
     ) -> tuple[object, ...]:
         """What `Steps` yield to call a script. A bare JSObject has its arguments bound already."""
-        self.invocations += 1
         if not isinstance(callback, Callback):
             return (callback,)
         boxes: list[JSObject] = []

@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from typing import Any, NamedTuple, Protocol, TypeVar
 
+from spec_model.oracle.ordering import Ordering
+
 MOST_SHOWN = 40
 """Entries of one queue in a snapshot."""
 
@@ -48,6 +50,9 @@ class Host(Protocol):
     def execute(self) -> None:
         """Run the program until nothing more can happen."""
 
+    def ordering(self) -> Ordering:
+        """For a run that notes footprints."""
+
     def origin(self) -> object:
         """Where in the loop the line that is being printed comes from."""
 
@@ -56,6 +61,9 @@ class Host(Protocol):
 
         The log has this run's later line `early` there instead, or, if that is None, it ends.
         """
+
+    def why_before(self, lines: list[str], origins: list[Any]) -> tuple[str, str]:
+        """As `blame`, for two lines that always come in this order, whatever is between them."""
 
     def snapshot(self) -> dict[str, Any]:
         """The state of the loop, as the keys of a trace's step."""

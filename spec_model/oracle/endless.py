@@ -41,7 +41,7 @@ def look(
         "The program seems never to end, and was stopped short of the limit. "
         f"To run it further, raise it with {flag_of(cut.limit)}"
     )
-    return run, Undecided(cause) if seems_endless(search) else None
+    return run, Undecided(cause, cut.limit) if seems_endless(search) else None
 
 
 def seems_endless(search: Search) -> bool:

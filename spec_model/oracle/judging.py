@@ -13,8 +13,6 @@ from spec_model.oracle.run import Run
 from spec_model.oracle.search import Search
 from spec_model.oracle.wording import quote, sentence
 
-# With fewer choices than this, trying them all is quicker than proving that there is no need.
-_WORTH_AN_ANALYSIS = 8
 # Once the verdict cannot be `fail`, only this many more schedules are tried for a `pass`.
 _RUNS_IN_DOUBT = 300
 # Of a nearest log that goes on and on, this many lines beyond the given log's are kept.
@@ -30,12 +28,15 @@ class Attempt:
     index: int = -1
     """The furthest line that any schedule got to, and got wrong."""
     path: list[int] = field(default_factory=list)
+    slack: float | None = None
+    """That of the run with this path."""
     expected: list[str] = field(default_factory=list)
     doubt: Doubt | None = None
     slack_mattered: bool = False
 
     def add(self, run: Run) -> None:
         self.slack_mattered |= run.slack_mattered
+        self.slack_mattered &= run.fixed_slack != math.inf
         miss = run.mismatch
         if miss is None:
             self.match = run
@@ -44,7 +45,8 @@ class Attempt:
             self.doubt = miss.doubt
         if miss.index > self.index:
             self.index, self.path, self.expected = miss.index, run.path, []
-        for place, line in [(miss.place, miss.line), *run.ruled_out]:
+            self.slack = run.fixed_slack
+        for place, line in [(miss.place, miss.line), *sorted(run.ruled_out)]:
             is_there = miss.index == self.index and place == miss.place
             if is_there and line is not None and line not in self.expected:
                 self.expected.append(line)
@@ -56,7 +58,7 @@ def find(search: Search, slack: float | None) -> Attempt:
         return Attempt(match=run)
     search.track_open_values()
     try:
-        for run in search.all_runs(slack):
+        for run in search.all_runs(slack, or_at_any_slack=True):
             attempt.add(run)
             in_doubt += attempt.doubt is not None
             if attempt.match or in_doubt > _RUNS_IN_DOUBT:
@@ -77,16 +79,10 @@ def judge(search: Search, slack: float | None) -> Judgement:
     # An endless run of tasks may still print the rest of a prefix.
     if hopeless and not (given.prefix and usual.cut and usual.cut.limit == "tasks"):
         if usual.comparison and usual.comparison.is_complete():
-            raise Undecided(f"{sentence(hopeless)} {_MAY_BE_A_PREFIX}")
+            raise Undecided(f"{sentence(hopeless)} {_MAY_BE_A_PREFIX}", hopeless.limit)
         raise hopeless
     if usual.cut and not usual.mismatch:
         usual = search.usual()
-    is_plain = not (usual.prints_open_text or usual.steering or usual.cut or given.may_have_reports)
-    if usual.mismatch and len(usual.path) > _WORTH_AN_ANALYSIS and is_plain:
-        from spec_model.oracle.stateless import is_stateless
-
-        source, features = search.program.script, usual.features
-        search.first_lines_are_certain = is_stateless(source, features, search.budget)
     within = find(search, slack) if usual.mismatch else Attempt(match=usual)
     in_node = search.program.host == "node"
     if run := within.match:
@@ -101,18 +97,19 @@ def judge(search: Search, slack: float | None) -> Judgement:
         except Undecided as error:
             raise Undecided(
                 f"The log is wrong unless a timer fires well after it is due. "
-                f"{_what_is_wrong(given, within)} Whether that would give it is not known. {error}"
+                f"{_what_is_wrong(given, within)} Whether that would give it is not known. {error}",
+                error.limit,
             ) from None
     if beyond.match and slack is None:
         # Only a tracked run counts the work inside built-ins, which may be why the timer is late.
         search.note_open_value("work")
-    attempt, its_slack = (within, slack) if beyond.match else (beyond, math.inf)
+    attempt = within if beyond.match else beyond
     if doubt := attempt.doubt:
         raise Undecided(
             f"The log differs from the model's at line {doubt.index + 1}, but the cause may be "
             f"{doubt.cause}, which no standard fixes."
         )
-    nearest = _nearest(search, attempt, its_slack if beyond is not within else slack)
+    nearest = _nearest(search, attempt)
     rule, why = _blame(given, nearest)
     if beyond.match:
         rule, why = "timer-delay", "Only a timer that fires well after it is due gives this order."
@@ -134,14 +131,14 @@ def _schedule(run: Run) -> list[str]:
     return [label for option in run.taken if (label := option.label)]
 
 
-def _nearest(search: Search, attempt: Attempt, slack: float | None) -> Run:
+def _nearest(search: Search, attempt: Attempt) -> Run:
     """The schedule that got furthest, run to its end, or as far as the model can take it."""
     assert search.given is not None
-    run = _replay(search, slack, attempt.path)
+    run = _replay(search, attempt)
     if run.cut and attempt.index == len(search.given.lines):
         try:
             search.limits_after_a_mismatch = None
-            ends = not seems_endless(search) and (run := _replay(search, slack, attempt.path))
+            ends = not seems_endless(search) and (run := _replay(search, attempt))
         except LimitReached:
             ends = False
         if not ends:
@@ -151,8 +148,8 @@ def _nearest(search: Search, attempt: Attempt, slack: float | None) -> Run:
     return run
 
 
-def _replay(search: Search, slack: float | None, path: list[int]) -> Run:
-    run = Run(search, slack, path)
+def _replay(search: Search, attempt: Attempt) -> Run:
+    run = Run(search, attempt.slack, attempt.path)
     run.keeps_origins = True
     try:
         run.execute()

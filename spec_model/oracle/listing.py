@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 
 from spec_model.errors import LimitReached, Undecided
+from spec_model.limits import Limits, flag_of
 from spec_model.oracle.endless import first_look, look
 from spec_model.oracle.fidelity import UNFAITHFUL, is_faithful
 from spec_model.oracle.run import LIMITS_OF_A_RUN, Run
@@ -15,6 +16,14 @@ _BEGINNING = 20
 """Lines that are shown of a program that does not end."""
 _WORK_FOR_BEGINNINGS = 150_000
 _WORK_IN_DOUBT = 700_000
+_MANY_MORE_TURNS = 40
+"""A loop that gives this many new orders by going on for longer is taken to have no last turn."""
+
+_PLENTY = "The search stopped early, since there are so many"
+_NO_END = (
+    "A loop may turn any number of times, and each number gives another order. "
+    f"To list more, raise {flag_of('work')}"
+)
 
 
 @dataclass
@@ -26,47 +35,68 @@ class Listing:
     endless: bool = False
 
 
+@dataclass(frozen=True)
+class _Wanted:
+    slack: float | None
+    limit: float
+    plenty: int | None
+    is_enough: Callable[[Run], bool] | None
+
+
 def list_orders(
     search: Search,
     slack: float | None,
-    limit: int,
+    limit: float = math.inf,
+    plenty: int | None = None,
+    *,
     on_slow: Callable[[list[str]], None] | None = None,
+    is_enough: Callable[[Run], bool] | None = None,
 ) -> Listing:
+    """`is_enough` gets each new outcome, and can end the search."""
+    wanted = _Wanted(slack, limit, plenty, is_enough)
     search.track_open_values()
     start, hopeless = look(search, keeps_origins=True)
     if hopeless:
-        return _beginnings(search, start, slack, limit, hopeless)
+        return _beginnings(search, start, wanted, hopeless)
     if not start.cut:
         if (start.steering and "anything" in search.open_kinds) or is_faithful(search, start):
-            return _whole(search, slack, limit)
+            return _whole(search, wanted)
         search.mode, search.wants_tracking = "plain", False
-        return replace(_whole(search, slack, limit), reason=UNFAITHFUL)
+        return replace(_whole(search, wanted), reason=UNFAITHFUL)
     del start.log[_BEGINNING:]
     if on_slow and start.log:
         on_slow(start.log)
     try:
-        return _whole(search, slack, limit)
+        return _whole(search, wanted)
     except LimitReached as error:
         if error.limit not in (*LIMITS_OF_A_RUN, "seconds") or not start.log:
             raise
         return Listing([start], sentence(error), endless=True)
 
 
-def _whole(search: Search, slack: float | None, limit: int) -> Listing:
+def _whole(search: Search, wanted: _Wanted) -> Listing:
     runs: dict[tuple[str, ...], Run] = {}
-    reason, work_mattered, slack_mattered = "", False, False
+    slack, reason, work_mattered, slack_mattered = wanted.slack, "", False, False
+    stop_at, why_stop, usual_tasks = math.inf, "", 0
     try:
         for run in search.all_runs(slack):
-            if (log := tuple(run.log)) not in runs:
-                if len(runs) >= limit:
-                    return Listing([*runs.values()], f"There are more than {limit:,} orders.")
-                runs[log] = run
+            if (outcome := search.outcome_of(run)) not in runs:
+                if len(runs) >= wanted.limit:
+                    return Listing([*runs.values()], f"There are more than {len(runs):,} orders.")
+                runs[outcome] = run
+                if wanted.is_enough and wanted.is_enough(run):
+                    return Listing([*runs.values()], "The search was not finished.")
             if run.steering and not reason:
                 reason = f"The program depends on {run.steering}, which no standard fixes."
                 # The list cannot be complete now, so a long search would add little.
-                limits = search.budget.limits
-                work = min(limits.work, search.work + _WORK_IN_DOUBT)
-                search.budget.limits = replace(limits, work=work)
+                stop_at = min(stop_at, search.work + _WORK_IN_DOUBT)
+            if len(runs) > (wanted.plenty or math.inf) and not why_stop:
+                stop_at, why_stop = min(stop_at, search.work + _WORK_IN_DOUBT), _PLENTY
+            usual_tasks = usual_tasks or run.tasks
+            if min(run.tasks - usual_tasks, len(runs)) > _MANY_MORE_TURNS and _may_hurry(search):
+                stop_at, why_stop = min(stop_at, search.work + _WORK_FOR_BEGINNINGS), _NO_END
+            if search.work > stop_at:
+                raise Undecided(why_stop)
             work_mattered |= run.work_mattered
             slack_mattered |= run.slack_mattered
     except Undecided as error:
@@ -77,6 +107,11 @@ def _whole(search: Search, slack: float | None, limit: int) -> Listing:
     if in_doubt and (work_mattered or _work_in_built_ins_matters(search, slack)):
         reason = "Its work may take long enough for a timer to fall due."
     return Listing([*runs.values()], reason)
+
+
+def _may_hurry(search: Search) -> bool:
+    """Whoever raises the limit on work wants it used."""
+    return search.budget.limits.work <= Limits().work
 
 
 def _work_in_built_ins_matters(search: Search, slack: float | None) -> bool:
@@ -90,9 +125,7 @@ def _work_in_built_ins_matters(search: Search, slack: float | None) -> bool:
     return run.work_mattered
 
 
-def _beginnings(
-    search: Search, start: Run, slack: float | None, limit: int, cause: Undecided
-) -> Listing:
+def _beginnings(search: Search, start: Run, wanted: _Wanted, cause: Undecided) -> Listing:
     if not start.log:
         raise cause
     limits = search.budget.limits
@@ -100,7 +133,7 @@ def _beginnings(
     search.budget.limits = replace(
         limits, work=min(limits.work, search.work + _WORK_FOR_BEGINNINGS)
     )
-    runs = _whole(search, slack, limit).runs
+    runs = _whole(search, wanted).runs
     search.budget.limits = limits
 
     def is_part_of_another(run: Run) -> bool:

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any, TypeVar
 
+from spec_model.answers import Cost
 from spec_model.ecma262.lowering.dropped_ids import drops_ids
 from spec_model.ecma262.script import Mode
 from spec_model.errors import NeedsModule
@@ -35,8 +36,9 @@ class Question:
         """Makes the host for a run."""
         self.given: GivenLog | None = None
         self.first_lines: dict[int, Line | None] = {}
-        """What each option printed first when it was last taken. Mostly a guide, not a proof."""
-        self.first_lines_are_certain = False
+        """What each option printed first when it was last taken. A guide, not a proof."""
+        self.observed: frozenset[str] | None = None
+        """The lines whose order is in question, if not all."""
         self.mode: Mode = "plain"
         self.was_taken_for_a_module = False
         self.wants_tracking = False
@@ -47,6 +49,9 @@ class Question:
         self.work = self.schedules = 0
         self.used: set[str] = set()
         self.left_out: set[str] = set()
+
+    def cost(self) -> Cost:
+        return Cost(self.schedules, self.work)
 
     def until_settled(self, work: Callable[[], T]) -> T:
         """Do `work`, starting over whenever the program observes something that was left out."""

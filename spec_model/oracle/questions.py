@@ -5,11 +5,11 @@ from collections.abc import Callable, Iterable
 from dataclasses import replace
 from typing import TypeVar
 
-from spec_model.answers import Judgement, Orders, Profile, Verdict
+from spec_model.answers import Guarantees, Judgement, Orders, Precedence, Profile, Verdict
 from spec_model.ecma262.engine import thread
 from spec_model.errors import Undecided, Unsupported
 from spec_model.features import TIMERS
-from spec_model.limits import Budget, Limits, flag_of
+from spec_model.limits import Budget, Limits
 from spec_model.oracle.endless import first_look, look
 from spec_model.oracle.judging import judge
 from spec_model.oracle.listing import list_orders
@@ -32,20 +32,24 @@ def orders(
     limit: int = 1000,
     limits: Limits = DEFAULT_LIMITS,
     overrides: Iterable[Override] = (),
+    plenty: int | None = None,
     on_slow: Callable[[list[str]], None] | None = None,
 ) -> Orders:
     """Up to `limit` of the logs that the standard permits, the usual one first.
 
     A timer may be late by `slack` milliseconds: 0 is a perfect clock, `math.inf` the literal text.
+    Once it has more than `plenty`, the search goes on for only a moment.
     If the program runs long, `on_slow` is called early with its first lines.
     """
     search = new_search(source, host, limits, overrides, slack)
 
     def work() -> Orders:
-        found = list_orders(search, slack, limit, on_slow)
+        found = list_orders(search, slack, limit, plenty, on_slow=on_slow)
         errors = list(dict.fromkeys(error for run in found.runs for error in run.uncaught))
         logs = [run.log for run in found.runs]
-        return Orders(logs, not found.reason, None, found.reason, errors, found.endless)
+        return Orders(
+            logs, not found.reason, None, found.reason, errors, found.endless, search.cost()
+        )
 
     try:
         return ask(search, work)
@@ -78,9 +82,46 @@ def check(
     try:
         if len(search.given.lines) > limits.log_length:
             raise search.budget.exceeded("log_length", "The log is too long")
-        return ask(search, lambda: judge(search, slack))
+        return replace(ask(search, lambda: judge(search, slack)), cost=search.cost())
     except (Unsupported, Undecided) as error:
-        return Judgement(_verdict(error), sentence(error), limit=_limit(search, error))
+        return Judgement(_verdict(error), sentence(error), limit=_limit(error))
+
+
+def before(
+    source: str | Program,
+    first: str,
+    second: str,
+    slack: float = 0,
+    *,
+    host: HostName | None = None,
+    limits: Limits = DEFAULT_LIMITS,
+    overrides: Iterable[Override] = (),
+) -> Precedence:
+    """Whether the line `first` comes before the line `second`, in the orders that print both."""
+    from spec_model.oracle.precedence import which_is_first
+
+    if first == second:
+        raise ValueError("the two lines must differ")
+    search = new_search(source, host, limits, overrides, slack)
+    try:
+        return ask(search, lambda: which_is_first(search, slack, first, second))
+    except (Unsupported, Undecided) as error:
+        return Precedence(None, [], sentence(error), verdict=_verdict(error))
+
+
+def guarantees(
+    source: str | Program,
+    found: Orders,
+    slack: float = 0,
+    *,
+    limits: Limits = DEFAULT_LIMITS,
+    overrides: Iterable[Override] = (),
+) -> Guarantees:
+    """What holds in all of a program's orders. `found` is what `orders` gave, complete or not."""
+    from spec_model.oracle.precedence import guarantees_of
+
+    search = new_search(source, None, limits, overrides, slack)
+    return ask(search, lambda: guarantees_of(search, slack, found.orders, found.complete))
 
 
 def agreement(
@@ -128,7 +169,7 @@ def profile(
     search = new_search(source, host, limits)
 
     def no_answer(error: Exception, features: frozenset[str]) -> Profile:
-        return Profile([], features, 0, _verdict(error), sentence(error), _limit(search, error))
+        return Profile([], features, 0, _verdict(error), sentence(error), _limit(error))
 
     def work() -> Profile:
         run, hopeless = look(search)
@@ -167,9 +208,8 @@ def ask(search: Search, work: Callable[[], T]) -> T:
         raise Undecided("The model's own calls nest too deeply") from None
 
 
-def _limit(search: Search, error: Exception) -> str | None:
-    """Of the limits that some run passed, the one that the error tells the user to raise."""
-    return next((each for each in search.budget.passed if flag_of(each) in str(error)), None)
+def _limit(error: Exception) -> str | None:
+    return error.limit or None if isinstance(error, Undecided) else None
 
 
 def _verdict(error: Exception) -> Verdict:

@@ -15,7 +15,7 @@ from spec_model.answers import Uncaught
 from spec_model.ecma262.engine import global_names
 from spec_model.errors import LimitReached, WrongHost
 from spec_model.limits import Limits
-from spec_model.oracle.choices import NO, YES, Host, Option, OptionT
+from spec_model.oracle.choices import NO, YES, Host, Option, OptionT, members
 from spec_model.oracle.logs.given import Doubt, Line, LogMatch, Mismatch
 from spec_model.oracle.open_delays import OpenDelay
 from spec_model.oracle.question import Question
@@ -27,6 +27,10 @@ REAL_SLACK = 10
 _TURNS_PER_MILLISECOND = 20_000
 # Time creeps only after this many clock readings in one task, or tasks in a row with no wait.
 FREE_READINGS, FREE_SPINS = 256, 1000
+
+_LONGEST_PUT_OFF = 50
+
+MATCHES, MAY_MATCH, DIFFERS = range(3)
 
 LIMITS_OF_A_RUN = ("tasks", "microtasks", "fuel", "log_length", "memory")
 
@@ -49,9 +53,6 @@ class Run(Session):
     """Stop at a wrong line."""
     keeps_origins = False
     is_usual = True
-    states: set[object] | None = None
-    """The states from which a search has tried, or will try, every schedule."""
-    is_a_repeat = False
 
     def __init__(
         self,
@@ -86,9 +87,8 @@ class Run(Session):
         self._wait_steers: tuple[str, int | None] = ("", None)
         if question.run_limits:
             self.stop_at(question.run_limits)
-        self.ruled_out: list[tuple[int, str]] = []
+        self.ruled_out: set[tuple[int, str]] = set()
         """Options that were not worth a run: where, and the wrong line that each would print."""
-        self.prints_open_text = False
         self.horizon = 0.0
         """When the last timer is due, cancelled or not."""
         self.drift = 0.0
@@ -96,6 +96,7 @@ class Run(Session):
         self.slack_mattered = False
         """Whether more slack might have given more options."""
         self._answers: dict[object, bool] = {}
+        self._put_off = 0, 0
         self._paused_collection = False
         self.tasks = 0
         self._first_line: Line | None = None
@@ -117,9 +118,9 @@ class Run(Session):
             if self._paused_collection:
                 gc.enable()
 
-    def transcribed(self, module: str) -> ModuleType:
+    def transcribed(self, module: str, prepare: variant.Prepare = None) -> ModuleType:
         """A module such as `html.page`, with this run's overrides and tracing."""
-        return variant.load(module, self.overrides, instrumented=self.tracing)
+        return variant.load(module, self.overrides, instrumented=self.tracing, prepare=prepare)
 
     def _run_to_the_end(self) -> None:
         try:
@@ -185,16 +186,30 @@ class Run(Session):
         self.taken.append(option)
         return option
 
-    def reach(self, state: object) -> None:
-        """Stop if another schedule has led to this same state."""
-        if self.states is None or self.mismatch or len(self.path) < len(self.prefix):
-            return
-        state = (state, *self._answers.items())
-        if state in self.states:
-            self._learn()
-            self.is_a_repeat = True
-            raise Pruned
-        self.states.add(state)
+    def choose_exactly(self, option: Option) -> None:
+        self._learn()
+        self.is_usual &= option is YES
+        self.path.append(option.name)
+        self.taken.append(option)
+
+    def is_starving(self, usual: Option) -> bool:
+        """Whether the usual option has been put off so long that it may be for ever."""
+        name, times = self._put_off
+        self._put_off = usual.name, (times + 1) * (name == usual.name)
+        return self._put_off[1] > _LONGEST_PUT_OFF
+
+    def promise_of(self, option: Option) -> int:
+        """How likely it is to print the given log's next line, the likeliest lowest."""
+        if self.comparison is None or self.mismatch:
+            return MATCHES
+        best = DIFFERS
+        for each in members(option):
+            line = self.question.first_lines.get(each.name)
+            if line is None:
+                best = MAY_MATCH
+            elif self.comparison.allows(line):
+                return MATCHES
+        return best
 
     def either(self, question: object) -> bool:
         """A yes-or-no choice, usually yes. The same question gets the same answer in one run."""
@@ -207,6 +222,14 @@ class Run(Session):
             return self.fixed_slack
         turns = self.realm.fuel_spent + self.realm.other_work
         return REAL_SLACK + self.drift + turns / _TURNS_PER_MILLISECOND
+
+    def task_is_scheduled(self, thing: Any) -> None:
+        """`thing` is the host's record of a task, or of a wait that will end in one."""
+
+    def task_begins(self, name: int) -> None: ...
+
+    def task_has_ended(self) -> None:
+        """With its microtasks. The next one's beginning says so too."""
 
     def count_task(self) -> None:
         self.tasks += 1
@@ -240,9 +263,9 @@ class Run(Session):
     def record(self, text: str | None, entry: str | Printed) -> None:
         place = len(self.log)
         lines: Sequence[Line] = split_lines(entry) if isinstance(entry, str) else [entry]
-        self.prints_open_text |= not isinstance(entry, str)
         if self._first_line is None:
             self._first_line = lines[0]
+        self._put_off = 0, 0
         if self.keeps_origins and text is not None:
             self.origins += [self.host.origin()] * len(split_lines(text))
             self.entries += enumerate(lines, place)

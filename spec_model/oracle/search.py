@@ -1,21 +1,26 @@
 """The search: a program is run again and again, each time with another answer to some choice."""
 
-from collections.abc import Callable, Iterator, Sequence
+import math
+from collections.abc import Callable, Generator, Iterator, Sequence
+from contextlib import suppress
 from heapq import heappop, heappush
 from itertools import count
 
+from spec_model.errors import Unsupported, Untrackable
 from spec_model.limits import Budget
-from spec_model.oracle.choices import Host, Option, members
-from spec_model.oracle.logs.given import Line
+from spec_model.oracle.choices import Host, Option
 from spec_model.oracle.question import Question
-from spec_model.oracle.run import Policy, Run
+from spec_model.oracle.run import DIFFERS, MATCHES, Diverged, Policy, Run
 from spec_model.overrides import Override
 from spec_model.program import Program
 
 # A schedule yet to try, after its rank and a tie-break that puts the newest first: the first
 # `depth` choices of an earlier path, and then another option.
 _Branch = tuple[tuple[int, ...], int, list[int], int, int]
-_MATCHES, _MAY_MATCH, _DIFFERS = range(3)
+
+# The plain search goes on for this long, and then while it needs no more runs for each outcome.
+_FEW_SCHEDULES, _LITTLE_WORK, _REPEATS = 40, 80_000, 4
+_SHARES = 3
 
 
 def _open_host(run: Run) -> Host:
@@ -34,6 +39,9 @@ class Search(Question):
         self, program: Program, budget: Budget, overrides: tuple[Override, ...] = ()
     ) -> None:
         super().__init__(program, budget, overrides, _open_host)
+        self._is_reducing = False
+        self.untracked = ""
+        """What the reduced search could not follow, if it gave up."""
 
     def execute(self, run: Run, is_counted: bool = True) -> Run:
         limits = self.budget.limits
@@ -56,14 +64,62 @@ class Search(Question):
         """One run that follows the given log as well as it can, and never goes back."""
 
         def policy(run: Run, usual: Option, options: Callable[[], Sequence[Option]]) -> Option:
-            if self._promise(run, usual) == _MATCHES:
+            if run.promise_of(usual) == MATCHES or run.is_starving(usual):
                 return usual
-            return min(options(), key=lambda option: self._promise(run, option))
+            return min(options(), key=run.promise_of)
 
         return self._pruning(slack, (), policy)
 
-    def all_runs(self, slack: float | None) -> Iterator[Run]:
-        """A run for each schedule, the likeliest first. Each stops where it leaves the log.
+    def all_runs(self, slack: float | None, *, or_at_any_slack: bool = False) -> Iterator[Run]:
+        """Runs that between them have every outcome. Each may stop where it leaves the log.
+
+        The plain search goes first, since it mostly ends at once. If it keeps finding what it has
+        found, the reduced one takes over. With `or_at_any_slack`, that may show instead that no
+        slack gives the log, which is cheaper, as time then plays no part.
+        """
+        plain = self.plain_runs(slack)
+        if not (self._is_reducing and self._may_reduce()) and not (
+            yield from self._until_wasteful(plain)
+        ):
+            return
+        if or_at_any_slack and slack != math.inf:
+            with suppress(Untrackable, Diverged):
+                yield from self._settled_at_any_slack(slack)
+                return
+        try:
+            self._is_reducing = True
+            yield from self.reduced_runs(slack)
+        except Untrackable:
+            self._is_reducing = False
+            yield from plain
+
+    def _until_wasteful(self, plain: Iterator[Run]) -> Generator[Run, None, bool]:
+        """False if the runs come to an end first."""
+        outcomes, start = set(), self.work
+        for tried, run in enumerate(plain, 1):
+            yield run
+            outcomes.add(None if self.given else self.outcome_of(run))
+            is_long = tried >= _FEW_SCHEDULES or self.work - start >= _LITTLE_WORK
+            if is_long and tried > _REPEATS * len(outcomes) and self._may_reduce():
+                return True
+        return False
+
+    def _settled_at_any_slack(self, slack: float | None) -> list[Run]:
+        """All the runs, if none gives the log; or one that gives it within the slack as well."""
+        runs = []
+        for run in self.reduced_runs(math.inf):
+            if not run.mismatch:
+                return [self._confirmed(run, slack)]
+            if run.mismatch.doubt:
+                raise Untrackable(run.mismatch.doubt.cause)
+            runs.append(run)
+        return runs
+
+    def outcome_of(self, run: Run) -> tuple[str, ...]:
+        return tuple(line for line in run.log if self.observed is None or line in self.observed)
+
+    def plain_runs(self, slack: float | None) -> Iterator[Run]:
+        """A run for each schedule, the likeliest first.
 
         With a log, those that stray least from the best guess since the furthest line go first.
         Going depth first would try every order of some silent tasks before one earlier choice.
@@ -77,44 +133,61 @@ class Search(Question):
             lines, depth = len(run.log), len(run.path)
             if lines > furthest:
                 strayed, furthest = 0, lines
+            is_starving = run.is_starving(usual)
             ranked = sorted(
-                (self._promise(run, option), option.name != usual.name, place, option)
+                (
+                    run.promise_of(option) * (not is_starving),
+                    option.name != usual.name,
+                    place,
+                    option,
+                )
                 for place, option in enumerate(options())
             )
             run.steps += 4 * len(ranked)
             for promise, _, _, option in reversed(ranked[1:]):
-                if promise == _DIFFERS and self.first_lines_are_certain:
-                    run.ruled_out += (
-                        (lines, str(self.first_lines[m.name])) for m in members(option)
-                    )
-                    continue
-                rank = (strayed + 1 + (promise == _DIFFERS), -lines, depth) if self.given else (0,)
+                rank = (strayed + 1 + (promise == DIFFERS), -lines, depth) if self.given else (0,)
                 heappush(branches, (rank, next(serials), run.path, depth, option.name))
             return ranked[0][3]
 
-        states: set[object] = set()
-        yield self._pruning(slack, (), policy, states)
+        yield self._pruning(slack, (), policy)
         while branches:
             (strayed, *_), _, path, depth, name = heappop(branches)
-            run = self._pruning(slack, [*path[:depth], name], policy, states)
-            if not run.is_a_repeat:
-                yield run
+            yield self._pruning(slack, [*path[:depth], name], policy)
 
-    def _pruning(
-        self,
-        slack: float | None,
-        prefix: Sequence[int],
-        policy: Policy,
-        states: set[object] | None = None,
-    ) -> Run:
+    def reduced_runs(self, slack: float | None) -> Iterator[Run]:
+        """Raises `Untrackable`. The work that it has done then does not count."""
+        from spec_model.oracle.reduction.search import reduced_runs
+
+        start = self.work
+        # The plain search may yet be the quicker way to a given log, so it keeps its share.
+        most = self.budget.limits.work // _SHARES if self.given else math.inf
+        try:
+            for run in reduced_runs(self, slack, self.execute):
+                run.slack_mattered |= slack != math.inf and run.horizon > 0
+                yield self._confirmed(run, slack) if self.given and not run.mismatch else run
+                if self.work - start > most:
+                    raise Untrackable("so many schedules")
+        except (Untrackable, Unsupported, Diverged) as error:
+            self.work = start
+            self.untracked = str(error)
+            raise Untrackable(self.untracked) from error
+
+    def _may_reduce(self) -> bool:
+        """Where lines or reports of the host's may stand depends on more than footprints say."""
+        return (
+            self.wants_tracking
+            and self.budget.limits.schedules > 2 * _FEW_SCHEDULES
+            and not (self.run_limits or (self.given and self.given.may_have_reports))
+        )
+
+    def _confirmed(self, recorded: Run, slack: float | None) -> Run:
+        """A run with footprints knows less of the time between readings, and so accepts more."""
+        run = self.execute(Run(self, slack, recorded.path))
+        if run.mismatch:
+            raise Untrackable("the time between two readings")
+        return run
+
+    def _pruning(self, slack: float | None, prefix: Sequence[int], policy: Policy) -> Run:
         run = Run(self, slack, prefix, policy)
-        run.prunes, run.states = True, states
+        run.prunes = True
         return self.execute(run)
-
-    def _promise(self, run: Run, option: Option) -> int:
-        def of(line: Line | None) -> int:
-            if line is None or run.comparison is None:
-                return _MAY_MATCH
-            return _MATCHES if run.comparison.allows(line) else _DIFFERS
-
-        return min(of(self.first_lines.get(each.name)) for each in members(option))

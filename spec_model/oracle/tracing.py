@@ -76,7 +76,7 @@ def steps_reached(source: str | Program) -> set[str]:
     def work() -> set[str]:
         reached: set[str] = set()
         transcription.listener.note = reached.add
-        for run in islice(search.all_runs(0), _SCHEDULES_FOR_COVERAGE):
+        for run in islice(search.plain_runs(0), _SCHEDULES_FOR_COVERAGE):
             again = Run(search, 0, run.path)
             again.tracing = True
             again.execute()
@@ -90,7 +90,7 @@ def _schedule_for(search: Search, slack: float | None) -> tuple[float | None, li
     attempt = find(search, slack)
     if not attempt.match and attempt.slack_mattered and (late := find(search, math.inf)).match:
         return math.inf, late.match.path
-    return slack, attempt.match.path if attempt.match else attempt.path
+    return (slack, attempt.match.path) if attempt.match else (attempt.slack, attempt.path)
 
 
 @cache

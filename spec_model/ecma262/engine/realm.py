@@ -14,10 +14,10 @@ import _quickjs
 
 from spec_model.ecma262.engine import bytecode, global_names, modules, regexp, thread
 from spec_model.ecma262.lowering import syntax
-from spec_model.ecma262.lowering.lower import lower
+from spec_model.ecma262.lowering.lower import lower, model_with_footprints
 from spec_model.ecma262.script import HIDDEN, RUNTIME, Script
 from spec_model.ecma262.values import JSObject, Steps, T, Thrown
-from spec_model.errors import BadProgram, Undecided, Unsupported
+from spec_model.errors import BadProgram, Undecided, Unsupported, Untrackable
 from spec_model.limits import Budget
 from spec_model.overrides import Override
 
@@ -61,6 +61,7 @@ class Realm:
         engines: tuple[str, ...] = global_names.BROWSERS,
         tracing: bool = False,
         native: bool = False,
+        footprints: bool = False,
     ) -> None:
         self.fuel_spent = 0
         """Loop turns and function calls so far, to the last full portion."""
@@ -76,6 +77,7 @@ class Realm:
         self._engines = engines
         self._in_browser = in_browser = engines[0] in global_names.BROWSERS
         self._native = native
+        self._footprints = footprints
         self._functions: dict[str, Callable[..., object]] = {}
         self._stopped: BaseException | None = None
         self.running = False
@@ -257,6 +259,8 @@ class Realm:
     def _load(self, name: str) -> str:
         """Leave a module's function in `runtime.loaded`, or give the code that does."""
         source = modules.source_of(name, self._overrides)
+        if self._footprints:
+            source = model_with_footprints(name, source)
         self.steps += (len(source) - modules.MODEL_LINES) // 40
         return "" if bytecode.run(self._context, source) else source
 
@@ -294,6 +298,8 @@ class Realm:
 
     def _lower(self, packed: str) -> str:
         """Code that a script evaluates: its plan and lowered text, or the syntax error."""
+        if self._footprints:
+            raise Untrackable("code that is made from text")
         try:
             source, mode = json.loads(packed), self._script.mode
             script = lower(source, self._budget, native=self._native, mode=mode)

@@ -13,7 +13,7 @@ from spec_model.ecma262.lowering.module_syntax import without_module_syntax
 from spec_model.ecma262.lowering.rewrite import Rewrite
 from spec_model.ecma262.lowering.rewrite_async import AsyncRewrite
 from spec_model.ecma262.script import HIDDEN, RUNTIME, Goal, Mode, Script
-from spec_model.errors import NeedsModule, Unsupported
+from spec_model.errors import NeedsModule, Unsupported, Untrackable
 from spec_model.limits import Budget
 
 _WORD = re.compile(r"[\w$]+")
@@ -53,6 +53,7 @@ class _Source:
     goal: Goal
     native: bool
     mode: Mode
+    footprints: bool
     nesting: int
     budget: Budget = field(compare=False)
 
@@ -64,13 +65,14 @@ def lower(
     goal: Goal = "script",
     native: bool = False,
     mode: Mode = "plain",
+    footprints: bool = False,
 ) -> Script:
     """With `native`, async code is left for the engine to run on its own job queue."""
     if len(source) > budget.limits.source_size:
         raise budget.exceeded("source_size", "The script has too many characters")
     if HIDDEN in source:
         raise Unsupported("The model cannot evaluate the source text of a function")
-    request = _Source(source, goal, native, mode, budget.limits.nesting, budget)
+    request = _Source(source, goal, native, mode, footprints, budget.limits.nesting, budget)
     return thread.run(lambda: _lower(request), budget)
 
 
@@ -96,6 +98,15 @@ def _lower(source: _Source) -> Script:
         text = tracked(text, root, words, decisions=mode == "decisions")
         root = syntax.parse_rewritten(text, goal)
 
+    if source.footprints:
+        from spec_model.ecma262.lowering.footprints import script_with_footprints
+
+        if goal == "console" and (reflective or _reaches_its_variables_by_name(root)):
+            raise Untrackable("a variable that is also a property of the window")
+        modules.insert(0 if mode == "plain" else len(_TRACKING), "footprints")
+        text = script_with_footprints(text, root, vars_are_global=goal == "script")
+        root = syntax.parse_rewritten(text, goal)
+
     is_async = "async" in words or (goal in ("module", "console") and "await" in words)
     kind = AsyncRewrite if is_async and not source.native else Rewrite
     rewrite = kind(text, root, goal, words, reflective)
@@ -105,6 +116,18 @@ def _lower(source: _Source) -> Script:
     budget.check_time()
     code = _finish(rewrite, source.native and is_async)
     return Script(code, words, probed, reflective, tuple(dict.fromkeys(rewrite.modules)), mode)
+
+
+@lru_cache(maxsize=128)
+def model_with_footprints(name: str, source: str) -> str:
+    from spec_model.ecma262.lowering import footprints
+
+    return footprints.model_with_footprints(name, source)
+
+
+def _reaches_its_variables_by_name(root: Node) -> bool:
+    properties = syntax.find(root, "(property_identifier)(shorthand_property_identifier_pattern)")
+    return not set(_global_variables(root)).isdisjoint(map(syntax.text_of, properties))
 
 
 def _parse(source: _Source) -> tuple[bytes, Node, Goal]:

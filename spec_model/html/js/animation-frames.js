@@ -24,12 +24,14 @@ call("html.rendering.start_rendering", global);
 function requestAnimationFrame(callback) {
   expectWindow(this);
   const held = functionCallback(typeof callback === "function" ? timed(callback) : callback);
-  return call("html.animation_frames.request_animation_frame", global, held);
+  const handle = call("html.animation_frames.request_animation_frame", global, held);
+  return realm.runtime.notes?.hide(handle) ?? handle;
 }
 
 function cancelAnimationFrame(handle) {
   expectWindow(this);
-  call("html.animation_frames.cancel_animation_frame", global, handle >>> 0);
+  const number = (realm.runtime.notes?.reveal(handle) ?? handle) >>> 0;
+  call("html.animation_frames.cancel_animation_frame", global, number);
 }
 
 expose("requestAnimationFrame", requestAnimationFrame, "animation-frames");

@@ -24,7 +24,7 @@ function start(count, handler, timeout, args, repeat) {
 
 function clear(id) {
   const facts = realm.factsOf(id);
-  const number = facts?.isId ? facts.value : +id;
+  const number = facts?.isId && facts.label === "id" ? facts.value : +id;
   if (realm.openValues && !facts && (number | 0) > 0) realm.steer("a timer's id");
   host("clear_timer", number);
 }

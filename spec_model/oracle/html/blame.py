@@ -58,6 +58,22 @@ def blame(
     return _between_tasks(log, origins, wrong, early)
 
 
+def why_before(lines: Sequence[str], origins: Sequence[WindowOrigin]) -> tuple[str, str]:
+    """For two lines that always come in this order."""
+    first, second = origins
+    task: Entry | None = second.task
+    while task:
+        if task is first.task or not first.task.parent or task.parent is first.task:
+            return blame(lines, [first, second._replace(task=task)], 0, 1)
+        # A response or a frame may come at any time, so it holds up nothing of its source.
+        is_in_line = not first.task.wait or isinstance(first.task.wait, TimedWait)
+        if is_in_line and (found := _must_wait(task, first.task, *map(quote, lines))):
+            return found
+        task = task.parent
+    early, late = map(quote, lines)
+    return "cause-before-effect", f"{late} is printed only after the task that prints {early}."
+
+
 def _missing(due: WindowOrigin, line: str) -> tuple[str, str]:
     if due.in_error_listener:
         return "error-reporting", f"{line} comes from a listener for an uncaught error."
@@ -110,18 +126,22 @@ def _between_tasks(
         rule = "idle-callbacks" if got.source == "idle-task" else "cause-before-effect"
         return rule, f"The task that prints {got_line} is not scheduled until after {cause}."
     for index in range(wrong, early):
-        other, line = origins[index].task, quote(log[index])
-        if isinstance(got.wait, TimedWait) and isinstance(other.wait, TimedWait):
-            if got.wait.waits_for(got.wait, other.wait):
-                why = f"The {other.label} that prints {line} was set before the {got.label}"
-                return "timer-order", f"{why} that prints {got_line}."
-        elif other.source == got.source and (
-            other.serial < got.serial or got.source == "posted task"
-        ):
-            why = f"{line} and {got_line} come from the same task source, {quote(got.source)}"
-            return _SOURCE_RULES.get(got.source, "source-order"), f"{why}, where {line} is first."
+        if found := _must_wait(got, origins[index].task, quote(log[index]), got_line):
+            return found
     if got.source in _SOURCE_RULES:
         return _SOURCE_RULES[got.source], f"The task that prints {got_line} cannot run yet."
     if got.task and got.task.kind == "queued callback" and got.task.document:
         return "first-runnable", f"The task that prints {got_line} is not runnable yet."
     return "cause-before-effect", f"The task that prints {got_line} waits for another task."
+
+
+def _must_wait(got: Entry, other: Entry, line: str, got_line: str) -> tuple[str, str] | None:
+    """If a rule has the task that leads to `got_line` wait for the one that prints `line`."""
+    if isinstance(got.wait, TimedWait) and isinstance(other.wait, TimedWait):
+        if got.wait.waits_for(got.wait, other.wait):
+            why = f"The {other.label} that prints {line} was set before the {got.label}"
+            return "timer-order", f"{why} that prints {got_line}."
+    elif other.source == got.source and (other.serial < got.serial or got.source == "posted task"):
+        why = f"{line} and {got_line} come from the same task source, {quote(got.source)}"
+        return _SOURCE_RULES.get(got.source, "source-order"), f"{why}, where {line} is first."
+    return None

@@ -17,8 +17,6 @@ _PER_MILLISECOND = 1000
 class WindowClock:
     def __init__(self, count_steps: Callable[[int], None]) -> None:
         self.now = ORIGIN
-        self.history = 0
-        """A digest of all that has been required of the unknowns."""
         self._timeline = Timeline(count_steps)
 
     def after(self, milliseconds: float) -> Moment:
@@ -30,7 +28,7 @@ class WindowClock:
 
     def require(self, moment: Moment, limits: Sequence[Moment], slack: float) -> None:
         """Record that it is so."""
-        self._require(_within(moment, limits, slack))
+        self._timeline.require(_within(moment, limits, slack))
 
     def wait_until(self, moment: Moment) -> None:
         before, timeline = self.now, self._timeline
@@ -38,7 +36,7 @@ class WindowClock:
             self.now = moment
         elif timeline.allows([earlier(before, moment)]):
             self.now = timeline.new([before, moment])
-            self._require([no_later(self.now, moment)], [no_later(self.now, before)])
+            self._timeline.require([no_later(self.now, moment)], [no_later(self.now, before)])
 
     def wait_any_time(self, limits: Sequence[Moment], slack: float) -> None:
         """Let an unknown time pass, but none beyond the first of `limits`."""
@@ -47,11 +45,7 @@ class WindowClock:
         ways = [_within(self.now, limits, slack)]
         if any(timeline.allows([earlier(_padded(limit, slack), before)]) for limit in limits):
             ways.append([no_later(self.now, before)])
-        self._require(*ways)
-
-    def _require(self, *alternatives: Bounds) -> None:
-        self._timeline.require(*alternatives)
-        self.history = hash((self.history, *map(tuple, alternatives)))
+        self._timeline.require(*ways)
 
 
 def _padded(limit: Moment, slack: float) -> Moment:

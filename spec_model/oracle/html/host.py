@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 from itertools import islice
+from types import ModuleType
 from typing import TYPE_CHECKING, Any
 
 from spec_model.errors import BadProgram
 from spec_model.oracle.choices import MOST_SHOWN
-from spec_model.oracle.html.blame import WindowOrigin, blame
+from spec_model.oracle.html.blame import WindowOrigin, blame, why_before
 from spec_model.oracle.html.user_agent import OracleUserAgent
+from spec_model.oracle.ordering import Ordering
 from spec_model.oracle.run import Run
 
 if TYPE_CHECKING:
@@ -16,11 +18,17 @@ if TYPE_CHECKING:
     from spec_model.html.page import Page
 
 
+def _watch(module: ModuleType) -> None:
+    from spec_model.oracle.html.watching import watch
+
+    watch(module)
+
+
 class WindowHost:
     def __init__(self, run: Run) -> None:
         self.run = run
         self.user_agent = OracleUserAgent(run)
-        page_class = run.transcribed("html.page").Page
+        page_class = run.transcribed("html.page", _watch if run.has_footprints else None).Page
         self.page: Page = page_class(run, self.user_agent)
         self.user_agent.event_loop = self.page.event_loop
 
@@ -31,6 +39,11 @@ class WindowHost:
             wait = entry.wait
             if wait and wait.kind == "user" and self.run.is_usual and not wait.can_end():
                 raise BadProgram(f"the {entry.label} finds no such element in the page")
+
+    def ordering(self) -> Ordering:
+        from spec_model.oracle.html.ordering import WindowOrdering
+
+        return WindowOrdering(self.page, self.user_agent)
 
     def origin(self) -> WindowOrigin:
         loop, window = self.page.event_loop, self.page.window
@@ -47,6 +60,9 @@ class WindowHost:
 
     def blame(self, origins: list[Any], wrong: int, early: int | None) -> tuple[str, str]:
         return blame(self.run.log, origins, wrong, early)
+
+    def why_before(self, lines: list[str], origins: list[Any]) -> tuple[str, str]:
+        return why_before(lines, origins)
 
     def snapshot(self) -> dict[str, object]:
         loop, user_agent, name = self.page.event_loop, self.user_agent, self._name

@@ -32,11 +32,9 @@ _MANY_ENTRIES = 5000
 
 # The browser may end or put off an idle period at will. So an idle task holds back neither the
 # clock nor the timeout of an idle callback.
-_IDLE = "idle-task"
+IDLE = "idle-task"
 # Here a task can be overtaken once it is queued, so the end of a wait is a choice of its own.
-_PRIORITIZED = "posted task"
-
-_MESSAGES = ("deliver window message", "deliver port message", "deliver broadcast message")
+PRIORITIZED = "posted task"
 
 _usual_order = attrgetter("ready", "serial")
 
@@ -59,11 +57,6 @@ class OracleUserAgent(UserAgent):
         """The wait that has just ended so that its task may run in this turn."""
         self._serial = 0
         self._readings = 0
-        self._history = 0
-        """A digest of the tasks that had an effect, in order."""
-        self._unheard = 0
-        """A digest of the messages that no listener got, in any order."""
-        self._effects = (0, 0)
 
     def now(self) -> float:
         return self.reading
@@ -92,6 +85,7 @@ class OracleUserAgent(UserAgent):
         else:
             entry.ready += _USUAL_WAIT.get(wait.kind, 0)
             self.waits.append(entry)
+        self.run.task_is_scheduled(entry)
 
     def forget(self, wait: TimedWait) -> None:
         self.timeouts.remove(wait)
@@ -107,10 +101,12 @@ class OracleUserAgent(UserAgent):
             return
         else:
             entry = self._new_entry(task.source)
-            if task.source == _IDLE:
+            if task.source == IDLE:
                 entry.ready += 0.5
         entry.task = task
         self.entries[task] = entry
+        if not self._ending:
+            self.run.task_is_scheduled(entry)
         if len(self.entries) > self.run.budget.limits.tasks:
             raise self.run.budget.exceeded("tasks", "Too many tasks: the program may never end")
 
@@ -118,8 +114,7 @@ class OracleUserAgent(UserAgent):
         if self.current and not self.current.parent and not self.run.may_use("page-load"):
             self.waits = [entry for entry in self.waits if entry.source != "parser"]
         while True:
-            if self.run.states is not None and self.current and not self.run.overrides:
-                self._note_state(self.current)
+            self.run.task_has_ended()
             heads = self._heads(self.event_loop.queues_with_a_runnable_task())
             self._arrived = None
             if not (self.waits or self.timeouts.pending):
@@ -144,7 +139,7 @@ class OracleUserAgent(UserAgent):
         else:
             options = sorted(heads.values(), key=_usual_order)
             entry = self.run.choose(options[0], lambda: options)
-            is_idle = entry.source == _IDLE
+            is_idle = entry.source == IDLE
             self._begin(entry, heads, self.timeouts.earliest() if is_idle else [])
         return self.event_loop.task_queues[entry.source]
 
@@ -156,18 +151,6 @@ class OracleUserAgent(UserAgent):
 
     def keeps_the_timer_task_current(self) -> bool:
         return self.run.either("keeps the timer task current")
-
-    def _note_state(self, last: Entry) -> None:
-        """A message that nobody hears has no effect, so it does not matter where it went."""
-        before = self._effects
-        self._effects = (self._serial, self.event_loop.same_loop_windows[0].bridge.invocations)
-        time = (self.clock.now, self.clock.history, self.reading)
-        if self._effects == before and last.task and last.task.kind in _MESSAGES:
-            self._unheard += hash((last.name, 0))
-        else:
-            self._history = hash((self._history, last.name, self._effects, time))
-        if self._unheard:
-            self.run.reach((self._history, self._unheard, time))
 
     def _new_entry(self, source: str) -> Entry:
         self._serial += 1
@@ -202,6 +185,7 @@ class OracleUserAgent(UserAgent):
         self.run.count_task()
         self.current, self._readings = entry, 0
         self._pass_time(entry, heads, earliest)
+        self.run.task_begins(entry.name)
 
     def _usual(self, heads: dict[str, Entry], earliest: list[Entry]) -> Entry | None:
         if self.waits or len(earliest) > 1:
@@ -227,7 +211,7 @@ class OracleUserAgent(UserAgent):
         if earliest:
             for timer in self._timers(heads, earliest, self.run.slack()):
                 options.append(timer)
-                if timer.source == _PRIORITIZED and _PRIORITIZED in heads:
+                if timer.source == PRIORITIZED and PRIORITIZED in heads:
                     options.append(backdated := copy(timer))
                     backdated.name, backdated.leads = ~timer.name, False
         return sorted(options, key=_usual_order)
@@ -268,7 +252,7 @@ class OracleUserAgent(UserAgent):
             # Browsers clamp nested timers sooner, and in more cases, than the text requires.
             self.run.drift += max(1, 5 - wait.milliseconds) if entry.timer_depth > 4 else 1
         else:
-            if (entry.task is None or entry.source == _IDLE) and not _tasks_wait(heads):
+            if (entry.task is None or entry.source == IDLE) and not _tasks_wait(heads):
                 if earliest and (slack := self.run.slack()) != math.inf:
                     clock.wait_any_time([other.due for other in earliest], slack)
                 if not wait or wait.kind != "user":
@@ -296,19 +280,19 @@ class OracleUserAgent(UserAgent):
             self.timeouts.remove(entry.wait)
         else:
             self.waits.remove(entry)
-        self._ending = None if entry.source == _PRIORITIZED else entry
+        self._ending = None if entry.source == PRIORITIZED else entry
         self.in_parallel(entry.steps)
         self._ending = None
-        if entry.source == _PRIORITIZED and not entry.leads:
+        if entry.source == PRIORITIZED and not entry.leads:
             self._backdate(entry)
 
     def _backdate(self, timer: Entry) -> None:
         """Move a timer's new task ahead of those that scripts queued during its wait."""
-        queue = self.event_loop.task_queues[_PRIORITIZED]
+        queue = self.event_loop.task_queues[PRIORITIZED]
         place = len(queue) - 1
         while place:
             before = self.entries[queue[place - 1]]
-            delayed = before.parent and before.parent.source == _PRIORITIZED and before.parent.wait
+            delayed = before.parent and before.parent.source == PRIORITIZED and before.parent.wait
             if delayed or before.serial < timeout_of(timer).started:
                 break
             place -= 1
@@ -316,10 +300,10 @@ class OracleUserAgent(UserAgent):
 
 
 def _tasks_wait(heads: dict[str, Entry]) -> bool:
-    return len(heads) > (_IDLE in heads)
+    return len(heads) > (IDLE in heads)
 
 
 def _has_its_turn(wait: Entry, heads: dict[str, Entry]) -> bool:
     """False while a task of the same source that is older than the wait has yet to run."""
     head = heads.get(wait.source)
-    return head is None or head.serial > wait.serial or wait.source in (_IDLE, _PRIORITIZED)
+    return head is None or head.serial > wait.serial or wait.source in (IDLE, PRIORITIZED)

@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_left
 from collections.abc import Iterable
+from copy import copy
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import accumulate
@@ -143,6 +144,10 @@ class LogMatch:
         self.in_node = in_node
         self.readings: dict[_Reading, Doubt | None] = {(0, frozenset()): None}
         self._furthest = Mismatch(-1, 0, None)
+
+    def so_far(self) -> "LogMatch":
+        """A copy, which later lines leave as it is."""
+        return copy(self)
 
     def allows(self, line: Line) -> bool:
         if not isinstance(line, str) and line.stream in self.given.may_lack:

@@ -10,6 +10,8 @@ from spec_model.node.environment import Environment, ProcessEnded, QueuedJob
 from spec_model.oracle.choices import MOST_SHOWN
 from spec_model.oracle.node.blame import NodeOrigin, blame
 from spec_model.oracle.node.machine import OracleMachine
+from spec_model.oracle.node.ordering import NodeOrdering
+from spec_model.oracle.ordering import Ordering
 from spec_model.oracle.run import Run
 
 
@@ -22,13 +24,19 @@ class NodeHost:
 
     def execute(self) -> None:
         self.run.uses("node")
+        self.run.task_is_scheduled(self.env.callback)
+        self.run.task_begins(self.env.callback.name)
         try:
             with suppress(ProcessEnded):
                 self.run.transcribed("node.bindings").Bindings(self.env).run()
+            self.run.task_has_ended()
         finally:
             # The realm does not keep these jobs, so they must not wait for Python's collector.
             self.env.microtask_queue.clear()
             self._jobs.clear()
+
+    def ordering(self) -> Ordering:
+        return NodeOrdering(self.env)
 
     def origin(self) -> NodeOrigin:
         env = self.env
@@ -38,6 +46,11 @@ class NodeHost:
 
     def blame(self, origins: list[Any], wrong: int, early: int | None) -> tuple[str, str]:
         return blame(self.run.log, origins, wrong, early)
+
+    def why_before(self, lines: list[str], origins: list[Any]) -> tuple[str, str]:
+        for origin in origins:
+            origin.callback.lines_before = 0
+        return blame(lines, origins, 0, 1)
 
     def snapshot(self) -> dict[str, object]:
         env, clock = self.env, self.machine.clock

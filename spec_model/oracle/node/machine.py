@@ -12,7 +12,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from spec_model.moment import ORIGIN, Moment
-from spec_model.node.callbacks import Read, Timeout, TimersList
+from spec_model.node.callbacks import LoopCallback, Read, Timeout, TimersList
 from spec_model.node.environment import Environment, UncaughtException
 from spec_model.node.machine import CallbackT
 from spec_model.oracle.node.clock import ListQueue, NodeClock, goes_first, none_expired
@@ -59,15 +59,19 @@ class OracleMachine:
         self._ready: list[Read] = []
         """The reads that can complete in this poll phase."""
         self._may_wait = self._has_polled = False
-        self._serial = self._children = self._spins = 0
+        self._serial = self._children = self._events = self._spins = 0
         run.drift = _START_UP_DRIFT
 
     def register(self, callback: CallbackT) -> CallbackT:
         self._serial += 1
         self._children += 1
         callback.name = hash((self.env.callback.name, self._children))
+        if type(callback) is LoopCallback:  # An event of the process follows whatever ran last.
+            self._events += 1
+            callback.name = hash((-9, self._events))
         callback.serial, callback.lines_before = self._serial, len(self.run.log)
         callback.label = self.run.describe(callback, callback.label)
+        self.run.task_is_scheduled(callback)
         return callback
 
     def note_callback(self) -> None:
@@ -75,6 +79,7 @@ class OracleMachine:
         self.run.drift += _CALLBACK_DRIFT
         self.clock.begin_callback()
         self._children = 0
+        self.run.task_begins(self.env.callback.name)
 
     def begin_loop(self) -> None:
         self._has_polled = False

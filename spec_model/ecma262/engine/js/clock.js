@@ -37,6 +37,8 @@ const noteWait = (from, to, least) => noteSpan(from + 0.5, to - 0.5, max(0, leas
 
 // The longest chain of timers that ran from start to finish between two moments.
 function leastBetween(earlier, later) {
+  // A run with footprints stands for others, in which other timers fire in between.
+  if (realm.runtime.notes) return 0;
   const first = max(0, fired.length - TIMERS_RECALLED);
   const longest = { __proto__: null };
   let best = 0;

@@ -1,0 +1,63 @@
+"""Programs whose tasks print nothing: all their orders, and the rejection of a log cut short."""
+
+import multiprocessing
+import time
+from collections.abc import Iterator
+from concurrent.futures import ProcessPoolExecutor
+from pathlib import Path
+
+import tomli
+
+import spec_model
+from benchmarks.figure import Figure
+from spec_model import Program
+
+TABLE = tomli.loads(Path(__file__).with_name("search.toml").read_text(encoding="utf-8"))
+PROGRAMS = {each["name"]: each for each in TABLE["program"]}
+
+
+def program(name: str, size: int | None = None) -> Program:
+    row = PROGRAMS[name]
+    script = f"const size = {size or row['size']};\n{TABLE['prelude']}{row['script']}"
+    return Program(script, network="fixed", host=row.get("host", "html"))
+
+
+def _orders(name: str, size: int) -> tuple[list[str], int, float]:
+    started = time.process_time()
+    found = spec_model.orders(program(name, size))
+    assert found.complete, found.reason
+    return found.orders[0], found.cost.schedules, time.process_time() - started
+
+
+def _rejection(name: str, size: int, log: list[str]) -> tuple[int, float]:
+    started = time.process_time()
+    judgement = spec_model.check(program(name, size), log[:-1])
+    assert judgement.verdict == "fail", judgement.reason
+    return judgement.cost.schedules, time.process_time() - started
+
+
+def _before() -> float:
+    started = time.process_time()
+    found = spec_model.before(Program(TABLE["before"], network="fixed"), "head 3", "body 3")
+    assert found.answer == "always", found.reason
+    return time.process_time() - started
+
+
+def figures() -> Iterator[Figure]:
+    """Each question gets a new process, so that its time includes all that is loaded for it."""
+    spawn = multiprocessing.get_context("spawn")
+    with ProcessPoolExecutor(1, spawn, max_tasks_per_child=1) as pool:
+        for name, row in PROGRAMS.items():
+            size = row["size"]
+            log, listed, listing = pool.submit(_orders, name, size).result()
+            judged, judging = pool.submit(_rejection, name, size, log).result()
+            longer, _, more_listing = pool.submit(_orders, name, 2 * size).result()
+            _, more_judging = pool.submit(_rejection, name, 2 * size, longer).result()
+            growth = max(more_listing / listing, more_judging / judging)
+            yield Figure(
+                f"{name}, size {size}",
+                f"`orders` {listed} schedules in {listing:.2f} s; `fail` {judged} in "
+                f"{judging:.2f} s; twice the size, {growth:.1f} times as long",
+            )
+        seconds = pool.submit(_before).result()
+        yield Figure("`before`, among 16 lines from 8 requests", f"{seconds:.2f} s")

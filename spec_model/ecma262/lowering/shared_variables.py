@@ -1,0 +1,314 @@
+"""The part of footprints.py that notes variables, and the start and the resumption of functions.
+
+Each scope whose variables another function sees gets a token, through which they can be read.
+"""
+
+import json
+import re
+from collections.abc import Container, Iterable
+from zlib import crc32
+
+from tree_sitter import Node
+
+from spec_model.ecma262.lowering.scopes import Code, Reference, Scope, Scopes, parameters_of
+from spec_model.ecma262.lowering.splices import Splices
+from spec_model.ecma262.lowering.syntax import (
+    FUNCTIONS,
+    ancestors,
+    field,
+    find,
+    is_async,
+    start_of_body,
+)
+from spec_model.ecma262.script import HIDDEN, RUNTIME
+from spec_model.errors import Untrackable
+
+NOTES = f"{RUNTIME}.notes"
+_ACTIVATION, _DIRECT = HIDDEN + "A", HIDDEN + "D"
+
+# White space, early in a function's source, by which the notes know that it takes its own.
+_TAKES_NOTES, _UNPACKS_ITS_ARGUMENTS = "\f", "\v"
+
+_SUSPENSIONS = '(unary_expression operator: "void")(yield_expression)(for_in_statement)'
+_FOR_AWAIT = re.compile(rb"for\s+await")
+_KEEP_NO_VALUE = frozenset(
+    "catch_clause do_statement else_clause expression_statement for_statement if_statement "
+    "labeled_statement lexical_declaration parenthesized_expression statement_block try_statement "
+    "variable_declaration variable_declarator while_statement".split()
+)
+"""Suspended inside only these, a function has no state but its variables."""
+_EQUALITY = ("===", "==", f"{RUNTIME}.same", f"{RUNTIME}.alike")
+
+
+def is_suspension(node: Node, text: bytes) -> bool:
+    if node.type == "unary_expression":
+        return text.startswith(b"await", node.start_byte)
+    if node.type == "for_in_statement":
+        return bool(_FOR_AWAIT.match(text, node.start_byte))
+    return node.type == "yield_expression"
+
+
+class SharedVariables:
+    def __init__(
+        self, splices: Splices, root: Node, vars_are_global: bool, ignored: Container[str] | None
+    ) -> None:
+        self.splices = splices
+        self.scopes = Scopes(splices.text, root, vars_are_global, constants=ignored is None)
+        self.is_script = ignored is None
+        self._ignored = ignored or ()
+        self._file = crc32(splices.text)
+        self._tokens = {s: f"{HIDDEN}S{i}" for i, s in enumerate(self.scopes.all) if s.shared}
+        self._at_home: dict[Node | None, list[Scope]] = {}
+        for scope in self._tokens:
+            self._at_home.setdefault(scope.home, []).append(scope)
+        self._suspensions: dict[Code, list[Node]] = {}
+        for node in find(root, _SUSPENSIONS):
+            if is_suspension(node, splices.text):
+                self._suspensions.setdefault(self._code_at(node), []).append(node)
+        self._spans: list[Node] = []
+        self._counters: dict[Node, str] = {}
+        self._counted: set[Node] = set()
+        for node in find(root, "(update_expression)"):
+            self._look_for_a_countdown(node)
+        self._bodies = {field(n, "body"): n for n in self.scopes.code if n.type in FUNCTIONS}
+
+    def site(self, node: Node) -> str:
+        return f"{self._file}:{node.start_byte}"
+
+    def held_across_suspensions(self, how: str, span: Node) -> str:
+        """If the function may be suspended within `span`, the start of a call that has a value
+        noted again whenever it resumes there."""
+        if not any(_inside(each, span) for each in self._suspensions.get(self._code_at(span), ())):
+            return ""
+        self._spans.append(span)
+        return f'{NOTES}.hold({_ACTIVATION},{span.start_byte},{len(self._spans)},"{how}",'
+
+    def visit(self, node: Node) -> None:
+        kind, splices = node.type, self.splices
+        if kind == "program":
+            start = self._start_of(self.scopes.code[node])
+            splices.insert(start_of_body(node)[0], f";{self._declarations(node)}{start}")
+        elif node in self._bodies:
+            self._body(self._bodies[node], node)
+        elif node in self._at_home and kind == "statement_block":
+            splices.insert(node.start_byte + 1, self._declarations(node))
+        elif node in self._at_home:
+            splices.insert(node.start_byte, "{" + self._declarations(node))
+            splices.close(node.end_byte, "}")
+        if kind in FUNCTIONS:
+            self._mark(node)
+        elif kind == "field_definition" and node in self.scopes.code:
+            if variables := self._variables(self.scopes.code[node], node):
+                hook = f"{NOTES}.enter(0,0,0,0{variables})"
+                splices.wrap(field(node, "value"), f"{RUNTIME}.id(({hook},", "))")
+        elif kind == "return_statement":
+            self._return(node)
+        elif is_suspension(node, splices.text):
+            self._suspension(node)
+        if node in self._counters:
+            splices.wrap(node, self._counters[node], "))")
+
+    # Scopes.
+
+    def _code_at(self, node: Node) -> Code:
+        return self.scopes.around[node].code
+
+    def _declarations(self, home: Node) -> str:
+        def reader(scope: Scope) -> str:
+            cases = "".join(f"case {i}:return {name};" for i, name in enumerate(scope.shared))
+            return f"{HIDDEN}=>{{switch({HIDDEN}){{{cases}}}}}"
+
+        scopes = self._at_home.get(home, ())
+        return "".join(f"const {self._tokens[s]}={NOTES}.scope({reader(s)});" for s in scopes)
+
+    def _variables(self, code: Code, place: Node, own: bool = False) -> str:
+        """Arguments: each token, the variables that the code uses, and those it passes on."""
+        here = self.scopes.around.get(place) or self.scopes.all[0]
+        visible = {s for s in here.chain() if s.code is not code or (own and s.holds(place))}
+        used = self._by_scope(r for r in code.references if r.node not in self._counted)
+        passed_on = self._by_scope(code.inner_references if self.is_script else ())
+        arguments = ""
+        for scope in dict.fromkeys([*used, *passed_on]):
+            lists = json.dumps(json.dumps([[*used.get(scope, ())], [*passed_on.get(scope, ())]]))
+            if scope is None and self.is_script:
+                arguments += f",null,{lists}"
+            elif scope in visible:
+                arguments += f",{self._tokens[scope]},{lists}"
+        return arguments
+
+    def _by_scope(self, references: Iterable[Reference]) -> dict[Scope | None, dict[object, None]]:
+        found: dict[Scope | None, dict[object, None]] = {}
+        for each in references:
+            scope, name = each.scope, each.name
+            if (
+                name not in self._ignored
+                and name != RUNTIME
+                and (not scope or name in scope.shared)
+            ):
+                found.setdefault(scope, {})[scope.shared.index(name) if scope else name] = None
+        return found
+
+    # Functions.
+
+    def _mark(self, function: Node) -> None:
+        parameters = parameters_of(function)
+        mark = _UNPACKS_ITS_ARGUMENTS if _unpacks(function) else _TAKES_NOTES
+        has_brackets = parameters.type == "formal_parameters"
+        self.splices.insert(
+            parameters.start_byte + 1 if has_brackets else parameters.end_byte, mark
+        )
+        code = self.scopes.code[function]
+        in_defaults = any(_inside(each.node, parameters) for each in code.references)
+        if in_defaults and find(parameters, "(assignment_expression)(update_expression)"):
+            raise Untrackable("an assignment among parameters")
+        if _is_generator(function) and (in_defaults or _unpacks(function)) and self.is_script:
+            raise Untrackable("a generator whose parameters do work")
+        if _unpacks(function) and any(child.type == "set" for child in function.children):
+            raise Untrackable("a setter that unpacks its value")
+
+    def _body(self, function: Node, body: Node) -> None:
+        code = self.scopes.code[function]
+        parameters = self.scopes.around[parameters_of(function)]
+        text = self.splices.of(function)
+        if self.is_script and parameters.shared and "arguments" in text:
+            raise Untrackable("arguments beside a parameter that a closure sees")
+        inputs = self._values(function, parameters.declared)
+        start = self._declarations(body) + self._start_of(code)
+        if self.is_script and _is_generator(function) and not is_async(function):
+            start += f"{NOTES}.generator({_ACTIVATION});"
+        elif "this" in text and _may_construct(function):
+            start += f"new.target&&{NOTES}.born(this);"
+        start += (
+            f"const {_DIRECT}={NOTES}.enter({int(self.is_script)},{function.start_byte},{inputs},"
+            f"{int(_unpacks(function))}{self._variables(code, body)});"
+        )
+        if body.type == "statement_block":
+            self.splices.insert(start_of_body(body)[0], ";" + start)
+        else:
+            self.splices.insert(body.start_byte, f"{{{start}return {self._out(function)}(")
+            self.splices.close(body.end_byte, "))}")
+
+    def _start_of(self, code: Code) -> str:
+        suspends = code in self._suspensions or _is_generator(code.node)
+        return f"const {_ACTIVATION}={NOTES}.activation();" if suspends else ""
+
+    def _values(self, function: Node, names: Iterable[str]) -> str:
+        """A function that gives all that a script's function goes by, or 0 if that is unknown."""
+        text = self.splices.of(function)
+        if not self.is_script or "arguments" in text or "super" in text:
+            return "0"
+        this = ["this"] if "this" in text and find(function, "(this)") else []
+        return f"()=>[{','.join([*names, *this])}]"
+
+    def _return(self, node: Node) -> None:
+        function = self._code_at(node).node
+        if not node.named_children or function.type == "program":
+            return
+        if is_async(function) and _is_generator(function):
+            self._suspension(node)
+        elif not is_async(function):
+            self.splices.wrap(node.named_children[0], f"{self._out(function)}(", "))")
+
+    def _out(self, function: Node) -> str:
+        """A built-in may look into what a function returns to it, but not into a callback's of the
+        model."""
+        is_callback = function.parent is not None and function.parent.type == "arguments"
+        return f"{RUNTIME}.id(" if is_callback and not self.is_script else f"{NOTES}.out({_DIRECT},"
+
+    def _suspension(self, node: Node) -> None:
+        code = self._code_at(node)
+        way_out = []
+        for outer in ancestors(node):
+            if outer == code.node:
+                break
+            way_out.append(outer)
+        values = "0"
+        if node.type == "unary_expression" and all(n.type in _KEEP_NO_VALUE for n in way_out):
+            own = [s for s in self.scopes.around[node].chain() if s.code is code]
+            names = [n for s in own for n, since in s.declared.items() if since <= node.start_byte]
+            is_hidden = len(set(names)) < len(names) or any(map(_unpacks_there, way_out))
+            values = "0" if is_hidden else self._values(code.node, names)
+        spans = ",".join(str(each.start_byte) for each in [node, *way_out])
+        resume = (
+            f"()=>{NOTES}.resume({_ACTIVATION},[{spans}],{values}"
+            f"{self._variables(code, node, own=True)})"
+        )
+        leave = f"{NOTES}.leave({_ACTIVATION},{resume}"
+        if node.type == "for_in_statement":
+            self.splices.wrap(field(node, "right"), f"{leave},(", "))")
+        elif node.named_children:
+            self.splices.wrap(node.named_children[0], f"{leave},(", "))")
+        else:
+            self.splices.close_expression(node, f" {leave})")
+
+    # Countdowns.
+
+    def _look_for_a_countdown(self, update: Node) -> None:
+        """`--n === 0`, or `n++; if (n === all)`. Until it holds, such steps commute."""
+        counter, statement = field(update, "argument"), update.parent
+        mentions, left = [counter], update
+        if statement and statement.type == "expression_statement":
+            following = statement.next_named_sibling
+            if not following or following.type != "if_statement":
+                return
+            left = field(following, "condition")
+            while left.named_children and left.type != "identifier":
+                is_call = left.type == "call_expression"
+                left = field(left, "arguments") if is_call else left.named_children[0]
+            mentions.append(left)
+        elif update.children[0] == counter:
+            return
+        references = [self.scopes.references.get(each) for each in mentions]
+        reference, limit = references[0], self._compared_with(left)
+        if not (reference and limit) or any(not r or r.name != reference.name for r in references):
+            return
+        scope, name = reference.scope, reference.name
+        if not scope or name not in scope.shared or scope.code is self._code_at(update):
+            return
+        place = f"{self._tokens[scope]},{scope.shared.index(name)}"
+        self._counted.update(mentions)
+        self._counters[update] = f"{NOTES}.counted({NOTES}.count({place},{_step(update)}),("
+        self._counters[limit] = f"{NOTES}.until({place},("
+
+    def _compared_with(self, left: Node) -> Node | None:
+        test = left.parent
+        if test and test.type == "binary_expression":
+            operator, operands = field(test, "operator"), test.named_children
+        elif test and test.type == "arguments" and test.parent:
+            operator, operands = test.parent.named_children[0], test.named_children
+        else:
+            return None
+        is_test = self.splices.of(operator) in _EQUALITY and operands[0] == left
+        return operands[1] if is_test else None
+
+
+def _step(update: Node) -> int:
+    return 1 if field(update, "operator").type == "++" else -1
+
+
+def _inside(node: Node, outer: Node) -> bool:
+    return outer.start_byte <= node.start_byte and node.end_byte <= outer.end_byte
+
+
+def _is_generator(function: Node) -> bool:
+    return any(child.type == "*" for child in function.children)
+
+
+def _unpacks(function: Node) -> bool:
+    parameters = parameters_of(function)
+    return parameters.descendant_count > 3 and bool(
+        find(parameters, "(object_pattern)(array_pattern)")
+    )
+
+
+def _unpacks_there(node: Node) -> bool:
+    return node.type == "variable_declarator" and field(node, "name").type != "identifier"
+
+
+def _may_construct(function: Node) -> bool:
+    """Whether `this` may be a new object as it starts."""
+    if function.type == "method_definition":
+        owner = function.parent and function.parent.parent
+        is_base = owner is not None and all(c.type != "class_heritage" for c in owner.children)
+        return is_base and field(function, "name").text == b"constructor"
+    return function.type.startswith("function_") and not is_async(function)

@@ -1,0 +1,36 @@
+"""The reduced search against the plain one, until COUNT programs have been compared.
+
+Usage: python tests/long/reduction.py [COUNT [FIRST_SEED]]
+"""
+
+import sys
+from collections import Counter
+from itertools import count
+from pathlib import Path
+
+sys.path.insert(0, str(Path(__file__).parents[1]))
+
+from reduction_check import case, check_seed
+
+
+def main(wanted=5000, first=0):
+    outcomes = Counter()
+    for seed in count(first):
+        program, slack, overrides = case(seed)
+        try:
+            outcome = check_seed(seed)
+        except AssertionError as error:
+            outcome = "DIFFERS"
+            print(
+                f"seed {seed}, slack {slack}, {overrides}: {error}\n{program.script}\n", flush=True
+            )
+        outcomes[outcome, program.host] += 1
+        if sum(n for (name, _), n in outcomes.items() if name in ("agrees", "DIFFERS")) >= wanted:
+            break
+    for (outcome, host), times in sorted(outcomes.items()):
+        print(f"{times:6} {host}: {outcome}")
+    return any(outcome == "DIFFERS" for outcome, _ in outcomes)
+
+
+if __name__ == "__main__":
+    sys.exit(main(*map(int, sys.argv[1:])))

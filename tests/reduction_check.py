@@ -1,0 +1,101 @@
+"""Holds the reduced search against the plain one, which tries every schedule."""
+
+import math
+import random
+from dataclasses import replace
+from unittest.mock import patch
+
+from racing_programs import racing_program
+
+from conformance.departures import CATALOGUE
+from spec_model import Limits
+from spec_model.errors import LimitReached, Untrackable
+from spec_model.oracle.html import ordering
+from spec_model.oracle.logs.given import GivenLog
+from spec_model.oracle.questions import ask, new_search
+from spec_model.oracle.run import Run
+
+MOST_SCHEDULES = 150
+TURNS_OF_A_LOOP = 9
+
+
+def case(seed):
+    """A program, a slack and overrides. Some have a loop that polls, and some a departure."""
+    choices = random.Random(seed)
+    host = choices.choice(["html", "html", "node"])
+    program = racing_program(seed, host, with_a_loop=seed % 8 == 7)
+    departures = [each for each in CATALOGUE.values() if host in each.hosts]
+    overrides = choices.choice(departures).overrides if seed % 8 == 3 else ()
+    return program, choices.choice([0, 0, 2, math.inf, math.inf]), overrides
+
+
+def compare(program, slack, overrides=(), has_a_loop=False):
+    """What came of it: `agrees`, or why not compared. Fails if the two searches differ."""
+
+    def search_with(work, log=None):
+        limits = Limits(schedules=MOST_SCHEDULES, work=800_000, seconds=60)
+        search = new_search(program, None, limits, overrides)
+        search.wants_tracking = True
+        search.given = GivenLog(log, typed=False, captured=True) if log is not None else None
+        return ask(search, lambda: work(search))
+
+    def plain(search):
+        if has_a_loop:
+            search.run_limits = replace(Limits(), tasks=TURNS_OF_A_LOOP)
+        runs = list(search.plain_runs(slack))
+        return (
+            None if any(run.steering for run in runs) else {tuple(r.log) for r in runs if not r.cut}
+        )
+
+    def reduced(search):
+        logs = {}
+        for run in search.reduced_runs(slack):
+            logs.setdefault(tuple(run.log), run.path)
+        for log, path in logs.items():
+            assert tuple(search.execute(Run(search, slack, path), is_counted=False).log) == log
+        return set(logs)
+
+    def furthest(runs):
+        """How many lines some schedule gets right, or None for all."""
+        reached = 0
+        for run in runs:
+            if not run.mismatch:
+                return None
+            reached = max(reached, run.mismatch.index)
+        return reached
+
+    try:
+        expected, found = search_with(plain), search_with(reduced)
+    except LimitReached:
+        return "too many schedules"
+    except Untrackable as error:
+        return f"left to the plain search: {error}"
+    assert expected is not None, "an open value steers in a schedule that was left out"
+    assert found >= expected, f"lost {expected - found}"
+    assert has_a_loop or found == expected, f"made up {found - expected}"
+    logs = sorted(found)
+    choices = random.Random(program.script)
+    one, other = choices.choice(logs), choices.choice(logs)
+    for log in (one, (*one[:-1], *other[-1:]), tuple(choices.sample(one, len(one)))):
+        try:
+            if has_a_loop:
+                right = None if log in found else max(_shared(log, each) for each in logs)
+            else:
+                right = search_with(lambda search: furthest(search.plain_runs(slack)), log)
+            assert search_with(lambda search: furthest(search.reduced_runs(slack)), log) == right, (
+                log
+            )
+        except (Untrackable, LimitReached):
+            continue
+    return "agrees"
+
+
+def _shared(one, other):
+    differences = (i for i, (a, b) in enumerate(zip(one, other, strict=False)) if a != b)
+    return next(differences, min(len(one), len(other)))
+
+
+def check_seed(seed):
+    # The loops here wait 4 ms, which no nesting clamps, and the plain search cannot go 12 deep.
+    with patch.object(ordering, "_SETTLED_DEPTH", 2):
+        return compare(*case(seed), has_a_loop=seed % 8 == 7)
