@@ -18,7 +18,18 @@ from conformance.targets.base import TargetError
 from reports.text import json_line
 from spec_model.ecma262.engine import address_space
 
-COMMANDS = ("orders", "check", "explain", "run", "test", "fuzz", "targets", "report", "book")
+COMMANDS = (
+    "orders",
+    "check",
+    "before",
+    "explain",
+    "run",
+    "test",
+    "fuzz",
+    "targets",
+    "report",
+    "book",
+)
 """Modules of this package that export `command`. Only the one in use is imported."""
 
 _ECHO = 0.5

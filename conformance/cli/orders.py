@@ -5,16 +5,18 @@ import math
 import click
 
 import spec_model
-from conformance.cli import browser_differences, options
+from conformance.cli import browser_differences, guarantees, options
 from conformance.cli.options import Exit
 from conformance.cli.subject import Subject, subject
 from conformance.cli.text import in_full, one_line, printable
 from conformance.diagnosis.browser_model import BrowserComparison, compare
 from reports.text import count, json_line
-from spec_model.answers import Orders
+from spec_model.answers import Guarantees, Orders
 from spec_model.limits import Limits
 
 _USUAL_LIMIT = 1000
+_SCREENFUL, _EXAMPLES = 24, 5
+_CUT_SHORT = "There may be more, so what these orders have in common is no promise."
 
 
 @click.command("orders")
@@ -29,22 +31,30 @@ _USUAL_LIMIT = 1000
     metavar="N",
     help="Stop after N orders.",
 )
+@click.option("--all", "lists_all", is_flag=True, help="List the orders even if they are many.")
 @options.as_json
 @options.limits
 def command(
-    subject: Subject, slack: float | None, limit: int, as_json: bool, limits: Limits
+    subject: Subject,
+    slack: float | None,
+    limit: int,
+    lists_all: bool,
+    as_json: bool,
+    limits: Limits,
 ) -> None:
     """List every order that FILE may print, the usual one first.
 
     FILE is a script, a .toml scenario, or - for standard input.
     """
     program, slack = subject.program, slack or 0
+    lists_all |= as_json or limit != _USUAL_LIMIT
     answer = spec_model.orders(
         program,
         slack,
         limit=limit,
         limits=limits,
         overrides=subject.overrides,
+        plenty=None if lists_all else _SCREENFUL,
         on_slow=None if as_json else _show_the_start,
     )
     if answer.verdict:
@@ -53,7 +63,14 @@ def command(
         click.echo(json_line(refusal) if as_json else text)
         raise click.exceptions.Exit(Exit.NO_ANSWER)
     if not as_json:
-        click.echo(_listing(answer, slack, subject))
+        summary = None
+        is_too_long = len(answer.orders) > _SCREENFUL and not lists_all
+        if (is_too_long or (not answer.complete and len(answer.orders) > 1)) and not answer.endless:
+            summary = spec_model.guarantees(
+                program, answer, slack, limits=limits, overrides=subject.overrides
+            )
+        shown = summary.orders[:_EXAMPLES] if summary and is_too_long else answer.orders
+        click.echo(_listing(answer, shown, summary, slack, subject))
     comparison = BrowserComparison()
     if not subject.browser:
         is_cut_short = not answer.complete and len(answer.orders) == limit < _USUAL_LIMIT
@@ -76,7 +93,13 @@ def _show_the_start(lines: list[str]) -> None:
     click.echo(f"The program is still running. It begins: {one_line(lines)}", err=True)
 
 
-def _listing(answer: Orders, slack: float, subject: Subject) -> str:
+def _listing(
+    answer: Orders,
+    shown: list[list[str]],
+    summary: Guarantees | None,
+    slack: float,
+    subject: Subject,
+) -> str:
     total = len(answer.orders)
     if slack == math.inf:
         padding = "with timers padded by any amount"
@@ -87,14 +110,18 @@ def _listing(answer: Orders, slack: float, subject: Subject) -> str:
     if subject.browser:
         padding = f"in {subject.browser}, {padding}"
     noun = "beginning" if answer.endless else "order"
-    heading = f"{count(total, noun)} {padding}{', the usual one first' if total > 1 else ''}:"
+    which = ", the usual one first" if total > 1 else ""
+    if len(shown) < total:
+        which = f". The usual one, and {len(shown) - 1} that differ early (--all lists them all)"
+    heading = f"{count(total, noun)} {padding}{which}:"
     lines = [heading if answer.complete or answer.endless else f"At least {heading}"]
-    for number, order in enumerate(answer.orders, 1):
-        entries = in_full(order)
-        lines.append(f"  {number:>{len(str(total))}}. {entries}{' …' if answer.endless else ''}")
+    for number, order in enumerate(shown, 1):
+        entries = in_full(order) + " …" * answer.endless
+        lines.append(f"  {number:>{len(str(len(shown)))}}. {entries}")
+    lines += guarantees.text(summary) if summary else []
     lines += map(printable, subject.uncaught(answer.errors))
     if not answer.complete:
-        more = "These are only its first lines." if answer.endless else "There may be more."
+        more = "These are only its first lines." if answer.endless else _CUT_SHORT
         lines.append(printable(f"{more} {answer.reason}"))
     if not slack:
         cause = "A stall can make" if subject.program.host == "node" else "The standard also lets"
