@@ -23,7 +23,8 @@ _AT_MOST = {
     "work": 500_000,
 }
 """For each search. These count work and not time, so that a busy machine gives the same answer."""
-_WORTH_COMPARING = 250_000
+_WORK_IN_ALL = 450_000
+"""No further browser is tried if it is likely to take the comparison past this."""
 
 Log = tuple[str, ...]
 
@@ -88,14 +89,15 @@ def compare(
     limits = replace(limits, **lower, seconds=math.inf)
     program = replace(program, browser=None)
     standard = standard or spec_model.orders(program, slack, limits=limits)
-    # A browser's departures only add to the schedules.
-    if not standard.complete or standard.cost.work > _WORTH_COMPARING:
+    if not standard.complete:
         return BrowserComparison(unknown=list(browsers))
-    comparison = BrowserComparison()
-    for browser in browsers:
+    comparison, spent = BrowserComparison(), standard.cost.work
+    for browser in (wanted := list(browsers)):
         model = _Model(replace(program, browser=browser), slack, limits)
         departures = frozenset(departures_of(browser))
-        if model.orders(departures) is None:
+        is_affordable = spent + standard.cost.work <= _WORK_IN_ALL or len(wanted) == 1
+        spent += model.answer(departures).cost.work if is_affordable else 0
+        if not is_affordable or model.orders(departures) is None:
             comparison.unknown.append(browser)
         elif new := model.difference(departures, standard, comparison.differences):
             for each in comparison.differences:

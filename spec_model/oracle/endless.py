@@ -6,6 +6,7 @@ is a guess, and all that comes of it is an incomplete list of orders, or `undeci
 """
 
 from dataclasses import replace
+from functools import lru_cache
 
 from spec_model.errors import Undecided
 from spec_model.limits import Limits, flag_of
@@ -18,6 +19,7 @@ _EARLY = 8
 """What happens in the first part in this many of the look is taken for a start, not a trend."""
 
 
+@lru_cache(maxsize=256)
 def first_look(limits: Limits, size: float = 1) -> Limits:
     """Limits for a run of about a tenth of a second, or `size` times that."""
     lower = {name: min(int(most * size), getattr(limits, name)) for name, most in _LOOK.items()}

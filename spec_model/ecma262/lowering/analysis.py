@@ -9,9 +9,10 @@ from spec_model.ecma262.lowering.syntax import ancestors, field, find, is_async,
 _LEAVES = ("identifier", "number", "true", "false", "this", "string", "property_identifier")
 _PLAIN_FUNCTIONS = ("function_declaration", "function_expression", "arrow_function")
 
+_NAMES_OF_THE_GLOBAL = b"globalThis window self global this currentTarget defaultView".split()
 _HOLDS_GLOBAL = re.compile(
-    rb"\b(globalThis|window|self|global|this|currentTarget|defaultView)\b"
-    rb"(?!\s*\??\.\s*(?!hasOwnProperty|propertyIsEnumerable|valueOf)[\w$#])"
+    rb"\b(%s)\b" % b"|".join(_NAMES_OF_THE_GLOBAL)
+    + rb"(?!\s*\??\.\s*(?!hasOwnProperty|propertyIsEnumerable|valueOf)[\w$#])"
 )
 _ESCAPED_LETTER = re.compile(rb"\\(?:u00|u\{0*|x)[4-7]")
 _REFLECTION = re.compile(
@@ -26,6 +27,8 @@ def is_reflective(code: bytes, root: Node) -> bool:
     exists: it holds the global object as a value, and has a way to give a key."""
     if _ESCAPED_LETTER.search(code):
         return True
+    if not any(map(code.__contains__, _NAMES_OF_THE_GLOBAL)):
+        return False
     for match in _HOLDS_GLOBAL.finditer(code):
         node = root.descendant_for_byte_range(*match.span())
         if node and node.byte_range == match.span():

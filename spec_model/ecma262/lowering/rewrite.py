@@ -12,8 +12,10 @@ from spec_model.ecma262.lowering.syntax import FUNCTIONS, LOOPS, bare, field, fi
 from spec_model.ecma262.script import FUEL, HIDDEN, RUNTIME, Goal
 from spec_model.errors import Unsupported
 
-_BUILT_IN_ERROR = re.compile(r"(?:Aggregate|Range|Reference|Syntax|Type|URI)Error")
-_SPECIAL_CALL = re.compile(rb"eval|[a-zI]Error|new[\s/]+new")
+BUILT_IN_ERRORS = frozenset(
+    f"{kind}Error" for kind in ("Aggregate", "Range", "Reference", "Syntax", "Type", "URI")
+)
+_NEW_NEW = re.compile(rb"new[\s/]+new")
 
 _ENTER = f"if(--{FUEL}<0){RUNTIME}.enter();"
 # A prefix alone, so that the end of the loop's body need not be found. `turn` returns nothing.
@@ -46,7 +48,11 @@ class Rewrite:
         kinds += "try_statement", "throw_statement", "return_statement"
         kinds += "regex", "import", "meta_property", "with_statement"
         patterns = "".join(f"({kind})" for kind in kinds)
-        if _SPECIAL_CALL.search(self.splices.text):
+        if (
+            "eval" in self.words
+            or self.words & BUILT_IN_ERRORS
+            or _NEW_NEW.search(self.splices.text)
+        ):
             patterns += "(new_expression)(call_expression)"
         if self.reflective:
             patterns += '(binary_expression operator: "in")'
@@ -153,7 +159,7 @@ class Rewrite:
             self._own_error(node, callee)
 
     def _own_error(self, node: Node, callee: Node) -> None:
-        if callee.type == "identifier" and _BUILT_IN_ERROR.fullmatch(self.splices.of(callee)):
+        if callee.type == "identifier" and self.splices.of(callee) in BUILT_IN_ERRORS:
             self.splices.wrap(node, f"{RUNTIME}.own(", ")")
 
     def direct_eval(self, node: Node, source: Node) -> None:

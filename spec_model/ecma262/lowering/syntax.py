@@ -44,10 +44,12 @@ _AWAIT = re.compile(
     rb"(?<![\w$#\\\x80-\xff])(for(?:\s|//.{0,200}\n|/\*(?s:.){0,200}?\*/){1,50}+)?"
     rb"await(?![\w$\\\x80-\xff])"
 )
-_LIKE_IN = re.compile(rb"(?<![\w$\\])i(?=n(?:stanceof)?[\d_$\x80-\xff])")
+_LIKE_IN = re.compile(rb"i(?<![\w$\\]i)(?=n(?:stanceof)?[\d_$\x80-\xff])")
 _BEFORE_BREAK = re.compile(
     rb"(return|break|continue|yield|async|static|[gs]et|\+\+|--)(?=([^\S\n]*+\n\s*+)(.))"
 )
+_MAY_BE_BEFORE_BREAK = re.compile(rb"\n(?<=[^;{},)]\n)")
+"""Far quicker to look for, and mostly not there."""
 _LOOP_VARIABLE = re.compile(
     rb"for\s*+(?:await\s*+)?\(\s*+((var|let|const)\s++([\w$\x80-\xff]++)\s++(in|of))\b"
 )
@@ -118,6 +120,8 @@ def clean(source: str) -> bytes:
     source = source.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
     if source.startswith("#!"):
         source = "//" + source[2:]
+    if source.isascii() and "\0" not in source:
+        return source.encode()
     return _UNSENDABLE.sub(lambda match: f"\\u{ord(match[0]):04x}", source).encode()
 
 
@@ -176,7 +180,7 @@ def _repairs(text: bytes, root: Node) -> list[tuple[int, int, bytes]]:
     """Replacements that leave the meaning alone, where tree-sitter takes a line break for the end
     of a statement and it is not, or the other way round."""
     repairs = []
-    for match in _BEFORE_BREAK.finditer(text):
+    for match in _BEFORE_BREAK.finditer(text) if _MAY_BE_BEFORE_BREAK.search(text) else ():
         (start, end), following = match.span(1), match[3]
         token = root.descendant_for_byte_range(start, end)
         if token is None or token.byte_range != (start, end):

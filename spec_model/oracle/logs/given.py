@@ -157,6 +157,11 @@ class LogMatch:
     def add(self, line: Line, place: int, has_errors: bool) -> Mismatch | None:
         """The run prints this, at that place in its own log."""
         given = self.given
+        if type(line) is str and len(self.readings) == 1 and not given.may_have_reports:
+            (((index, streams), doubt),) = self.readings.items()
+            if index < len(given.keys) and given.keys[index] == line != "":  # As most lines do.
+                self.readings = {(index + 1, streams): doubt}
+                return None
         stream = "out" if isinstance(line, str) else line.stream
         is_optional = stream in given.may_lack
         after: dict[_Reading, Doubt | None] = {}
