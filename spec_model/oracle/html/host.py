@@ -35,6 +35,9 @@ class WindowHost:
     def execute(self) -> None:
         self.page.load()
         self.page.run()
+        # Their steps hold the engine, which would otherwise wait for Python's collector.
+        for task in self.user_agent.entries:
+            task.steps = tuple
         for entry in self.user_agent.waits:
             wait = entry.wait
             if wait and wait.kind == "user" and self.run.is_usual and not wait.can_end():
