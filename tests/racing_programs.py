@@ -13,6 +13,19 @@ from spec_model import Program
 STATE = {
     "variable": ("let v = 0;", ["v = N", "v += N", "v++", "v ||= N", "[v] = [N]"], ["v"]),
     "global": ("var g = 0;", ["g = N", "g *= 2", "g++"], ["g", "typeof g + g"]),
+    "sum": (
+        "let total = 0; var tally = 0;",
+        [
+            "total += N",
+            "total--",
+            "tally++",
+            "tally -= N",
+            "total += 'N'",
+            "total += total",
+            "for (let i = 0; i < N; i++) total++",
+        ],
+        ["total", "tally"],
+    ),
     "late": ("let late;", ["{ late = () => mine; let mine = N; }"], ["late?.()"]),
     "closure": (
         "const cell = (() => { let n = 0; return { set: (x) => (n = x), get: () => n }; })();",
@@ -125,7 +138,7 @@ IN_A_WINDOW = {
     ),
     "body": (
         "",
-        ["document.body.append('N')", "document.head.remove()"],
+        ["document.body.append('N')", "document.head.id = 'h'"],
         ["document.body.textContent"],
     ),
     "listener": (

@@ -3,14 +3,12 @@
 import math
 import random
 from dataclasses import replace
-from unittest.mock import patch
 
 from racing_programs import racing_program
 
 from conformance.departures import CATALOGUE
 from spec_model import Limits
 from spec_model.errors import LimitReached, Untrackable
-from spec_model.oracle.html import ordering
 from spec_model.oracle.logs.given import GivenLog
 from spec_model.oracle.questions import ask, new_search
 from spec_model.oracle.run import Run
@@ -96,6 +94,4 @@ def _shared(one, other):
 
 
 def check_seed(seed):
-    # The loops here wait 4 ms, which no nesting clamps, and the plain search cannot go 12 deep.
-    with patch.object(ordering, "_SETTLED_DEPTH", 2):
-        return compare(*case(seed), has_a_loop=seed % 8 == 7)
+    return compare(*case(seed), has_a_loop=seed % 8 == 7)

@@ -16,6 +16,11 @@ class Footprint:
     changes_something: bool = False
     """Beyond what its parent made, and beyond scheduling itself again."""
 
+    def conflicts_with_adding(self, place: Hashable) -> bool:
+        return (
+            place in self.reads or place in self.writes or self.commuting.get(place, "add") != "add"
+        )
+
 
 @dataclass(eq=False)
 class Scheduled:
@@ -33,12 +38,20 @@ class Scheduled:
     """It runs only when nothing else can."""
     may_loop: bool = False
     """If it only schedules its like, the host's state is then as it was."""
+    is_clampable: bool = False
+    """Its delay may depend on how deeply it is nested."""
+    is_deep: bool = True
+    """No further nesting makes a difference."""
     turn: int | None = None
     """Its number, once it has begun."""
     is_live: bool = True
     woken_by: int | None = None
     """The task without which it could not have run."""
     stopped_by: int | None = None
+
+
+IsOlder = Callable[[Scheduled, Scheduled], bool]
+"""Whether the first is scheduled before the second in every equivalent run."""
 
 
 class Ordering(Protocol):
@@ -64,13 +77,11 @@ class Ordering(Protocol):
     def has_one_waker(self, task: Scheduled) -> bool:
         """Whether all that can make it live conflict with each other."""
 
-    def waits_for(
-        self, task: Scheduled, other: Scheduled, is_older: Callable[[Scheduled, Scheduled], bool]
-    ) -> bool:
-        """Whether `task` surely waits for `other` of its lane, if that is scheduled first.
+    def waits_for(self, task: Scheduled, other: Scheduled, is_older: IsOlder) -> bool:
+        """Whether `task` surely waits for `other` of its lane, if that is scheduled first."""
 
-        `is_older(a, b)` says whether a is scheduled before b in every equivalent run.
-        """
+    def follows(self, task: Scheduled, sibling: Scheduled, slack: float, is_older: IsOlder) -> bool:
+        """Whether `task` surely waits for another that its parent schedules, before it or after."""
 
     def latest(self, task: Scheduled, slack: float, timers: int) -> float:
         """The most milliseconds after its parent at which it can run."""

@@ -137,6 +137,8 @@ def test_a_loop_that_only_waits_is_cut(loop, slack):
         "(async () => { let n = 0; for (; !over; n++) await next(); console.log(n > 9); })();",
         "(async () => { for (const c of 'x'.repeat(10)) { if (over) return console.log(false);"
         " await next(); } console.log(true); })();",
+        "let n = 0; const end = () => console.log(n > 9);"
+        "(function f() { n++; if (over) end(); else frame(f); })();",
         "let id; (function f() { over ? console.log(id > 9) : (id = frame(f)); })();",
         "const f = function () { over ? console.log(this > 9) : frame(f.bind(this + 1)); };"
         "f.call(0);",
@@ -147,6 +149,48 @@ def test_a_loop_that_counts_out_of_sight_is_not_cut(loop):
     script += "const next = () => new Promise(frame); setTimeout(() => (over = true));"
     subject = Program(QUIET + script + loop, network="fixed")
     assert spec_model.check(subject, ["true"], limits=FEW).verdict != "fail"
+
+
+@pytest.mark.parametrize("declaration", ["let", "var"])
+def test_adding_whole_numbers_commutes(declaration):
+    script = f"""{declaration} sum = 0, left = 10;
+        function add(n) {{ sum += n; }}
+        const show = () => console.log(sum);
+        for (let i = 1; i <= 10; i++)
+          fetch("/").then(() => {{ add(i); if (--left === 0) show(); }});"""
+    assert orders_among_quiet_requests(script) == ["55"]
+
+
+def test_a_loop_may_count_what_nothing_reads():
+    script = """let ticks = 0; const id = setInterval(() => { ticks++; }, 10);
+        setTimeout(() => { clearInterval(id); console.log("done"); }, 1000);"""
+    assert orders_among_quiet_requests(script, math.inf) == ["done"]
+
+
+def test_a_loop_is_not_cut_before_its_nesting_shows():
+    """Only from the seventh nested timer on is a delay of 0 raised, so that 2 ms comes first."""
+    script = """let over; fetch("/").then(() => (over = true));
+        (function poll() {
+          if (!over) return setTimeout(poll, 10);
+          setTimeout(console.log, 0, "0");
+          AbortSignal.timeout(2).onabort = () => console.log("2");
+        })();"""
+    assert orders_among_quiet_requests(script) == ["0 2", "2 0"]
+
+
+@pytest.mark.parametrize(
+    ("script", "orders"),
+    [
+        ("setTimeout(log, 0, 't'); setImmediate(log, 'i');", ["i t", "t i"]),
+        ("read(() => { setTimeout(log, 0, 't'); setImmediate(log, 'i'); });", ["i t"]),
+        ("setTimeout(log, 5, 'slow'); setTimeout(log, 1, 'quick');", ["quick slow"]),
+    ],
+)
+def test_nodes_phases_are_known_among_quiet_reads(script, orders):
+    quiet = """const { log } = console, read = (f) => require("fs").readFile(__filename, f);
+        for (let i = 0; i < 12; i++) read(() => {});"""
+    found = spec_model.orders(quiet + script, host="node", limits=FEW)
+    assert (sorted(map(" ".join, found.orders)), found.complete) == (orders, True)
 
 
 def test_a_loop_that_counts_its_frames_has_no_whole_list():

@@ -10,6 +10,7 @@ from zlib import crc32
 
 from tree_sitter import Node
 
+from spec_model.ecma262.lowering.counters import CounterStep, counter_steps
 from spec_model.ecma262.lowering.scopes import Code, Reference, Scope, Scopes, parameters_of
 from spec_model.ecma262.lowering.splices import Splices
 from spec_model.ecma262.lowering.syntax import (
@@ -37,7 +38,6 @@ _KEEP_NO_VALUE = frozenset(
     "variable_declaration variable_declarator while_statement".split()
 )
 """Suspended inside only these, a function has no state but its variables."""
-_EQUALITY = ("===", "==", f"{RUNTIME}.same", f"{RUNTIME}.alike")
 
 
 def is_suspension(node: Node, text: bytes) -> bool:
@@ -68,8 +68,8 @@ class SharedVariables:
         self._spans: list[Node] = []
         self._counters: dict[Node, str] = {}
         self._counted: set[Node] = set()
-        for node in find(root, "(update_expression)"):
-            self._look_for_a_countdown(node)
+        for step in counter_steps(root):
+            self._count(step)
         self._bodies = {field(n, "body"): n for n in self.scopes.code if n.type in FUNCTIONS}
 
     def site(self, node: Node) -> str:
@@ -241,49 +241,27 @@ class SharedVariables:
         else:
             self.splices.close_expression(node, f" {leave})")
 
-    # Countdowns.
-
-    def _look_for_a_countdown(self, update: Node) -> None:
-        """`--n === 0`, or `n++; if (n === all)`. Until it holds, such steps commute."""
-        counter, statement = field(update, "argument"), update.parent
-        mentions, left = [counter], update
-        if statement and statement.type == "expression_statement":
-            following = statement.next_named_sibling
-            if not following or following.type != "if_statement":
-                return
-            left = field(following, "condition")
-            while left.named_children and left.type != "identifier":
-                is_call = left.type == "call_expression"
-                left = field(left, "arguments") if is_call else left.named_children[0]
-            mentions.append(left)
-        elif update.children[0] == counter:
-            return
-        references = [self.scopes.references.get(each) for each in mentions]
-        reference, limit = references[0], self._compared_with(left)
-        if not (reference and limit) or any(not r or r.name != reference.name for r in references):
+    def _count(self, step: CounterStep) -> None:
+        """Such a step is noted where it is taken, and is no use of the variable."""
+        reference, code = self.scopes.references.get(step.mentions[0]), self._code_at(step.node)
+        if not reference or reference.name in self._ignored:
             return
         scope, name = reference.scope, reference.name
-        if not scope or name not in scope.shared or scope.code is self._code_at(update):
+        operand = step.amount or step.limit
+        if operand and any(_inside(each, operand) for each in self._suspensions.get(code, ())):
             return
-        place = f"{self._tokens[scope]},{scope.shared.index(name)}"
-        self._counted.update(mentions)
-        self._counters[update] = f"{NOTES}.counted({NOTES}.count({place},{_step(update)}),("
-        self._counters[limit] = f"{NOTES}.until({place},("
-
-    def _compared_with(self, left: Node) -> Node | None:
-        test = left.parent
-        if test and test.type == "binary_expression":
-            operator, operands = field(test, "operator"), test.named_children
-        elif test and test.type == "arguments" and test.parent:
-            operator, operands = test.parent.named_children[0], test.named_children
+        if scope and name in scope.shared and scope.code is not code:
+            place = f"{self._tokens[scope]},{scope.shared.index(name)}"
+        elif not scope and self.is_script:
+            place = f"null,{json.dumps(name)}"
         else:
-            return None
-        is_test = self.splices.of(operator) in _EQUALITY and operands[0] == left
-        return operands[1] if is_test else None
-
-
-def _step(update: Node) -> int:
-    return 1 if field(update, "operator").type == "++" else -1
+            return
+        self._counted.update(step.mentions)
+        count = f"{NOTES}.count({place},{int(step.limit is not None)})"
+        self._counters[step.node] = f"{RUNTIME}.id(({count},"
+        if operand:
+            method = "amount" if step.amount else "until"
+            self._counters[operand] = f"{NOTES}.{method}({place},{step.direction},("
 
 
 def _inside(node: Node, outer: Node) -> bool:

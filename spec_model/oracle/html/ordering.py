@@ -10,9 +10,10 @@ from spec_model.html.page import Page
 from spec_model.oracle.html import watching
 from spec_model.oracle.html.entry import Entry
 from spec_model.oracle.html.user_agent import IDLE, PRIORITIZED, OracleUserAgent
-from spec_model.oracle.ordering import Footprint, Scheduled
+from spec_model.oracle.ordering import Footprint, IsOlder, Scheduled
 from spec_model.user_agent import TimedWait
 
+_CLAMP = 4
 _SETTLED_DEPTH = 12
 """By this many nested timers, no further one changes how delays are clamped."""
 
@@ -37,7 +38,9 @@ class WindowOrdering:
         wait = entry.wait
         task = Scheduled(entry, entry.name, parent, entry.source)
         if isinstance(wait, TimedWait):
-            task.delay, task.may_loop = wait.milliseconds, entry.timer_depth >= _SETTLED_DEPTH
+            task.delay, task.may_loop = wait.milliseconds, True
+            task.is_clampable = wait.milliseconds < _CLAMP and entry.timer_depth > 1
+            task.is_deep = entry.timer_depth >= _SETTLED_DEPTH
         task.may_loop |= bool(wait and wait.kind == "rendering")
         return task
 
@@ -80,9 +83,7 @@ class WindowOrdering:
     def has_one_waker(self, task: Scheduled) -> bool:
         return not task.thing.wait or task.thing.wait.kind == "rendering"
 
-    def waits_for(
-        self, task: Scheduled, other: Scheduled, is_older: Callable[[Scheduled, Scheduled], bool]
-    ) -> bool:
+    def waits_for(self, task: Scheduled, other: Scheduled, is_older: IsOlder) -> bool:
         entry, first = task.thing, other.thing
         if isinstance(entry.wait, TimedWait) and isinstance(first.wait, TimedWait):
             later, earlier = copy(entry.wait), copy(first.wait)
@@ -96,6 +97,9 @@ class WindowOrdering:
         queue = type(self.page.event_loop.task_queues[entry.source])
         tasks = [first.task] if entry.wait else [first.task, entry.task]
         return self._is_constant(tasks) and queue(tasks).first_runnable_task() is first.task
+
+    def follows(self, task: Scheduled, sibling: Scheduled, slack: float, is_older: IsOlder) -> bool:
+        return False
 
     def latest(self, task: Scheduled, slack: float, timers: int) -> float:
         if task.delay is not None:

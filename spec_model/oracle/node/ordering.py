@@ -7,7 +7,7 @@ from typing import Any
 from spec_model.errors import Untrackable
 from spec_model.node.callbacks import Immediate, LoopCallback, Read, Timeout
 from spec_model.node.environment import Environment
-from spec_model.oracle.ordering import Footprint, Scheduled
+from spec_model.oracle.ordering import Footprint, IsOlder, Scheduled
 
 _PHASES = ("node/loop.py", "node/immediates.py", "node/timers.py")
 
@@ -21,6 +21,7 @@ class NodeOrdering:
         self._handles: dict[object, LoopCallback] = {}
         self._long_reads: set[LoopCallback] = set()
         """Those that take several turns of the loop."""
+        self._turns_of_reads: set[int | None] = set()
         self._newest: LoopCallback | None = None
 
     def describe(self, callback: LoopCallback, parent: int) -> Scheduled:
@@ -71,6 +72,8 @@ class NodeOrdering:
 
     def begin(self, task: Scheduled, footprint: Footprint) -> None:
         self._footprint = footprint
+        if isinstance(task.thing, Read):
+            self._turns_of_reads.add(task.turn)
         footprint.reads.add(id(task.thing))
 
     def end(self) -> None:
@@ -89,9 +92,7 @@ class NodeOrdering:
     def has_one_waker(self, task: Scheduled) -> bool:
         return False
 
-    def waits_for(
-        self, task: Scheduled, other: Scheduled, is_older: Callable[[Scheduled, Scheduled], bool]
-    ) -> bool:
+    def waits_for(self, task: Scheduled, other: Scheduled, is_older: IsOlder) -> bool:
         if not self._is_as_written:
             return False
         if task.delay is None or other.delay is None:
@@ -102,7 +103,23 @@ class NodeOrdering:
         # An interval's next wait counts from before its callback.
         if task.delay < other.delay or (task.thing.repeat and task.parent == other.parent):
             return False
-        # A list runs all its timers that are due, so an older one in it can pull this one ahead.
+        return self._is_not_pulled_ahead(task, other, is_older)
+
+    def follows(self, task: Scheduled, sibling: Scheduled, slack: float, is_older: IsOlder) -> bool:
+        if not self._is_as_written:
+            return False
+        if isinstance(sibling.thing, Immediate):
+            # After a read's callback, the check phase comes before any timer.
+            is_later_phase = task.delay is not None and task.parent in self._turns_of_reads
+            return is_later_phase or task.thing in self._long_reads
+        if task.delay is None or sibling.delay is None or task.thing.repeat:
+            return False
+        # The clock may move between the two calls.
+        is_due_later = task.delay > sibling.delay + 1 + slack
+        return is_due_later and self._is_not_pulled_ahead(task, sibling, is_older)
+
+    def _is_not_pulled_ahead(self, task: Scheduled, other: Scheduled, is_older: IsOlder) -> bool:
+        """A list runs all its timers that are due, so an older one in it can do that."""
         return all(
             each is task or is_older(other, each) or self._led_to(each, task)
             for each in self._timers[task.delay]

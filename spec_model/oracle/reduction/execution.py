@@ -11,21 +11,7 @@ from functools import cached_property
 
 from spec_model.errors import Untrackable
 from spec_model.oracle.ordering import Scheduled
-from spec_model.oracle.reduction.recording import RecordedRun, Turn
-
-
-@dataclass
-class Strictness:
-    """Two kinds of write are taken to commute until a run shows that their order matters."""
-
-    appends: bool = False
-    """Adding keys to one object, Map or Set."""
-    lanes: bool = False
-    """Adding tasks to one queue."""
-
-
-class TooLenient(Exception):
-    """The strictness has been raised, and the search must start over."""
+from spec_model.oracle.reduction.recording import RecordedRun, TooLenient, Turn
 
 
 def each_in(turns: int) -> Iterator[int]:
@@ -44,8 +30,8 @@ class _Place:
 
 
 class Execution:
-    def __init__(self, run: RecordedRun, strictness: Strictness) -> None:
-        self.run, self.turns, self.strictness = run, run.turns, strictness
+    def __init__(self, run: RecordedRun) -> None:
+        self.run, self.turns, self.strictness = run, run.turns, run.strictness
         self.tasks = list(run.tasks_by_name.values())
         self.slack = math.inf if "clock-creep" in run.features else run.most_slack
         self.conflicts: list[int] = []
@@ -163,7 +149,10 @@ class Execution:
         causes = _bit(task.parent) | _bit(task.woken_by)
         known = self.closure(causes)
         lane = self._lanes.get(task.lane, [])
-        others = [*self._due_sooner(task), *((each, False) for each in reversed(lane))]
+        follows = self.run.ordering.follows
+        siblings = self._children[task.parent]
+        sooner = [(s, True) for s in siblings if follows(task, s, self.slack, self.is_older)]
+        others = [*sooner, *self._due_sooner(task), *((each, False) for each in reversed(lane))]
         self.run.steps += len(others) // 4
         for other, is_due_sooner in others:
             end = other.stopped_by if other.turn is None else other.turn

@@ -23,6 +23,22 @@ _MOST_TURNS = 2000
 _TURNS_AFTER_A_WRONG_LINE = 400
 
 
+@dataclass
+class Strictness:
+    """Each of these is taken not to matter until a run shows that it does."""
+
+    appends: bool = False
+    """The order in which keys are added to one object, Map or Set."""
+    lanes: bool = False
+    """The order in which tasks are added to one queue."""
+    nesting: bool = False
+    """How deeply a timer is nested."""
+
+
+class TooLenient(Exception):
+    """The strictness has been raised, and the search must start over."""
+
+
 @dataclass(eq=False)
 class Turn:
     """A task that has run, with its microtasks."""
@@ -48,11 +64,17 @@ class RecordedRun(Run):
     ordering: Ordering
 
     def __init__(
-        self, question: Question, slack: float | None, policy: Policy, answers: dict[object, bool]
+        self,
+        question: Question,
+        slack: float | None,
+        policy: Policy,
+        answers: dict[object, bool],
+        strictness: Strictness,
     ) -> None:
         super().__init__(question, slack, (), policy)
         if "requestAnimationFrame" in self.program.script:
             self.mode = "tracked"  # See `hide` in footprints.js.
+        self.strictness = strictness
         self.answers = answers
         """To the questions of `either`. A new one is added, with the usual answer."""
         self.turns: list[Turn] = []
@@ -100,6 +122,9 @@ class RecordedRun(Run):
 
     def task_is_scheduled(self, thing: Any) -> None:
         task = self.ordering.describe(thing, len(self.turns) - (self._turn is None))
+        if task.is_clampable and not self.strictness.nesting:
+            self.strictness.nesting = True
+            raise TooLenient
         self.tasks_by_name[task.name] = task
         self._pending.append(task)
         if self._turn and not task.is_last:
@@ -126,7 +151,7 @@ class RecordedRun(Run):
         if turn.first_line is not None or turn.children != 1 or turn.footprint.changes_something:
             turn.signature = ""
         turn.repeats = bool(turn.signature) and turn.signature == self.turns[parent].signature
-        turn.repeats &= turn.task.may_loop
+        turn.repeats &= turn.task.may_loop and (turn.task.is_deep or not self.strictness.nesting)
         turn.lines, turn.match = len(self.log), self.comparison and self.comparison.so_far()
         self.turns.append(turn)
         self._turn = None

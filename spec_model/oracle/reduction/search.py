@@ -8,8 +8,8 @@ from typing import Any
 from spec_model.errors import Untrackable
 from spec_model.oracle.choices import Option, members
 from spec_model.oracle.question import Question
-from spec_model.oracle.reduction.execution import Execution, Strictness, TooLenient, each_in
-from spec_model.oracle.reduction.recording import RecordedRun
+from spec_model.oracle.reduction.execution import Execution, each_in
+from spec_model.oracle.reduction.recording import RecordedRun, Strictness, TooLenient
 from spec_model.oracle.reduction.steering import NoRoute, Route, route_for
 from spec_model.oracle.reduction.variations import Variation, variations
 from spec_model.oracle.run import MATCHES, Run
@@ -66,13 +66,15 @@ class _Search:
         serials = count()
         route: Route | None = None
         while True:
-            run = RecordedRun(self.question, self.slack, _Driver(route), self.answers)
+            run = RecordedRun(
+                self.question, self.slack, _Driver(route), self.answers, self.strictness
+            )
             execute(run)
             if run.comparison and not run.mismatch:
                 yield run
                 return
             run.steps = 0
-            execution = Execution(run, self.strictness)
+            execution = Execution(run)
             self._remember(execution)
             if route and not self._is_covered(route.variation):
                 raise NoRoute
@@ -136,7 +138,8 @@ class _Driver:
             return name in run.tasks_by_name and run.tasks_by_name[name].turn is not None
 
         self._stops = [stop for stop in self._stops if not has_begun(stop[0])]
-        if not self._stops and self._rank(run, usual) == (False, MATCHES):
+        is_as_good = self._rank(run, usual) == (False, MATCHES)
+        if not self._stops and (is_as_good or run.is_starving(usual)):
             return usual
         offered = {each.name: option for option in options() for each in members(option)}
         run.steps += 4 * len(offered) + len(self._stops)

@@ -105,5 +105,10 @@ def _is_a_loops_next_turn(execution: Execution, task: Scheduled, kept: int) -> b
         return False
     if execution.history[parent] != execution.history[turn.task.parent] | 1 << parent:
         return False
+    # A loop may count its turns, if nothing else has to do with the count.
+    counts = [place for place, how in turn.footprint.commuting.items() if how == "add"]
+    others = (each.footprint for each in execution.turns) if counts else ()
+    if any(each.conflicts_with_adding(place) for each in others for place in counts):
+        return False
     later = kept & execution.future[parent]
     return not any(execution.conflicts[each] >> parent & 1 for each in each_in(later))

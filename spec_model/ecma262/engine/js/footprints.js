@@ -354,7 +354,17 @@ function touchPrivate(object, key, read) {
   }
 }
 
-let counting;
+// Sums of these are exact, and so the same in any order.
+const isSmall = (value) => isInteger(value) && value < 2 ** 31 && value > -(2 ** 31);
+
+function counterAt(token, slot) {
+  if (!state.task || token?.born === state.task) return undefined;
+  if (token) return { place: variable(token, slot), value: places.valueAt(variable(token, slot)) };
+  const field = getOwnPropertyDescriptor(global, slot);
+  if (field?.writable) return { place: places.ownPlace(global, slot), value: field.value };
+  touchProperty(global, slot, true);
+}
+
 let tasks = 0;
 
 const notes = {
@@ -441,20 +451,26 @@ const notes = {
     return handle;
   },
 
-  // A countdown: `count` comes before the step, and `until` has the limit that it is held against.
-  count(token, slot, step) {
-    if (!state.task || token.born === state.task) return;
-    const place = variable(token, slot);
-    if (!isInteger(places.valueAt(place))) deep(places.touch(place).old);
-    places.touch(place, (place.task === state.task && place.how !== true && place.how) || "count");
-    counting = { place, step };
+  // See counters.py. `count` comes before the step, and one of the others has its operand.
+  count(token, slot, hasLimit) {
+    const counter = counterAt(token, slot);
+    if (!counter) return;
+    const { place, value } = counter;
+    if (!isSmall(value)) places.touch(place);
+    const isCounting = hasLimit && place.task === state.task && typeof place.how === "string";
+    places.touch(place, isCounting ? place.how : hasLimit ? "count" : "add");
+    place.isWritten ||= hasLimit && place.how === "add";
   },
-  counted: (_, value) => value,
-  until(token, slot, limit) {
-    if (!state.task || token.born === state.task) return limit;
-    const place = variable(token, slot);
-    const isOnItsWay = isInteger(limit) && (limit - places.valueAt(place)) * counting.step > 0;
-    const way = isOnItsWay && counting.place === place && `${counting.step}to${limit}`;
+  amount(token, slot, _, amount) {
+    const counter = counterAt(token, slot);
+    if (counter && !isSmall(amount)) places.touch(counter.place);
+    return amount;
+  },
+  until(token, slot, direction, limit) {
+    const counter = counterAt(token, slot);
+    if (!counter) return limit;
+    const { place, value } = counter;
+    const way = isSmall(limit) && (limit - value) * direction > 0 && `${direction}to${limit}`;
     if (way && place.how === "count") place.how = way;
     places.touch(place, way || true);
     return limit;

@@ -287,7 +287,8 @@ function settle(parent, report) {
   for (let i = 0; i < touched.length; i++) {
     const { id, how, isWritten, isDescribed, record } = touched[i];
     report(id, !isWritten && how);
-    if (how === true && !isWritten) continue;
+    // Whether anything looks at a sum is for the search to see.
+    if ((how === true || how === "add") && !isWritten) continue;
     if (record.isIntrinsic) state.trouble = "a built-in prototype that a task changes";
     hasChanged ||= !isDescribed && record.born !== parent;
     touched[i].isDescribed = false;
@@ -301,6 +302,7 @@ function settle(parent, report) {
 const self = {
   ...{ state, newList, add, isObject, recordOf, placeOf, valueAt, touch, touchIn, touchOwn },
   ...{ touchProperty, touchEntry, mayReorder, list, deepen, advance, settle, generator },
+  ownPlace: (object, key) => placeOf(recordOf(object), "properties", object, key, propertyOf),
   isIterator: (object) => kindOf(object, recordOf(object)) === ITERATOR,
   isNew: (object) => !recordIn(records, object),
   onIterator: nothing,
