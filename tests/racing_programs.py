@@ -138,8 +138,8 @@ IN_A_WINDOW = {
     ),
     "body": (
         "",
-        ["document.body.append('N')", "document.head.id = 'h'"],
-        ["document.body.textContent"],
+        ["document.body.id += N", "document.head.id = 'h'"],
+        ["document.body.id"],
     ),
     "listener": (
         "const target = new EventTarget(); let heard = '';"
