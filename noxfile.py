@@ -114,6 +114,13 @@ def departures(session: nox.Session) -> None:
 
 
 @nox.session
+def causes(session: nox.Session) -> None:
+    """For each of fifteen loops with one fault, test and fuzz give the true cause."""
+    install(session)
+    long_check(session, "causes", *session.posargs)
+
+
+@nox.session
 def browsers(session: nox.Session) -> None:
     """The suite, and 200 generated programs (or `-- N`), in each browser."""
     install(session)

@@ -20,12 +20,11 @@ import hypothesis
 import pytest
 
 from conformance.cli.text import printable
-from conformance.diagnosis.diagnoser import Diagnoser
-from conformance.diagnosis.effort import SearchBudget
 from conformance.generate import programs as program_strategy
 from conformance.generate.fuzz.campaign import are_rare
 from conformance.scenario import Scenario, shipped_names
 from conformance.suite import known, runner, selection
+from conformance.suite.inquiry import Case, Inquiry
 from conformance.suite.judge import Settings, features_of, judge
 from conformance.targets import registry
 from conformance.targets.base import Target, TargetError
@@ -43,8 +42,11 @@ class ConformanceFailure(AssertionError):
 class _Shared:
     """One started target for each pytest process, made when the first test needs it."""
 
-    def __init__(self, text: str) -> None:
-        self.text = text
+    def __init__(self, text: str, settings: Settings) -> None:
+        self.text, self.settings = text, settings
+        self.cases: list[Case] = []
+        """All that has been judged on it. A diagnosis must fit these too."""
+        self._inquiry: Inquiry | None = None
         self._target: Target | None = None
         self._error = ""
 
@@ -60,6 +62,12 @@ class _Shared:
         if not self._target:
             pytest.fail(self._error, pytrace=False)
         return self._target
+
+    def diagnosed(self, case: Case) -> Result:
+        assert self._target
+        self._inquiry = self._inquiry or Inquiry.on(self._target, self.settings)
+        named = self._inquiry.with_names_so_far(case[0].program, case[1])
+        return named if named.diagnosis else self._inquiry.diagnosed([*self.cases, case])[-1]
 
 
 def conformance_tests(
@@ -93,8 +101,8 @@ def conformance_tests(
         # A recorded pass stays, so that losing it fails.
         if not (each.shipped and described.cannot_read(each.program)) or each.name in excused.passes
     ]
-    settings = Settings(excused, strict, timeout=timeout, diagnoser=Diagnoser(SearchBudget()))
-    shared = _Shared(text)
+    settings = Settings(excused, strict, timeout=timeout)
+    shared = _Shared(text, settings)
     flags = [word for path in paths for word in ("--scenarios", _short(path))]
     flags += ["--known-failures", _short(given)] if given else []
     flags += ["--strict"] * strict
@@ -111,7 +119,8 @@ def conformance_tests(
                 pytest.fail(_shown(f"A known failure is stale. {headline(result)}"), pytrace=False)
             for loss in excused.lost([result], started.clock) if excused.covers(scenario) else ():
                 pytest.fail(_shown(loss), pytrace=False)
-            _conclude(result, listed)
+            shared.cases.append(case := (scenario, result))
+            _conclude(shared.diagnosed(case) if standing(result) == "failed" else result, listed)
 
         def test_something_is_judged(self, pytestconfig: pytest.Config) -> None:
             started = shared.get(pytestconfig)
@@ -130,7 +139,7 @@ def conformance_tests(
 
             def test_generated_programs(self, pytestconfig: pytest.Config) -> None:
                 __tracebackhide__ = True
-                _try_generated(shared.get(pytestconfig), settings, programs, host)
+                _try_generated(shared.get(pytestconfig), shared, programs, host)
 
     TestConformance.__module__ = caller["__name__"]
     return TestConformance
@@ -175,10 +184,11 @@ def _shown(text: str) -> str:
     return printable(text, keep_lines=True)
 
 
-def _try_generated(target: Target, settings: Settings, count: int, host: HostName) -> None:
+def _try_generated(target: Target, shared: _Shared, count: int, host: HostName) -> None:
     __tracebackhide__ = True
     standings: Counter[Standing] = Counter()
     undecided: list[Result] = []
+    failed: list[Case] = []
     strategy = program_strategy(features_of(target), target.clock, host, syntax=target.syntax)
 
     @hypothesis.settings(
@@ -190,17 +200,24 @@ def _try_generated(target: Target, settings: Settings, count: int, host: HostNam
     @hypothesis.given(strategy)
     def generated_program(program: Program) -> None:
         __tracebackhide__ = True
-        result = judge(target, program, settings)
+        result = judge(target, program, shared.settings)
         standings[standing(result)] += 1
         if standing(result) == "undecided":
             undecided.append(result)
         hypothesis.assume(standing(result) != "unjudged")
         if standing(result) == "failed":
-            names = ", ".join(f'"{each.name}"' for each in result.diagnosis)
-            hint = f"\n\nTo search past it, add to the known failures: departures = [{names}]"
-            raise ConformanceFailure(_shown(details(result)) + (hint if names else ""))
+            failed.append((Scenario.of(program), result))
+            raise ConformanceFailure(_shown(details(result)))
+        shared.cases.append((Scenario.of(program), result))
 
-    generated_program()
+    try:
+        generated_program()
+    except ConformanceFailure as error:  # Hypothesis runs the smallest program last.
+        result = shared.diagnosed(failed[-1])
+        names = ", ".join(f'"{each.name}"' for each in result.diagnosis)
+        hint = f"\n\nTo search past it, add to the known failures: departures = [{names}]"
+        error.args = (_shown(details(result)) + (hint if names else ""),)
+        raise
     if undecided and (not are_rare(standings) or any(e.unsettled == "clock" for e in undecided)):
         shortest = min(undecided, key=lambda each: len(each.script))
         summary = f"{len(undecided)} of the generated programs were undecided, such as this one."

@@ -145,6 +145,13 @@ def shipped_names() -> set[str]:
     return {_name(path, SHIPPED) for path in _files(SHIPPED)}
 
 
+def locate(path: Path) -> Path:
+    """The path, unless nothing is there and it is the name of a shipped scenario."""
+    if not path.exists() and not path.suffix and path.as_posix() in shipped_names():
+        return SHIPPED / f"{path}.toml"
+    return path
+
+
 def load(path: Path | str, name: str | None = None) -> Scenario:
     """Read one scenario, or raise `BadInput`."""
     path = Path(path)

@@ -4,7 +4,7 @@ import logging
 import os
 from pathlib import Path
 
-from reports import badge, junit, markdown, matrix, storage, wpt
+from reports import badge, junit, markdown, matrix, storage, upstream, wpt
 from reports.compare import Comparison
 from reports.excerpts import excerpted
 from reports.folder import write_beside
@@ -14,6 +14,7 @@ from reports.tally import labels
 from reports.text import file_names
 
 RESULT_FILE = "results.json"
+CAUSES = "causes"
 
 
 def write_results(results: Results, directory: Path) -> Path:
@@ -38,6 +39,8 @@ def write_reports(
         files[f"wptreport/{stem}.json"] = wpt.render(run)
         files[f"badges/{stem}.json"] = badge.endpoint(run)
         files[f"badges/{stem}.svg"] = badge.svg(run)
+        for name, text in upstream.files(run).items():
+            files[f"{CAUSES}/{stem}/{name}"] = text
     paths = write_beside({directory / name: text for name, text in files.items()})
     if step_summary := os.environ.get("GITHUB_STEP_SUMMARY"):
         _append_summary(Path(step_summary), results, comparison)

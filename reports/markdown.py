@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 
 from reports import wording
+from reports.causes import Group, groups_of
 from reports.compare import Comparison
 from reports.results import Result, Results
 from reports.tally import Tally, by_rule, labels, rules_that_are, standing, warnings
@@ -14,7 +15,7 @@ MARK = "<!-- Written by loopspec. -->"
 STEP_SUMMARY_LIMIT = 1024 * 1024
 """In bytes. GitHub drops a larger summary."""
 DETAILED = 20
-"""How many failures of each target are shown in full."""
+"""How many causes of each target are shown in full."""
 LISTED = 100
 """The most rows in a list of results."""
 
@@ -72,25 +73,33 @@ def _blocks(results: Results, comparison: Comparison | None) -> Iterator[str]:
     if comparison:
         yield from _changes(comparison)
     for label, run in runs:
-        failed = [r for r in run.results if standing(r) in ("failed", "unexpected")]
-        known = [r for r in run.results if standing(r) == "known"]
+        groups = groups_of(run.results)
+        new = [group for group in groups if group.is_new]
+        unexpected = [r for r in run.results if standing(r) == "unexpected"]
         undecided = [r for r in run.results if standing(r) == "undecided"]
         tallies = by_rule(run)
         idle = [rule.name for rule in run.rules if rule.name not in tallies]
-        if failed or undecided or known or idle:
+        if groups or unexpected or undecided or idle:
             yield f"### {escape(label)}"
         if broken := rules_that_are(tallies, "failed", "known"):
             yield "Rules failed: " + ", ".join(map(escape, broken)) + "."
         if doubted := rules_that_are(tallies, "undecided"):
             yield "Rules in doubt: " + ", ".join(map(escape, doubted)) + "."
-        for result in failed[:DETAILED]:
-            yield _folded(f"❌ {result.name}", _fenced(wording.details(result)))
-        if rest := failed[DETAILED:]:
-            yield _folded(count(len(rest), "more failure"), _listed(rest))
+        for group in new[:DETAILED]:
+            yield f"#### ❌ {escape(group.title)} ({group.extent})"
+            yield f"The smallest is {escape(group.smallest.name)}:"
+            yield fenced(wording.details(group.smallest))
+            if others := group.results[1:]:
+                yield _folded(f"{len(others):,} more with this cause", _listed(others))
+        if rest := new[DETAILED:]:
+            yield _folded(count(len(rest), "more cause"), _causes(rest))
+        if unexpected:
+            yield _folded(f"❌ {len(unexpected):,} passed unexpectedly", _listed(unexpected))
         if undecided:
             yield _folded("❓ " + count(len(undecided), "undecided result"), _listed(undecided))
-        if known:
-            yield _folded(count(len(known), "known failure"), _listed(known))
+        if known := [group for group in groups if not group.is_new]:
+            failures = sum(len(group.results) for group in known)
+            yield _folded(count(failures, "known failure"), _causes(known))
         if idle:
             yield _folded(
                 count(len(idle), "rule") + " not exercised",
@@ -103,6 +112,11 @@ def _changes(comparison: Comparison) -> Iterator[str]:
     rows = [(c.kind, c.target, c.name, c.before, c.after) for c in comparison.changes]
     if rows:
         yield _capped(("Change", "Target", "Scenario", "Before", "Now"), rows)
+
+
+def _causes(groups: list[Group]) -> str:
+    rows = [(group.title, len(group.results), group.smallest.name) for group in groups]
+    return _capped(("Cause", "Failures", "The smallest"), rows)
 
 
 def _listed(results: list[Result]) -> str:
@@ -120,9 +134,9 @@ def _table(head: Sequence[str], rows: Iterable[Sequence[object]], numbers_from: 
     return "\n".join(f"| {' | '.join(row)} |" for row in (head, rule, *body))
 
 
-def _fenced(text: str) -> str:
+def fenced(text: str, language: str = "text") -> str:
     fence = "`" * max([3, *(len(ticks) + 1 for ticks in re.findall("`+", text))])
-    return f"{fence}text\n{text}\n{fence}"
+    return f"{fence}{language}\n{text}\n{fence}"
 
 
 def _folded(title: str, body: str) -> str:

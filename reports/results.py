@@ -46,6 +46,20 @@ class Seen(BaseModel):
     verdict: VerdictName = "pass"
 
 
+class Repro(BaseModel):
+    """What a stand-alone script needs in order to test a result's program."""
+
+    orders: list[list[str]] = Field(
+        default=[], description="Every permitted log, or none if they could not all be listed."
+    )
+    wait: float = Field(default=0, ge=0, description="Milliseconds until its last timer is due.")
+    host: Literal["html", "node"] = "html"
+    module: bool = False
+    needs: list[str] = Field(
+        default=[], description="What it takes from loopspec, and a script cannot bring along."
+    )
+
+
 class Result(BaseModel):
     """One program on one target. The folder in `name` is its spec section."""
 
@@ -75,8 +89,18 @@ class Result(BaseModel):
     )
     lacks: list[str] = Field(default=[], description="Features that it needs and the target lacks.")
     diagnosis: list[NamedDeparture] = Field(
-        default=[], description="Departures that together explain the log."
+        default=[], description="Departures that explain the log, and fit the rest of the run."
     )
+    known_departures: list[str] = Field(
+        default=[],
+        description="Departures under which the log passes, and that the known failures name or "
+        "all three browsers share. Only these can excuse it.",
+    )
+    without_clean_up: bool = Field(
+        default=False,
+        description="A bare loop printed the log in a run with no calls of its checkpoint().",
+    )
+    repro: Repro | None = Field(default=None, description="For the smallest result of a cause.")
     known: Literal["listed", "browsers", "rare"] | None = Field(
         default=None,
         description="Why a failure does not fail the run: the known-failures file lists it, "
@@ -89,12 +113,25 @@ class Result(BaseModel):
     seconds: float = Field(default=0, ge=0, le=LATEST)
 
 
+class Cause(BaseModel):
+    """Failures that have one explanation."""
+
+    departures: list[str] = Field(default=[], description="None if no departure fits.")
+    rule: str | None = Field(default=None, description="None for a hang, a crash and the like.")
+    results: list[str] = Field(default=[], description="Their names, the smallest program first.")
+
+
 class TargetRun(BaseModel):
     """One target's results."""
 
     target: str
     version: str = ""
     results: list[Result]
+    causes: list[Cause] = Field(
+        default=[],
+        description="The largest first. Each failure is in exactly one. They follow from the "
+        "results, and are worked out again whenever the file is read.",
+    )
     unlisted: dict[Standing, NonNegativeInt] = Field(
         default={}, description="Programs that were run and only counted, as in a long fuzz run."
     )

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from pydantic import ValidationError
 
+from reports.causes import summarised
 from reports.results import FORMAT, Results
 from reports.text import json_line
 
@@ -14,7 +15,8 @@ class BadResults(ValueError):
 
 
 def dumps(results: Results) -> str:
-    return json_line(results.model_dump()) + "\n"
+    runs = [run.model_copy(update={"causes": summarised(run)}) for run in results.runs]
+    return json_line(Results(runs=runs).model_dump()) + "\n"
 
 
 def load(path: Path) -> Results:

@@ -6,6 +6,7 @@ from reports.text import clip, lines_of, one_line, visible, web_address
 
 CONTEXT = 8
 """How many lines of a log are shown on each side of the first wrong one."""
+WITHOUT_CLEAN_UP = "In this run loopspec never called checkpoint(), so run() had to do it all."
 
 
 def excuse(result: Result) -> str:
@@ -40,6 +41,7 @@ def details(result: Result) -> str:
     rows = [
         ("title", result.title),
         ("known", excuse(result) if standing(result) == "known" else ""),
+        ("note", WITHOUT_CLEAN_UP if result.without_clean_up else ""),
         ("rule", result.rule and (result.rule.text or result.rule.name)),
         *(("diagnosis", _departure(departure)) for departure in result.diagnosis[:5]),
         *(("spec", url) for url in spec),

@@ -13,7 +13,8 @@ from pydantic import Field
 
 from conformance.cli.text import one_line
 from conformance.files import toml_files
-from conformance.suite.judge import Settings, job_for, judge, lacking, profile_of
+from conformance.suite.inquiry import judge_and_diagnose
+from conformance.suite.judge import Settings, job_for, lacking, profile_of
 from conformance.targets.base import Outcome, Target
 from reports.text import lines_of
 from spec_model.features import TIMERS, with_parts
@@ -108,7 +109,7 @@ def _try(target: Target, probe: _Probe, settings: Settings) -> ProbeResult | Non
         return None
     found = partial(ProbeResult, title=probe.title, script=probe.script)
     if probe.order:
-        result = judge(target, program, settings)
+        result = judge_and_diagnose(target, program, settings)
         if result.verdict in ("unsupported", "undecided"):
             return None
         if result.verdict == "pass":

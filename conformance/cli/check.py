@@ -112,12 +112,17 @@ def _diagnosis(
     if judgement.verdict not in (Verdict.FAIL, Verdict.LATE):
         return []
 
-    from conformance.diagnosis.diagnoser import Diagnoser
-    from conformance.diagnosis.search import TargetLog
+    from conformance.departures import CATALOGUE
+    from conformance.diagnosis.diagnoser import Evidence, diagnose
+    from conformance.diagnosis.evidence import TargetLog
 
     lines = tuple(_as_printed(entries, judgement.nearest))
     rule = judgement.rule.name if judgement.rule else None
-    return list(Diagnoser().diagnose(TargetLog(program, lines, slack, broken_rule=rule)).departures)
+    features = spec_model.profile(program).features
+    log = TargetLog(program, lines, slack, features, broken_rule=rule)
+    # Such a log mostly comes from a browser, so what browsers do is tried first.
+    in_browsers = frozenset(name for name, each in CATALOGUE.items() if each.browsers)
+    return list(diagnose(Evidence([log], leads={log: in_browsers})).get(log, ()))
 
 
 def _as_printed(entries: list[str], nearest: list[str]) -> list[str]:

@@ -8,10 +8,11 @@ from pathlib import Path
 
 import click
 
-from conformance.cli import fuzz_outcome, options, terminal
+from conformance.cli import causes, fuzz_outcome, options, terminal
 from conformance.cli.text import printable
 from conformance.files.inputs import claimed
 from conformance.generate.fuzz.campaign import Campaign
+from conformance.generate.fuzz.database import Database
 from conformance.generate.fuzz.fuzzer import FuzzPlan
 from conformance.generate.fuzz.programs import (
     DEFAULT_PROGRAMS,
@@ -41,7 +42,9 @@ DEFAULT_SECONDS = 35
         **DEFAULT_PROGRAMS
     ),
 )
-@click.option("--seed", type=int, metavar="N", help="Draw the same programs as an earlier run.")
+@click.option(
+    "--seed", type=int, metavar="N", help="Run the same programs as an earlier run, and no others."
+)
 @click.option(
     "--exhaustive",
     type=click.IntRange(min=1),
@@ -62,6 +65,7 @@ DEFAULT_SECONDS = 35
 @options.shard
 @options.timeout
 @options.out
+@terminal.verbose
 @terminal.as_json
 @options.limits
 def command(
@@ -78,11 +82,13 @@ def command(
     shard: tuple[int, int],
     timeout: float,
     out: Path,
+    verbose: bool,
     limits: Limits,
 ) -> None:
     """Find TARGET's faults with generated programs.
 
-    Each fault is shrunk to a few lines, and saved as a scenario in DIR/found.
+    Each fault is shrunk to a few lines, saved as a scenario in DIR/found, and tried first by the
+    next run that has no --seed.
     """
     if exhaustive and programs:
         raise click.UsageError("--exhaustive decides how many programs run: leave out --programs.")
@@ -91,6 +97,7 @@ def command(
     excused = KnownFailures()
     if known_failures or not no_known_failures:
         excused = _excused(target, known_failures)
+    replays = seed is None and not exhaustive
     source: ProgramSource
     if exhaustive:
         source = AllPrograms(exhaustive)
@@ -100,26 +107,30 @@ def command(
     settings = Settings(excused, strict, timeout=timeout, limits=limits)
     deadline = math.inf if programs or exhaustive else time.time() + DEFAULT_SECONDS
     only = rerun - 1 if rerun else None
-    campaign = Campaign(target, FuzzPlan(source, settings, host, shard, deadline, only=only))
+    plan = FuzzPlan(source, settings, host, shard, deadline, only)
+    campaign = Campaign(target, plan)
     flags = options.rerun_flags(known_failures, no_known_failures, strict, timeout, limits)
 
     reports_to = terminal.out_of_rerun(out) if rerun else out
     if reports_to:
         click.get_current_context().with_resource(claimed(reports_to))
+    database = Database(out, campaign.run.target)
+    if replays:
+        campaign.plan = replace(plan, remembered=database.programs())
     if not exhaustive:
-        terminal.say(printable(f"Fuzzing {campaign.run.target} with seed {seed}"))
+        click.echo(printable(f"Fuzzing {campaign.run.target} with seed {seed}"), err=True)
     try:
         _carry_out(campaign, jobs)
     except KeyboardInterrupt:
         campaign.run.interrupted = True
-        if not (campaign.standings or campaign.findings()):
+        if not campaign.standings:
             raise
     except Exception:
         campaign.run.interrupted = True
         if campaign.standings:
-            _finish(campaign, reports_to, flags)
+            _finish(campaign, database, reports_to, flags, verbose)
         raise
-    _finish(campaign, reports_to, flags)
+    _finish(campaign, database, reports_to, flags, verbose)
     terminal.conclude([campaign.run])
 
 
@@ -145,19 +156,23 @@ def _carry_out(campaign: Campaign, jobs: int) -> None:
         campaign.carry_out(jobs, update)
 
 
-def _finish(campaign: Campaign, out: Path | None, flags: list[str]) -> None:
-    is_rerun = campaign.plan.only is not None
+def _finish(
+    campaign: Campaign, database: Database, out: Path | None, flags: list[str], verbose: bool
+) -> None:
+    run, files = campaign.run, []
     with pool.undisturbed():
-        saved = fuzz_outcome.place_findings(campaign, out, flags) if out and not is_rerun else {}
-        run = fuzz_outcome.complete_run(campaign, saved, flags)
+        findings = fuzz_outcome.complete_run(campaign, out or Path(), flags)
     try:  # What was found is shown even if it cannot be written.
-        with pool.undisturbed():
-            fuzz_outcome.save_findings(run, saved)
-            files = runner.save([run], out) if out else []
+        if out:
+            with pool.undisturbed():
+                fuzz_outcome.save_findings(run, findings, out)
+                files = runner.save([run], out)
+                database.update(run.results, findings)
     finally:
-        if is_rerun:
-            terminal.show_rerun(run)
+        if campaign.plan.only is None:
+            causes.show([run], verbose)
+            fuzz_outcome.show_extent(campaign, flags)
         else:
-            fuzz_outcome.show(campaign, saved, flags)
+            terminal.show_rerun(run)
     if files:
         terminal.show_files(files)

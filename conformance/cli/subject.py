@@ -92,6 +92,10 @@ def _load(
     browser: BrowserName | None,
 ) -> Subject:
     scenario = None
+    if path != STDIN and not path.suffix:
+        from conformance.scenario import locate
+
+        path = locate(path)
     suffix = path.suffix.lower()
     if suffix == ".toml":
         from conformance.scenario import load

@@ -1,6 +1,5 @@
 """What `test` and `fuzz` show. Users' text is never read as markup, and no line is wrapped."""
 
-from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 from textwrap import indent, wrap
@@ -15,18 +14,16 @@ from rich.table import Column, Table
 from rich.text import Text
 
 from conformance.cli.options import Exit
-from conformance.cli.text import cause_rows, one_line, printable, rows
+from conformance.cli.text import cause_rows, log_rows, one_line, printable, rows
 from reports import storage, wording
+from reports.causes import groups_of
 from reports.excerpts import excerpted
 from reports.results import Result, Results, TargetRun
 from reports.tally import Tally, by_rule, by_section, rules_that_are, standing, warnings
-from reports.text import count, lines_of
+from reports.text import clip, count
 
-_ALIKE = 5
-"""How many crashes, timeouts or undecided logs with one reason are shown."""
 _CONTEXT = 200
 """How many lines of the logs a rerun shows on each side of the first wrong one."""
-_UNEXCUSED = ("failed", "unexpected", "undecided")
 _COUNTS = {"passed": "green", "failed": "red", "known": "yellow", "not judged": "dim"}
 
 console = Console(markup=False, emoji=False, highlight=False)
@@ -43,6 +40,12 @@ as_json = click.option(
     expose_value=False,
     callback=_json,
     help="Print the result file, and send the tables to stderr.",
+)
+verbose = click.option(
+    "--verbose",
+    "-v",
+    is_flag=True,
+    help="Also show each failure, what was not judged, the sections and the rules.",
 )
 
 
@@ -79,13 +82,18 @@ def show_failure(result: Result) -> None:
     else:
         label = f"{'KNOWN ' if result.known else ''}{result.verdict.upper()}"
         say(f"{label} {printable(result.name)}", "bold yellow" if result.known else "bold red")
-        pairs = _particulars(result)
+        pairs = [("title", result.title), *log_rows(result), *cause_rows(result)]
     say("\n".join(rows([*pairs, ("rerun", result.rerun)])) + "\n")
 
 
-def show_program(result: Result, *more: tuple[str, str]) -> None:
-    say(indent(result.script.replace("\r\n", "\n").strip("\n"), "    ") + "\n")
-    if setting := rows([("html", result.html), ("clicks", " ".join(result.clicks)), *more]):
+def show_program(result: Result, most_lines: int | None = None) -> None:
+    lines = result.script.replace("\r\n", "\n").strip("\n").split("\n")
+    if most_lines:
+        more = len(lines) - most_lines
+        lines = [clip(line, 300) for line in lines]
+        lines = [*lines[:most_lines], f"({more:,} more lines)"] if more > 1 else lines
+    say(indent("\n".join(lines), "    ") + "\n")
+    if setting := rows([("html", result.html), ("clicks", " ".join(result.clicks))]):
         say("\n".join(setting) + "\n")
 
 
@@ -99,7 +107,7 @@ def show_rerun(run: TargetRun) -> None:
         show_program(result)
         if logs := wording.logs(result, _CONTEXT):
             say(logs + "\n")
-    _show_orders(run)
+    show_orders(run)
     show_remarks(run)
 
 
@@ -110,47 +118,11 @@ def show_remarks(run: TargetRun) -> None:
         say(printable(warning), "red")
 
 
-def _particulars(result: Result) -> list[tuple[str, str]]:
-    shown = result.log or result.line or result.nearest
-    printed = one_line(lines_of(result.log), result.line) if shown else ""
-    return [
-        ("title", result.title),
-        ("printed", printed),
-        (
-            "nearest" if result.line else "permitted",
-            one_line(lines_of(result.nearest), result.line) if result.nearest else "",
-        ),
-        *cause_rows(result),
-    ]
-
-
-def show_run(run: TargetRun, verbose: bool = False) -> None:
-    """One target: its failures, its table and its rules. `verbose` adds the excused results."""
-    title = printable(f"{run.target} {run.version}".strip())
-    console.rule(Text(title, "bold"), align="left", style="dim")
-    lost: Counter[str] = Counter()
-    for result in run.results:
-        repetitive = result.verdict in ("crash", "timeout", "undecided")
-        if repetitive and standing(result) in _UNEXCUSED and not verbose:
-            lost[result.reason] += 1
-            if lost[result.reason] > _ALIKE:
-                continue
-        if standing(result) in _UNEXCUSED or (verbose and result.known):
-            show_failure(result)
-    for reason, number in lost.items():
-        if number > _ALIKE:
-            say(printable(f"And {number - _ALIKE:,} more: {reason}"), "bold red")
-            say("  --verbose shows them. `loopspec targets --check TARGET` tries the adapter.\n")
-    if run.results:
-        sections = by_section(run)
-        total = Tally.of(run.results) if len(sections) > 1 else None
-        console.print(_table("section", sections.items(), total))
-        _show_orders(run)
-        _show_shared(run)
-        show_unjudged(run, verbose)
-        show_rules(run)
-    show_remarks(run)
+def show_sections(run: TargetRun) -> None:
+    sections = by_section(run)
+    total = Tally.of(run.results) if len(sections) > 1 else None
     say()
+    console.print(_table("section", sections.items(), total))
 
 
 def _table(heading: str, tallies: Iterable[tuple[str, Tally]], total: Tally | None = None) -> Table:
@@ -172,7 +144,7 @@ def _table(heading: str, tallies: Iterable[tuple[str, Tally]], total: Tally | No
     return table
 
 
-def _show_orders(run: TargetRun) -> None:
+def show_orders(run: TargetRun) -> None:
     """With --repeat, the programs whose order varied. A single program is shown regardless."""
     repeated = [result for result in run.results if result.seen]
     varied = [result for result in repeated if len(result.seen) > 1 or len(repeated) == 1]
@@ -185,32 +157,11 @@ def _show_orders(run: TargetRun) -> None:
             say(f"    {seen.count:>3} times  {seen.verdict:<5} {one_line(seen.log)}")
 
 
-def _show_shared(run: TargetRun) -> None:
-    shared = defaultdict(list)
-    for result in run.results:
-        if result.known == "browsers":
-            shared[", ".join(departure.name for departure in result.diagnosis)].append(result.name)
-    if shared:
-        say("\nDepartures that all three browsers share (--strict fails on them)", "bold")
-    for departures, names in sorted(shared.items()):
-        say(f"  {departures}: {one_line(names, width=3)}")
-
-
-def show_unjudged(run: TargetRun, verbose: bool = False) -> None:
-    unjudged = [result for result in run.results if standing(result) == "unjudged"]
-    if not unjudged:
-        return
-    say("\nNot judged", "bold")
-    if verbose or len(unjudged) <= 3:
-        for result in unjudged:
-            say(printable(f"  {result.name}: {result.verdict}: {result.reason}"))
-        return
-    lacking = Counter(feature for result in unjudged for feature in result.lacks)
-    if lacking:
-        _say_list("for want of", [f"{name} ({n})" for name, n in lacking.most_common()], "dim")
-    others = Counter((result.verdict, result.reason) for result in unjudged if not result.lacks)
-    for (verdict, reason), number in others.most_common(5):
-        say(printable(f"  {verdict} ({number}): {reason}"), "dim")
+def show_unjudged(run: TargetRun) -> None:
+    if unjudged := [result for result in run.results if standing(result) == "unjudged"]:
+        say("\nNot judged", "bold")
+    for result in unjudged:
+        say(printable(f"  {result.name}: {result.verdict}: {result.reason}"))
 
 
 def show_rules(run: TargetRun) -> None:
@@ -241,6 +192,10 @@ def show_summary(runs: Sequence[TargetRun]) -> None:
 def show_files(paths: Sequence[Path]) -> None:
     """Where `runner.save` wrote."""
     results, report, *others = paths
+    for folder in dict.fromkeys(path.parent for path in others):
+        if folder.parent == results.parent / "causes":
+            say(printable(f"Causes:  {folder} (for each, a script and a text to file upstream)"))
+            others = [path for path in others if path.parent != folder]
     say(printable(f"Results: {results}"))
     say(printable(f"Report:  {report} (and {count(len(others), 'file')} for CI beside it)"))
 
@@ -251,8 +206,8 @@ def show_json(runs: Sequence[TargetRun]) -> None:
         click.echo(storage.dumps(Results(runs=list(runs))), nl=False)
 
 
-def conclude(runs: Sequence[TargetRun]) -> NoReturn:
-    """Print the last line, and exit with the status that goes with it."""
+def show_verdict(runs: Sequence[TargetRun], heading: bool = False) -> Exit:
+    """Returns the status that goes with it. A `heading` also counts causes, and names a target."""
     tally = Tally.of_runs(*runs)
     problems = sum(len(run.problems) for run in runs)
     if any(run.interrupted for run in runs):
@@ -273,6 +228,16 @@ def conclude(runs: Sequence[TargetRun]) -> NoReturn:
         (True, f"{tally.judged:,}/{tally.total:,} judged"),
     ]
     line = f"{word}: {', '.join(text for shown, text in parts if shown)}"
-    say(line, "bold green" if code == Exit.OK else "bold red")
+    if heading:
+        causes = sum(group.is_new for run in runs for group in groups_of(run.results))
+        where = count(len(runs), "target") if runs[1:] else f"{runs[0].target} {runs[0].version}"
+        line += f" on {where.strip()}" + (f", with {count(causes, 'cause')}" if causes else "")
+    say(printable(line), "bold green" if code == Exit.OK else "bold red")
+    return code
+
+
+def conclude(runs: Sequence[TargetRun]) -> NoReturn:
+    """Print the last line, and exit with the status that goes with it."""
+    code = show_verdict(runs)
     show_json([excerpted(run) for run in runs])
     raise click.exceptions.Exit(code)

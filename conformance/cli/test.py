@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 from conformance import scenario
-from conformance.cli import options, terminal
+from conformance.cli import causes, options, terminal
 from conformance.cli.text import printable
 from conformance.files.inputs import BadInput, check_writable, claimed
 from conformance.suite import known, pool, runner, selection
@@ -54,9 +54,7 @@ from spec_model.limits import Limits
 @options.shard
 @options.timeout
 @options.out
-@click.option(
-    "--verbose", "-v", is_flag=True, help="Also show known failures and what was not judged."
-)
+@terminal.verbose
 @click.option(
     "--rerun",
     is_flag=True,
@@ -88,7 +86,7 @@ def command(
     file that describes one. With none, the embedded targets are run.
     """
     targets = list(dict.fromkeys(targets or registry.DEFAULT))
-    loaded = selection.gather(paths)
+    loaded = selection.gather([scenario.locate(path) for path in paths])
     chosen = selection.choose(loaded, texts, host)[shard[0] - 1 :: shard[1]]
     selection.reject_bad_programs(chosen, limits)
     names = {each.name for each in loaded} | scenario.shipped_names()
@@ -172,12 +170,12 @@ def _run(states: Sequence[runner.Progress], jobs: int, out: Path | None) -> None
 
 
 def _show(runs: Sequence[TargetRun], verbose: bool, rerun: bool) -> None:
-    for run in runs:
-        if rerun:
+    if rerun:
+        for run in runs:
             terminal.show_rerun(run)
-        else:
-            terminal.show_run(run, verbose)
-    terminal.show_summary(runs)
+        terminal.show_summary(runs)
+    else:
+        causes.show(runs, verbose)
 
 
 def _meet_known_failures(
@@ -215,9 +213,11 @@ def _find_stale(state: runner.Progress, names: Collection[str], whole: bool) -> 
     excused, run = state.plan.settings.known, state.run
     scenarios = {each.name: each for each in state.plan.scenarios}
     covered = [each for each in run.results if excused.covers(scenarios[each.name])]
-    run.problems += excused.stale(covered, names) + excused.lost(covered, state.clock, run.left_out)
+    run.problems += excused.stale(covered, names) + excused.lost(
+        covered, state.traits.clock, run.left_out
+    )
     if whole:
-        run.problems += excused.stale_departures(run.results, scenarios, state.slack)
+        run.problems += excused.stale_departures(run.results, scenarios, state.traits.slack)
     outdated = run.problems or Tally.of(run.results).unexpected
     if outdated and excused.version and excused.version != run.version:
         run.problems.append(

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from reports.text import clip, visible
+from reports.text import clip, lines_of, visible
 
 if TYPE_CHECKING:
     from conformance.departures import Departure
@@ -56,8 +56,20 @@ def cause_rows(result: "Result") -> list[tuple[str, str]]:
     pairs = [("because", result.reason), *map(diagnosis_row, result.diagnosis)]
     if result.rule:
         pairs += [("rule", result.rule.text), ("spec", result.rule.url)]
+    return pairs + stderr_rows(result)
+
+
+def log_rows(result: "Result") -> list[tuple[str, str]]:
+    """What was printed, and what may be."""
+    shown = result.log or result.line or result.nearest
+    printed = one_line(lines_of(result.log), result.line) if shown else ""
+    nearest = one_line(lines_of(result.nearest), result.line) if result.nearest else ""
+    return [("printed", printed), ("nearest" if result.line else "permitted", nearest)]
+
+
+def stderr_rows(result: "Result") -> list[tuple[str, str]]:
     stderr = result.stderr.strip().splitlines()[-_STDERR_LINES:]
-    return pairs + [("" if at else "stderr", line[:200]) for at, line in enumerate(stderr)]
+    return [("" if at else "stderr", line[:200]) for at, line in enumerate(stderr)]
 
 
 def rows(pairs: Sequence[tuple[str, str]]) -> list[str]:

@@ -2,8 +2,8 @@
 
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass, field
-from functools import cache
+from dataclasses import dataclass, replace
+from functools import cache, cached_property
 from itertools import combinations
 from pathlib import Path
 
@@ -32,13 +32,22 @@ class Evidence:
 
 
 @dataclass(frozen=True)
+class Sign:
+    """A program whose log tells a departure that fits many logs from other faults."""
+
+    script: str
+    log: tuple[str, ...]
+    """If empty, any that only the departure permits."""
+
+
+@dataclass(frozen=True, eq=False)
 class Departure:
     name: str
     text: str
     rule: str
     """A key of `spec_model.RULES`."""
     hosts: tuple[str, ...]
-    files: tuple[Path, ...] = field(compare=False)
+    files: tuple[Path, ...]
     """Its own source, and then what that includes."""
     cites: tuple[str | None, str | None] = (None, None)
     """The `url` and the `step`, where they are not those of the first override."""
@@ -47,6 +56,18 @@ class Departure:
     """What a program must use to show it."""
     broad: bool = False
     """It explains many logs, so a narrower departure is named first."""
+    signs: tuple[Sign, ...] = ()
+    """If it has any, it is named only for a target that shows one of them."""
+    guises: tuple[Path, ...] = ()
+    """Changes that may come with it, one at a time, and that are no fault of their own."""
+    scripted: bool = False
+    """Only something that runs the JavaScript can have it, and no bare loop."""
+    breach: str = ""
+    """Words of the reason, if in a bare loop it is a broken contract and gives no log."""
+
+    @cached_property
+    def in_each_guise(self) -> tuple["Departure", ...]:
+        return self, *(replace(self, files=(*self.files, each), guises=()) for each in self.guises)
 
     @property
     def overrides(self) -> tuple[Override, ...]:
@@ -91,6 +112,10 @@ def _load(path: Path) -> Departure:
         text=" ".join(header[1].split()),
         hosts=_HOSTS[path.parent.name],
         files=(path, *(_HERE / f"{name}.py" for name in table.pop("includes", ()))),
+        guises=tuple(_HERE / f"{name}.py" for name in table.pop("guises", ())),
+        signs=tuple(
+            Sign(each["script"], tuple(each.get("log", ()))) for each in table.pop("signs", ())
+        ),
         cites=(table.pop("url", None), table.pop("step", None)),
         seen=tuple(
             Evidence(browser, scenario, tuple(keys.pop("log")), **keys)
@@ -104,6 +129,9 @@ def _load(path: Path) -> Departure:
 
 _FILES = (path for folder in _HOSTS for path in (_HERE / folder).glob("*.[pj][ys]"))
 CATALOGUE: dict[str, Departure] = dict(sorted((path.stem, _load(path)) for path in _FILES))
+
+IN_A_HARNESS = Departure("harness", "", "", ("html",), (_HERE / "shared/in-a-harness.py",))
+"""No fault, but how the model differs when a bare loop's harness runs it."""
 
 RETIRED: dict[str, str] = {}
 """Why each former departure left the catalogue. A user's stored files may still name it."""

@@ -1,4 +1,4 @@
-"""Which departures explain what a target printed. The entry is `diagnoser.Diagnoser`.
+"""Which departures explain what a target printed. The entry is `diagnoser.diagnose`.
 
 `browser_model` asks the reverse: what each browser's departures would make a program print.
 """

@@ -1,142 +1,267 @@
-"""Names the departures behind a target's rejected logs. No verdict of the oracle rests on it."""
+"""Names the departures behind a run's failures. No verdict and no excuse rests on it.
 
-import math
-from collections import Counter, deque
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
-from typing import Literal, NamedTuple
-
-import spec_model
-from conformance.departures import CATALOGUE, Departure
-from conformance.diagnosis.effort import BRIEF, SearchBudget
-from conformance.diagnosis.search import Departures, TargetLog, doubt_under, explain
-
-_COMMONEST_TRIED = 3
-_PASSES_KEPT = 60
-_FAILURES_SAMPLED = 12
-
-Effort = Literal["known", "quick", "thorough"]
-"""How far a diagnosis goes.
-
-`known`: only the likely departures, and those that the run has found. The catalogue costs as much
-as a hundred verdicts on a large program, and may hold a departure that fits by chance.
-`quick`: the likely ones, and then the catalogue, as far as the budget allows.
-`thorough`: the whole catalogue whatever it costs, as suits a program that has been shrunk.
+A departure predicts the log of every program, so a pass can rule it out. Of those that are left,
+the fewest that cover the failures are named. No name is better than a wrong one.
 """
 
+import math
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import zip_longest
+from typing import get_args
 
-class Diagnosis(NamedTuple):
-    departures: Departures = ()
-    doubt: str = ""
-    """With no departures: why the log is `undecided` after all. An excused departure explains its
-    wrong line, and an open value is in the way of the rest."""
+from conformance.departures import CATALOGUE, Departure
+from conformance.diagnosis import effort
+from conformance.diagnosis.evidence import Departures, TargetLog, Way
+from conformance.diagnosis.experiments import Bench, shows_a_sign, tell_apart
+from conformance.diagnosis.search import called, explain, preference
+
+_FAILURES_SAMPLED = 16
+_MOST_RIVALS = 5
 
 
 @dataclass
-class Diagnoser:
-    """One for each target in a run, since it learns from that target's logs."""
+class Evidence:
+    """All that is known of one target."""
 
-    budget: SearchBudget | None = None
-    found: Counter[str] = field(default_factory=Counter)
-    """How many logs each departure has explained without being likely."""
-    passes: deque[TargetLog] = field(default_factory=lambda: deque(maxlen=_PASSES_KEPT))
-    """The latest first. A `thorough` diagnosis avoids a departure that one of them rules out."""
-
-    def diagnose(
-        self,
-        log: TargetLog,
-        effort: Effort = "quick",
-        *,
-        likely: frozenset[str] = frozenset(),
-        excused: frozenset[str] = frozenset(),
-        harness_rules: frozenset[str] = frozenset(),
-    ) -> Diagnosis:
-        """Explain a rejected log. A short one often has several explanations, so the `likely`
-        departures come first. None is named from a rule that the harness keeps for the target."""
-        possible = frozenset(n for n, each in CATALOGUE.items() if each.rule not in harness_rules)
-        for departures in self._searches(log, effort, likely & possible, possible):
-            if departures:
-                self.found.update(each.name for each in departures if each.name not in likely)
-                return Diagnosis(departures)
-        return Diagnosis(doubt=doubt_under(log, excused))
-
-    def _searches(
-        self, log: TargetLog, effort: Effort, likely: frozenset[str], possible: frozenset[str]
-    ) -> Iterator[Departures]:
-        """What each search finds, the cheapest first."""
-        commonest = [name for name, _ in self.found.most_common()]
-        if effort == "known":
-            yield from ((CATALOGUE[n],) for n in commonest if log.passes_under(CATALOGUE[n], BRIEF))
-            yield explain(log, likely.union(commonest))
-        elif effort == "thorough":
-            yield self._search_thoroughly(log, likely.union(commonest), possible)
-        else:
-            yield explain(log, likely)
-            if not self.budget or self.budget.allows_a_search(log.program):
-                yield self._search_quickly(log, possible)
-            else:
-                others = _nearest_first(possible, log)[: self.budget.single_tries(log.program)]
-                for name in commonest[:_COMMONEST_TRIED] + others:
-                    self.budget.pay_for_a_try(log.program)
-                    yield explain(log, frozenset({name}))
-
-    def _search_quickly(self, log: TargetLog, possible: frozenset[str]) -> Departures:
-        """Prefer what a browser does, and then a departure from the rule that the oracle names."""
-        found = explain(log, possible, quick=True)
-        if self.budget:
-            self.budget.pay_for_a_search(bool(found))
-        if not found or any(each.browsers or each.rule == log.broken_rule for each in found):
-            return found
-        from_the_rule = frozenset(n for n in possible if CATALOGUE[n].rule == log.broken_rule)
-        return _if_no_longer(explain(log, from_the_rule, quick=True), found)
-
-    def _search_thoroughly(
-        self, log: TargetLog, known: frozenset[str], possible: frozenset[str]
-    ) -> Departures:
-        """Prefer departures that the target's passes allow."""
-        found = first = explain(log, possible)
-        while out := [d.name for d in found if d.name not in known and self._fails_a_pass(d)]:
-            possible = possible.difference(out)
-            found = explain(log, possible)
-        return _if_no_longer(found, first)
-
-    def _fails_a_pass(self, departure: Departure) -> bool:
-        return any(each.check([departure], BRIEF).verdict == "fail" for each in self.passes)
-
-    @staticmethod
-    def common_causes(failures: Mapping[str, TargetLog]) -> dict[str, Departure]:
-        """One fault fails many scenarios. Alone, each log has several explanations; together, few.
-
-        Finds the departure that best explains the failures of the commonest rule, gives it to all
-        that it explains, and goes on with the rest.
-        """
-        causes: dict[str, Departure] = {}
-        for rule, _ in Counter(log.broken_rule for log in failures.values()).most_common():
-            rest = {name: log for name, log in failures.items() if name not in causes}
-            own = [log for log in rest.values() if log.broken_rule == rule]
-            if len(own) > 1:
-                sample = own[:: math.ceil(len(own) / _FAILURES_SAMPLED)]
-                rivals = [d for d in CATALOGUE.values() if d.rule == rule and not d.browsers]
-                best = max(rivals, key=lambda each: _fit(each, sample))
-                causes |= {
-                    name: best for name, log in rest.items() if log.passes_under(best, BRIEF)
-                }
-        return causes
+    failures: Sequence[TargetLog]
+    passes: Sequence[TargetLog] = ()
+    leads: Mapping[TargetLog, frozenset[str]] = field(default_factory=dict)
+    """For some failures, the departures that the known failures or the browsers suggest."""
+    vouched_for: frozenset[str] = frozenset()
+    """The departures that the known failures name."""
+    intermittent: frozenset[str] = frozenset()
+    """Those of them that may not show, so that no pass counts against them."""
+    harness_rules: frozenset[str] = frozenset()
+    bench: Bench | None = None
+    """Without one, a name says only that the departure fits."""
 
 
-def _nearest_first(names: frozenset[str], log: TargetLog) -> list[str]:
-    """Those from the broken rule, and then the narrow ones that need the fewest features."""
-    departures = [each for each in CATALOGUE.values() if each.name in names]
-    departures.sort(key=lambda d: (d.rule != log.broken_rule, d.broad, len(d.features)))
-    return [each.name for each in departures]
+def diagnose(evidence: Evidence) -> dict[TargetLog, Departures]:
+    """The failures that can be explained, each with its departures.
+
+    A bare loop's fault may be in code that only one way of running it reaches. So each way is a
+    case of its own, and what the larger case finds is tried first on the smaller.
+    """
+    counts = Counter(log.way for log in evidence.failures)
+    found: dict[TargetLog, Departures] = {}
+    for way in sorted(get_args(Way), key=lambda way: -counts[way]):
+        if counts[way]:
+            earlier = {each.name for departures in found.values() for each in departures}
+            found |= _Diagnoser(evidence, way, earlier).diagnose()
+    return found
 
 
-def _if_no_longer(preferred: Departures, otherwise: Departures) -> Departures:
-    return preferred if 0 < len(preferred) <= len(otherwise) else otherwise
+def _bulk(log: TargetLog) -> tuple[int, str]:
+    return len(log.program.script), log.program.script
 
 
-def _fit(departure: Departure, logs: Sequence[TargetLog]) -> tuple[int, int]:
-    """How many logs it explains, and then how few others it would have explained as well."""
-    explained = [log.program for log in logs if log.passes_under(departure, BRIEF)]
-    answers = [spec_model.orders(p, limits=BRIEF, overrides=departure.overrides) for p in explained]
-    return len(explained), -sum(len(answer.orders) for answer in answers)
+class _Diagnoser:
+    def __init__(self, evidence: Evidence, way: Way, earlier: set[str]) -> None:
+        self.evidence, self.way, self.earlier = evidence, way, earlier
+        self.failures = sorted({log for log in evidence.failures if log.way == way}, key=_bulk)
+        self.passes = sorted((log for log in evidence.passes if log.way == way), key=_bulk)
+        self.provoked: list[TargetLog] = []
+        """The failures of experiments. They count as evidence, and need no name."""
+        self.candidates = [
+            each
+            for each in called(CATALOGUE)
+            if each.rule not in evidence.harness_rules and not (each.scripted and way != "whole")
+        ]
+        self.named: list[Departure] = []
+        self.budget = effort.IN_VAIN if way == "whole" else effort.IN_VAIN_FOR_A_LOOP
+
+    def diagnose(self) -> dict[TargetLog, Departures]:
+        suggested = self._suggested()
+        for failure in self._in_turn():
+            if failure not in suggested and self.budget > 0 and not self._is_accounted_for(failure):
+                self.named += [each for each in self._search(failure) if each not in self.named]
+        for failure, departures in suggested.items():
+            if not self._is_settled(failure):
+                self.named += [each for each in departures if each not in self.named]
+        while True:
+            found = {log: names for log in self.failures if (names := self._explain(log))}
+            uses = Counter(each for departures in found.values() for each in departures)
+            self.named = [each for each, _ in uses.most_common()]
+            doubtful = (d for d in self.named[::-1] if self._is_needless_or_chance(d, found))
+            if (departure := next(doubtful, None)) is None:
+                return self._with_strays(found)
+            self.named.remove(departure)
+
+    def _in_turn(self) -> list[TargetLog]:
+        """The smallest failure of each rule, then the next of each, so that no rule is left out."""
+        by_rule = defaultdict(list)
+        for failure in self.failures:
+            by_rule[failure.broken_rule].append(failure)
+        return [each for row in zip_longest(*by_rule.values()) for each in row if each]
+
+    def _explain(self, log: TargetLog, without: Departure | None = None) -> Departures:
+        """By what has been named so far."""
+        named = [each for each in self.named if each is not without and log.may_show(each)]
+        leads = self.evidence.leads.get(log, frozenset())
+        suggested = [each for each in named if each.name in leads]
+        for departure in sorted([*suggested, *named], key=lambda each: bool(each.signs)):
+            if log.passes_under([departure]):
+                return (departure,)
+        if suggested or self.way == "whole" or len(named) > 1:
+            return explain(log, suggested) or explain(log, named, quick=True)
+        return ()
+
+    def _is_settled(self, log: TargetLog, without: Departure | None = None) -> bool:
+        """Whether it is explained, and by nothing that fits nearly any log."""
+        departures = self._explain(log, without)
+        return bool(departures) and not any(each.signs for each in departures)
+
+    def _is_accounted_for(self, log: TargetLog) -> bool:
+        return bool((self.way != "whole" and self._begins_with(log)) or self._explain(log))
+
+    # Finding departures.
+
+    def _suggested(self) -> dict[TargetLog, Departures]:
+        """The leads that hold up. A browser has dozens, so each pass is first put to them all."""
+        leads = self.evidence.leads
+        found = {
+            log: explain(log, (each for each in self.candidates if each.name in leads[log]))
+            for log in self.failures
+            if log in leads
+        }
+        together = list(dict.fromkeys(each for group in found.values() for each in group))
+        out = {each for each in together if not self._shows_a_sign(each)}
+        # One departure can hide another, as when each frame callback has a task to itself.
+        masks = [CATALOGUE[name] for name in self.evidence.vouched_for]
+        masks = [each for each in masks if not each.signs]
+        for log in self.passes:
+            present = [each for each in together if each not in out and log.may_show(each)]
+            if present and not log.passes_under([*present, *filter(log.may_show, masks)]):
+                out.update(each for each in present if self._is_against(log, each))
+        self.candidates = [each for each in self.candidates if each not in out]
+        return {log: group for log, group in found.items() if group and out.isdisjoint(group)}
+
+    def _search(self, failure: TargetLog) -> Departures:
+        """What explains this failure, and as many of the others as can be."""
+        limits, tested = effort.briefly(failure.program), set[Departure]()
+        possible = list(filter(failure.may_show, self.candidates))
+        fitting = [each for each in possible if failure.passes_under([each], limits)]
+        # The target has all that is named at once, and that can leave another nothing to change.
+        if company := [each for each in self.named if failure.may_show(each)]:
+            fitting = [each for each in fitting if failure.passes_under([*company, each], limits)]
+        others = [log for log in self.failures if log is not failure]
+        others = others[:: math.ceil(len(others) / _FAILURES_SAMPLED) or 1]
+        sample = [log for log in others if not self._is_accounted_for(log)] if fitting else []
+        while rivals := self._best(fitting, [*sample, *self.provoked], failure):
+            if tested.issuperset(rivals):
+                return (rivals[0],)
+            tested.update(rivals)
+            self._experiment(rivals)
+        # A library's faults often show only together. A bare loop's each show alone somewhere.
+        while self.way == "whole" and (group := explain(failure, self.candidates, quick=True)):
+            new = [each for each in group if each not in self.named]
+            if not failure.passes_under({*company, *group}, effort.THOROUGH):
+                break
+            if all(map(self._holds_up, new)):
+                if tested.issuperset(new):
+                    return group
+                tested.update(new)
+                self._experiment(new)
+        self.budget -= len(possible) * effort.price(failure.program)
+        return ()
+
+    def _best(
+        self, fitting: Iterable[Departure], sample: Sequence[TargetLog], failure: TargetLog
+    ) -> list[Departure]:
+        """Of those that hold up, the ones that explain the most of the sample."""
+
+        def rank(departure: Departure) -> tuple[object, ...]:
+            only_may, browsers, *rest = preference(departure)
+            is_new, is_afield = (
+                departure.name not in self.earlier,
+                departure.rule != failure.broken_rule,
+            )
+            return -covers[departure], is_new, only_may, browsers, is_afield, *rest
+
+        covers = {
+            each: sum(log.may_show(each) and log.passes_under([each]) for log in sample)
+            for each in fitting
+            if each in self.candidates
+        }
+        # What fits so few would be dropped as chance, and is not worth holding against the passes.
+        least = sum(self._is_like(log, [failure]) for log in sample) // 4
+        best: list[Departure] = []
+        for departure in sorted(covers, key=rank):
+            if len(best) == _MOST_RIVALS or covers[departure] < (
+                covers[best[0]] if best else least
+            ):
+                break
+            if all(each.name != departure.name for each in best) and self._holds_up(departure):
+                best.append(departure)
+        return best
+
+    def _experiment(self, rivals: Sequence[Departure]) -> None:
+        for log in tell_apart(self.evidence.bench, rivals, self.way) if self.evidence.bench else ():
+            known = self.provoked if log.broken_rule else self.passes
+            if log not in known and log not in self.failures:
+                known.append(log)
+
+    # Ruling them out.
+
+    def _holds_up(self, departure: Departure) -> bool:
+        against = (self._is_against(log, departure) for log in self.passes)
+        is_shown = self._is_more_than_its_guise(departure) and self._shows_a_sign(departure)
+        if is_shown and not any(against):
+            return True
+        self.candidates.remove(departure)
+        return False
+
+    def _is_more_than_its_guise(self, departure: Departure) -> bool:
+        guise = CATALOGUE.get(departure.files[-1].stem)
+        if guise is None or guise.files[0] not in CATALOGUE[departure.name].guises:
+            return True
+        logs = self.failures
+        return any(log.passes_under([departure]) and not log.passes_under([guise]) for log in logs)
+
+    def _shows_a_sign(self, departure: Departure) -> bool:
+        bench = self.evidence.bench
+        return not (bench and departure.signs) or shows_a_sign(bench, departure, self.way)
+
+    def _is_against(self, passed: TargetLog, departure: Departure) -> bool:
+        return departure.name not in self.evidence.intermittent and passed.rules_out(departure)
+
+    def _is_needless_or_chance(
+        self, departure: Departure, found: Mapping[TargetLog, Departures]
+    ) -> bool:
+        """A fault that has no departure gives many wrong logs, and some fit one by chance."""
+        own = [log for log, departures in found.items() if departure in departures]
+        explain_too = self._explain if departure.signs else self._is_settled
+        if all(explain_too(log, departure) for log in own):
+            return True
+        if departure.name in self.evidence.vouched_for | self.earlier:
+            return False
+        own += [log for log in self.provoked if departure in self._explain(log)]
+        alike = [
+            log
+            for log in [*self.failures, *self.provoked]
+            if log not in found and self._is_like(log, own, departure.rule)
+            if not self._begins_with(log) and not self._explain(log)
+        ]
+        return len(alike) > len(own)
+
+    def _is_like(self, log: TargetLog, others: Sequence[TargetLog], *rules: str) -> bool:
+        """Whether it breaks a rule that they break, and needs no more of the target."""
+        features = frozenset[str]().union(*(each.features for each in others))
+        has_the_rule = log.broken_rule in {*rules, *(each.broken_rule for each in others)}
+        return has_the_rule and (self.way != "whole" or log.features <= features)
+
+    def _begins_with(self, log: TargetLog) -> Departure | None:
+        """The named departure that explains the log's first wrong line."""
+        shown = filter(log.may_show, self.named)
+        line = log.wrong_line or math.inf
+        return next((each for each in shown if log.agreement([each], effort.BRIEF) >= line), None)
+
+    def _with_strays(self, found: dict[TargetLog, Departures]) -> dict[TargetLog, Departures]:
+        """Once a bare loop has gone wrong, its harness no longer does just what the model does.
+        So there the first wrong line is enough, for a departure that is named already."""
+        for log in self.failures if self.way != "whole" else ():
+            if log not in found and (departure := self._begins_with(log)):
+                found[log] = (departure,)
+        return found

@@ -4,8 +4,7 @@ A departure can make a program endless, and a loop with one basic fault fails hu
 All of this counts work and not time, so that a busy machine gives the same diagnoses.
 """
 
-import math
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import lru_cache
 
 import spec_model
@@ -17,43 +16,20 @@ GLANCE, BRIEF, THOROUGH, LONG = (
 )
 """How far one question to the oracle looks."""
 
-_SEARCH_THAT_FINDS = 30
-_SEARCH_IN_VAIN = 250
-_LONGEST_SEARCH = 400
-_ONE_AT_A_TIME = 150
-"""How many questions each way through the catalogue takes, for a short program."""
+IN_VAIN = 1500
+"""What a run may spend on failures that nothing explains, in questions about a short program."""
+IN_VAIN_FOR_A_LOOP = 300
+"""A bare loop has few faults, and the smallest failures show them."""
 
 
-@dataclass
-class SearchBudget:
-    """How much of a run may go into the catalogue. Known departures are tried outside it."""
-
-    left: int = 750
-    """In questions about a short program."""
-
-    def allows_a_search(self, program: Program) -> bool:
-        # In a longer program, a departure can open so many schedules that pairs take minutes.
-        return self.left > 0 and _size(program) == 1
-
-    def pay_for_a_search(self, found: bool) -> None:
-        self.left -= _SEARCH_THAT_FINDS if found else _SEARCH_IN_VAIN
-
-    def single_tries(self, program: Program) -> int:
-        """How many departures may be tried one at a time, in place of a search."""
-        return max(0, min(self.left, _ONE_AT_A_TIME)) // _price_of_a_try(program)
-
-    def pay_for_a_try(self, program: Program) -> None:
-        self.left -= _price_of_a_try(program)
+def price(program: Program) -> int:
+    """Of one question. A longer script has more schedules, and a longer run costs more in each."""
+    return 1 + len(program.script) // 250 + _size(program) // 16
 
 
-def for_a_quick_search(program: Program) -> tuple[Limits, int]:
-    """The limits of each question, and how many questions there may be."""
-    size = _size(program)
-    return _for_size(BRIEF, 4 * size), _LONGEST_SEARCH // math.ceil(size / 4)
-
-
-def _price_of_a_try(program: Program) -> int:
-    return math.ceil(_size(program) / 16)  # Setting a question up costs as much as such a run.
+def briefly(program: Program) -> Limits:
+    """Limits that end a run soon after the program should have ended."""
+    return _for_size(BRIEF, 4 * _size(program))
 
 
 @lru_cache(1024)

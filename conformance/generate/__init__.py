@@ -2,18 +2,17 @@
 
 from collections.abc import Iterable
 from itertools import count
-from typing import TYPE_CHECKING
 
+from hypothesis.strategies import SearchStrategy
+
+from conformance.generate.drawing import Drawer
 from conformance.generate.grammar import context_for
-from conformance.generate.grow import MAX_SIZE, Seeded, grow
-from conformance.generate.tree import render
+from conformance.generate.strategy import trees
+from conformance.generate.tree import MAX_SIZE, render
 from conformance.targets.base import Clock
 from conformance.targets.syntax import Syntax
 from spec_model.features import CORE
 from spec_model.program import HostName, Program
-
-if TYPE_CHECKING:
-    from hypothesis.strategies import SearchStrategy
 
 __all__ = ["programs", "sample"]
 
@@ -32,15 +31,12 @@ def programs(
     host: HostName = "html",
     max_size: int = MAX_SIZE,
     syntax: Syntax = "full",
-) -> "SearchStrategy[Program]":
+) -> SearchStrategy[Program]:
     """A Hypothesis strategy for programs of up to `max_size` operations that need only `features`.
 
     For a `"real"` clock, timers are either due together or far apart, and most are due at once.
     """
-    # Hypothesis takes longer to import than a short run of `sample` takes in all.
-    from conformance.generate.strategy import drawn_programs
-
-    return drawn_programs(context_for(features, clock, host, syntax), _checked(max_size))
+    return trees(context_for(features, clock, host, syntax), _checked(max_size)).map(render)
 
 
 def sample(
@@ -52,13 +48,13 @@ def sample(
     max_size: int = MAX_SIZE,
     syntax: Syntax = "full",
 ) -> list[Program]:
-    """`n` distinct programs like those of `programs`; the same ones for the same arguments."""
-    context = context_for(features, clock, host, syntax)
+    """`n` distinct programs from that strategy; the same ones for the same arguments."""
+    drawer = Drawer(context_for(features, clock, host, syntax), _checked(max_size))
     found: dict[str, Program] = {}
     repeats = 0
     indices = count()
     while len(found) < n:
-        program = render(grow(Seeded(f"{seed}/{next(indices)}"), context, _checked(max_size)))
+        program = render(drawer.tree(seed, next(indices)))
         repeats = repeats + 1 if program.script in found else 0
         if repeats > _REPEATS_BEFORE_GIVING_UP:
             raise ValueError(f"Found only {len(found)} distinct programs; raise max_size")

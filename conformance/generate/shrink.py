@@ -1,4 +1,4 @@
-"""Making a tree smaller while it keeps a property.
+"""Making a tree smaller while it keeps a property: the last pass, after Hypothesis's.
 
 Each try costs a run on the target, perhaps in a browser, so the moves are few and follow the
 tree: drop statements, lift what is nested, and put a simpler form in a form's place.
@@ -107,14 +107,14 @@ def _overrides(sort: str, filling: Filling, context: Context, forms_too: bool) -
                 yield (*before, Tree(node.form, holes), *after)
 
 
-def _bulk(tree: Tree) -> tuple[int, int, bool, str]:
+def bulk_of(tree: Tree) -> tuple[int, int, bool, str]:
     script = render(tree).script
     return script.count("\n"), len(script), tree.form.module, script
 
 
-def shrink(tree: Tree, context: Context, holds: Callable[[Tree], bool]) -> Iterator[Tree]:
-    """Ever smaller trees for which `holds` is true. Stop asking at any time, and keep the last."""
-    bulk = _bulk(tree)
+def shrink(tree: Tree, context: Context, holds: Callable[[Tree], bool]) -> Tree:
+    """The smallest tree that is found for which `holds` is true."""
+    bulk = bulk_of(tree)
     tried = set()
     for forms_too in (False, True):
         resume = 0
@@ -124,12 +124,12 @@ def shrink(tree: Tree, context: Context, holds: Callable[[Tree], bool]) -> Itera
             for position, (candidate,) in moves[resume:] + moves[:resume]:
                 if not fits(candidate, context):
                     continue
-                smaller = _bulk(candidate)
+                smaller = bulk_of(candidate)
                 if smaller < bulk and smaller not in tried:
                     tried.add(smaller)
                     if holds(candidate):
                         tree, bulk, resume = candidate, smaller, position
-                        yield tree
                         break
             else:
                 break
+    return tree

@@ -8,6 +8,9 @@ from typing import NamedTuple, TypeAlias
 from conformance.generate.grammar import HOLE, LABEL, Context, Form, allowed
 from spec_model.program import Program, Response
 
+MAX_SIZE = 16
+"""Operations in a program, unless the caller says otherwise."""
+
 ONE_LINE_ARROW = re.compile(r"(?<!async \(\) )=> \{\n *(console\.log\(.*\));\n *\}")
 BLANK_LINE = re.compile(r"^ *\n", re.MULTILINE)
 

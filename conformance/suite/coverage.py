@@ -6,13 +6,13 @@ from collections.abc import Collection, Iterable, Mapping
 from functools import cache, lru_cache
 
 import spec_model
-from conformance.departures import CATALOGUE
+from conformance.departures import CATALOGUE, Departure
 from conformance.diagnosis.effort import GLANCE, THOROUGH
-from conformance.diagnosis.search import possible_in
 from conformance.scenario import Scenario
+from conformance.suite.judge import profile_of
 from reports.results import Result, TargetRun
 from reports.tally import by_rule, is_failure, rules_judged
-from spec_model import RULES, Program
+from spec_model import RULES, Limits, Program
 
 _SEARCHES_FOR_A_RULE = 40
 
@@ -23,11 +23,16 @@ def rules_exercised(program: Program, among: Iterable[str], from_line: int = 1) 
     return sorted(rule for rule in among if _exercises(program, rule, from_line))
 
 
+def _possible_in(program: Program) -> list[Departure]:
+    features = profile_of(program, Limits()).features
+    return [d for d in CATALOGUE.values() if d.features <= features and program.host in d.hosts]
+
+
 @lru_cache(2**14)
 def _exercises(program: Program, rule: str, from_line: int) -> bool:
     return any(
         _first_wrong_line(program, tuple(log)) >= from_line
-        for departure in possible_in(program)
+        for departure in _possible_in(program)
         if departure.rule == rule
         for log in spec_model.orders(program, limits=GLANCE, overrides=departure.overrides).orders
     )
@@ -58,7 +63,7 @@ class RulesInDoubt:
         self._open = self._open.difference(rules_judged(result))
         if explained:
             return
-        rules = self._open & {each.rule for each in possible_in(program)}
+        rules = self._open & {each.rule for each in _possible_in(program)}
         self._searches.update(rules)
         # Among very many failures, a rule that they could touch is in doubt with no further search.
         unsearched = {rule for rule in rules if self._searches[rule] > _SEARCHES_FOR_A_RULE}
@@ -88,7 +93,7 @@ def note_exercised_rules(
     passed = [result for result in run.results if result.verdict == "pass"]
     wanted = {each.name for each in run.rules} - by_rule(run).keys() - set(harness_rules)
     for rule in sorted(wanted):
-        for result in sorted(passed, key=lambda each: -_likeness(scenarios[each.name], rule)):
+        for result in sorted(passed, key=lambda each: -likeness(scenarios[each.name], rule)):
             if _catches_a_departure(scenarios[result.name].program, rule, slack):
                 result.rules = [*result.rules, rule]
                 break
@@ -108,19 +113,21 @@ def _catches_a_departure(program: Program, rule: str, slack: float | None) -> bo
     )
 
 
-def _likeness(scenario: Scenario, rule: str) -> float:
-    links, words = _links_and_words(rule)
+def likeness(scenario: Scenario, rule: str, departure: Departure | None = None) -> float:
+    """A guess at whether the scenario tests a rule or, more exactly, one departure from it."""
+    links, words = _links_and_words(rule, departure)
     named = _words(f"{scenario.name} {scenario.title}")
     return 2 * len(links.intersection(scenario.spec)) + len(words & named) - len(named) / 100
 
 
 @cache
-def _links_and_words(rule: str) -> tuple[frozenset[str], frozenset[str]]:
-    """The links and the words of a rule and of the departures from it."""
-    departures = [each for each in CATALOGUE.values() if each.rule == rule]
+def _links_and_words(rule: str, only: Departure | None) -> tuple[frozenset[str], frozenset[str]]:
+    departures = [only] if only else [each for each in CATALOGUE.values() if each.rule == rule]
     links = frozenset({RULES[rule].url, *(each.url for each in departures)})
-    return links, _words(" ".join([rule, *(each.name for each in departures)]))
+    texts = [rule, *(each.name for each in departures), only.text if only else ""]
+    return links, _words(" ".join(texts))
 
 
+@cache
 def _words(text: str) -> frozenset[str]:
     return frozenset(word.removesuffix("s") for word in re.findall(r"[a-z]{4,}", text.lower()))

@@ -1,21 +1,22 @@
-"""One program on one target: run it, ask the oracle, and name the cause of a failure."""
+"""One program on one target: run it, ask the oracle, and see whether a failure is excused."""
 
 import math
 import time
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable
 from dataclasses import asdict, dataclass, field, replace
 from functools import cache, lru_cache
 from typing import NamedTuple
 
 import spec_model
-from conformance.departures import CATALOGUE, Departure
-from conformance.diagnosis.diagnoser import Diagnoser, Diagnosis
-from conformance.diagnosis.search import TargetLog
+from conformance.departures import CATALOGUE
+from conformance.diagnosis.evidence import Departures, TargetLog, Way
+from conformance.diagnosis.search import called, doubt_under, explain
 from conformance.scenario import Scenario
 from conformance.suite.known import KnownFailures
 from conformance.suite.wording import reason_alone
 from conformance.targets.base import Job, Target
+from conformance.targets.loops.target import LoopTarget
 from reports.excerpts import excerpt
 from reports.results import NamedDeparture, NamedRule, Result, Seen
 from reports.tally import standing
@@ -51,8 +52,9 @@ class Settings:
     repeat: int = 1
     timeout: float = 10
     limits: Limits = field(default_factory=Limits)
-    diagnoser: Diagnoser | None = field(default_factory=Diagnoser)
-    """Without one no departure is named, and so none can excuse a failure."""
+    doubts: bool = True
+    """Whether a log is `undecided` if an excused departure explains its wrong line, and an open
+    value is in the way of the rest."""
 
 
 class _Attempt(NamedTuple):
@@ -60,6 +62,7 @@ class _Attempt(NamedTuple):
     judgement: Judgement
     stderr: str = ""
     ran: bool = True
+    is_the_other_log: bool = False
 
 
 def judge(
@@ -112,6 +115,13 @@ def slack_of(target: Target) -> float | None:
     return 0 if target.clock == "virtual" else None
 
 
+def ways_of(target: Target) -> tuple[Way, ...]:
+    """How a started target is run. The first way gives an outcome's log, and a second its other."""
+    if not isinstance(target, LoopTarget):
+        return ("whole",)
+    return ("helped", "alone") if "checkpoint" in target.abilities.methods else ("alone",)
+
+
 def features_of(target: Target) -> frozenset[str]:
     """What a started target can be given. Time creeps on every real clock and on no other."""
     features = target.features - {"clock-creep"}
@@ -157,14 +167,6 @@ def _plain_pass(host: HostName) -> Judgement:
 def is_rejected(answer: Judgement | Result) -> bool:
     """Whether the log is at fault, rather than a hang, a death or a broken contract."""
     return answer.verdict == "late" or (answer.verdict == "fail" and answer.line is not None)
-
-
-def blame(result: Result, departures: Sequence[Departure]) -> None:
-    """A diagnosis rests on the whole log, so it names the rule better than the first wrong line."""
-    if departures:
-        result.diagnosis = [describe(each.name) for each in departures]
-        result.rule = describe_rule(RULES[departures[0].rule])
-        result.rules = sorted({each.rule for each in departures})
 
 
 def describe_rule(rule: Rule) -> NamedRule:
@@ -215,22 +217,24 @@ def _settle(target: Target, job: Job, likely: frozenset[str]) -> _Attempt:
         cut_off = (verdict == Verdict.FAIL and (line or 0) > printed) or (
             verdict == Verdict.UNDECIDED and printed < job.lines
         )
-        if not (verdict == Verdict.LATE or cut_off or _is_late_too(job.program, attempt, likely)):
+        if not (verdict == Verdict.LATE or cut_off or _is_late_too(job, attempt, likely)):
             break
         attempt = _attempt(target, replace(job, patience=patience if cut_off else 1))
     return attempt
 
 
-def _is_late_too(program: Program, attempt: _Attempt, likely: frozenset[str]) -> bool:
+def _is_late_too(job: Job, attempt: _Attempt, likely: frozenset[str]) -> bool:
     """Whether a log fails by a likely departure, which would explain it but for a late timer."""
     if attempt.judgement.verdict != Verdict.FAIL or attempt.judgement.line is None:
         return False
 
-    def is_explained(slack: float | None) -> bool:
-        log = TargetLog(program, tuple(attempt.log), slack)
-        return bool(Diagnoser().diagnose(log, "known", likely=likely).departures)
+    log = TargetLog(job.program, tuple(attempt.log), None, _features_in(job.program, job.limits))
+    departures = called(likely)
+    return not explain(log, departures) and bool(explain(replace(log, slack=math.inf), departures))
 
-    return not is_explained(None) and is_explained(math.inf)
+
+def _features_in(program: Program, limits: Limits) -> frozenset[str]:
+    return profile_of(program, limits).features
 
 
 def _attempt(target: Target, job: Job) -> _Attempt:
@@ -238,13 +242,15 @@ def _attempt(target: Target, job: Job) -> _Attempt:
     if outcome.status != "ok":
         judgement = Judgement(Verdict(outcome.status), outcome.reason, rule=RULES.get(outcome.rule))
         return _Attempt(_kept(outcome.log, job), judgement, outcome.stderr)
-    judged = [
-        (log, _check(job, log, slack_of(target), outcome.captured))
-        for log in [outcome.log, *outcome.other_logs]
-    ]
+    judged = []
+    for log in [outcome.log, *outcome.other_logs]:
+        judged.append((log, _check(job, log, slack_of(target), outcome.captured)))
+        if judged[-1][1].verdict == Verdict.FAIL:
+            break
     log, judgement = max(judged, key=lambda each: MILDEST_FIRST.index(each[1].verdict))
     passed = judgement.verdict == Verdict.PASS
-    return _Attempt(log if passed else _kept(log, job), judgement, outcome.stderr)
+    kept = log if passed else _kept(log, job)
+    return _Attempt(kept, judgement, outcome.stderr, is_the_other_log=log is not outcome.log)
 
 
 def _check(job: Job, log: list[str], slack: float | None, captured: bool) -> Judgement:
@@ -273,21 +279,35 @@ def _severity(result: Result) -> tuple[bool, int]:
     return standing(result) in ("failed", "undecided"), MILDEST_FIRST.index(result.verdict)
 
 
-def _result(target: Target, scenario: Scenario, attempt: _Attempt, settings: Settings) -> Result:
-    judgement, diagnosis = attempt.judgement, Diagnosis()
+def _under_known_departures(
+    target: Target, scenario: Scenario, attempt: _Attempt, settings: Settings
+) -> tuple[Departures, str]:
+    """The likely departures that explain a rejected log; or else why it is undecided after all.
+
+    This looks at the one log, so that what is excused does not depend on what else was run.
+    """
     known = settings.known.about(scenario, target)
-    # A note that names no departure says that the cause is another: any match would be chance.
-    has_another_cause = known.suspected(scenario.name) == frozenset()
-    if settings.diagnoser and is_rejected(judgement) and not has_another_cause:
-        rule = judgement.rule.name if judgement.rule else None
-        diagnosis = settings.diagnoser.diagnose(
-            TargetLog(scenario.program, tuple(attempt.log), slack_of(target), judgement.line, rule),
-            likely=_likely(target, scenario, settings),
-            excused=known.excused_departures(settings.strict),
-            harness_rules=target.harness_rules,
-        )
-    if diagnosis.doubt:
-        judgement = Judgement(Verdict.UNDECIDED, diagnosis.doubt)
+    if not is_rejected(attempt.judgement) or known.suspected(scenario.name) == frozenset():
+        return (), ""
+
+    def possible(names: Iterable[str]) -> Departures:
+        return called(name for name in names if CATALOGUE[name].rule not in target.harness_rules)
+
+    program, line = scenario.program, attempt.judgement.line
+    features = _features_in(program, settings.limits)
+    log = TargetLog(program, tuple(attempt.log), slack_of(target), features, wrong_line=line)
+    as_run = replace(log, way=ways_of(target)[-1 if attempt.is_the_other_log else 0])
+    likely = possible(_likely(target, scenario, settings))
+    if found := explain(as_run, likely) or explain(log, likely):
+        return found, ""
+    excused = [CATALOGUE[name] for name in known.excused_departures(settings.strict)]
+    doubt = doubt_under(log, excused) if settings.doubts else ""
+    return (), "" if doubt and explain(log, possible(CATALOGUE), quick=True) else doubt
+
+
+def _result(target: Target, scenario: Scenario, attempt: _Attempt, settings: Settings) -> Result:
+    fitting, doubt = _under_known_departures(target, scenario, attempt, settings)
+    judgement = Judgement(Verdict.UNDECIDED, doubt) if doubt else attempt.judgement
     passed = judgement.verdict == Verdict.PASS
     result = Result(
         name=scenario.name,
@@ -303,12 +323,13 @@ def _result(target: Target, scenario: Scenario, attempt: _Attempt, settings: Set
         expected=judgement.expected,
         nearest=judgement.nearest,
         rule=describe_rule(judgement.rule) if judgement.rule else None,
+        known_departures=[each.name for each in fitting],
+        without_clean_up=attempt.is_the_other_log and "helped" in ways_of(target),
         stderr="" if passed else attempt.stderr,
     )
-    blame(result, diagnosis.departures)
     if judgement.limit == "seconds":  # A faster machine may have answered.
         result.unsettled = "clock"
     elif judgement.verdict == Verdict.UNDECIDED and attempt.ran:
         result.unsettled = "log"
-    result.known = known.excuse(result, settings.strict)
+    result.known = settings.known.about(scenario, target).excuse(result, settings.strict)
     return result

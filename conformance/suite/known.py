@@ -103,7 +103,7 @@ class KnownFailures:
             return "listed" if result.verdict == "pass" and result.name in self.failures else None
         if result.name in self.failures or result.name in self.intermittent:
             return "listed"
-        causes = {departure.name for departure in result.diagnosis}
+        causes = set(result.known_departures)
         if not causes or causes - self.excused_departures(strict):
             return None
         return "listed" if causes & self.tolerated else "browsers"
@@ -128,7 +128,7 @@ class KnownFailures:
         """A sentence for each recorded pass that is lost, and would not fail the run by itself."""
         reasons = dict.fromkeys(left_out, "is no longer judged. Its host or syntax is missing.")
         for result in results:
-            causes = [departure.name for departure in result.diagnosis]
+            causes = result.known_departures
             if result.verdict in ("unsupported", "undecided") and not is_unsettled(result):
                 reasons[result.name] = f"is no longer judged. {result.reason}"
             # On a real clock, whether a departure shows can be a matter of timing.
@@ -145,7 +145,8 @@ class KnownFailures:
         self, results: Collection[Result], scenarios: Mapping[str, Scenario], slack: float | None
     ) -> list[str]:
         """A sentence for each departure that explains no failure, and that a pass rules out."""
-        seen = {departure.name for result in results for departure in result.diagnosis}
+        seen = {name for result in results for name in result.known_departures}
+        seen |= {departure.name for result in results for departure in result.diagnosis}
         problems = []
         for name in sorted(set(self.departures) - seen):
             for result in (each for each in results if each.verdict == "pass"):

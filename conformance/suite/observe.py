@@ -9,13 +9,13 @@ from itertools import islice
 import spec_model
 from conformance.diagnosis.browser_model import BROWSERS, departures_of
 from conformance.scenario import Scenario
+from conformance.suite.inquiry import judge_and_diagnose
 from conformance.suite.judge import (
     MILDEST_FIRST,
     Settings,
     describe,
     describe_rule,
     features_of,
-    judge,
     profile_of,
     slack_of,
 )
@@ -51,7 +51,7 @@ def observe(target: Target, program: Program, name: str, settings: Settings, wai
             clicks=list(program.clicks),
         )
     else:
-        result = judge(target, Scenario.of(program, name=name), settings)
+        result = judge_and_diagnose(target, Scenario.of(program, name=name), settings)
         result.known = None
         if result.verdict != "unsupported" or result.log or program.host not in target.hosts:
             return result

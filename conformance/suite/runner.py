@@ -3,27 +3,25 @@
 import platform
 import shlex
 import time
-from collections.abc import Callable, Generator, Iterable, Iterator, Mapping, Sequence
-from contextlib import closing, contextmanager, suppress
-from dataclasses import dataclass, replace
-from functools import partial
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
+from contextlib import ExitStack, closing, contextmanager, suppress
+from dataclasses import dataclass, field, replace
+from functools import cache, partial
 from importlib.metadata import version
 from pathlib import Path
 from typing import NamedTuple
 
 import reports
 import spec_model
-from conformance.diagnosis.diagnoser import Diagnoser
-from conformance.diagnosis.effort import SearchBudget
-from conformance.diagnosis.search import TargetLog
 from conformance.files.inputs import unwritable
 from conformance.scenario import Scenario
 from conformance.suite import pool
 from conformance.suite.coverage import note_exercised_rules
-from conformance.suite.judge import Settings, blame, describe_rule, judge, slack_of
+from conformance.suite.inquiry import Inquiry, Traits
+from conformance.suite.judge import Settings, describe_rule, judge
 from conformance.suite.selection import is_left_out
 from conformance.targets import registry
-from conformance.targets.base import Clock, Target, TargetError
+from conformance.targets.base import Target, TargetError
 from conformance.targets.lines import LinesTarget
 from conformance.targets.loops.target import LoopTarget
 from reports.excerpts import excerpted
@@ -52,9 +50,7 @@ class Progress:
     plan: SuitePlan
     run: TargetRun
     total: int
-    clock: Clock = "real"
-    slack: float | None = None
-    harness_rules: frozenset[str] = frozenset()
+    traits: Traits = field(default_factory=Traits)
     error: str = ""
     """Why the target did not start."""
 
@@ -62,12 +58,9 @@ class Progress:
 class _TargetStarted(NamedTuple):
     run: TargetRun
     total: int
-    clock: Clock
-    slack: float | None
-    harness_rules: frozenset[str]
 
 
-_Event = tuple[int, _TargetStarted | Result | TargetError]
+_Event = tuple[int, _TargetStarted | Traits | Result | TargetError]
 
 
 @contextmanager
@@ -81,6 +74,13 @@ def started(target: Target) -> Iterator[Target]:
             target.stop()
     if signals:
         raise KeyboardInterrupt
+
+
+@contextmanager
+def on_demand(text: str) -> Iterator[Callable[[], Target]]:
+    """A function that gives the target, and starts it when it is first called."""
+    with ExitStack() as stack:
+        yield cache(lambda: stack.enter_context(started(registry.resolve(text))))
 
 
 def new_run(target: Target) -> TargetRun:
@@ -134,10 +134,7 @@ def run_all(states: Sequence[Progress], jobs: int, on_change: Callable[[int], No
                 _note(states[index], event)
                 on_change(index)
         for state in states:
-            state.run.results.sort(key=lambda result: result.name)
-            scenarios = {scenario.name: scenario for scenario in state.plan.scenarios}
-            _name_common_causes(state.run, scenarios, state.slack)
-            note_exercised_rules(state.run, scenarios, state.slack, state.harness_rules)
+            _diagnose(state)
         finished = True
     finally:
         for state in states:
@@ -157,52 +154,41 @@ def processes_for(text: str, jobs: int) -> int:
     return jobs if target.clock == "virtual" else 1
 
 
-def _name_common_causes(
-    run: TargetRun, scenarios: Mapping[str, Scenario], slack: float | None
-) -> None:
-    """What a browser does, and what is excused, keeps its diagnosis."""
-    results = {
-        result.name: result
-        for result in run.results
-        if result.diagnosis and not result.known
-        if not any(departure.browsers for departure in result.diagnosis)
-    }
-    failures = {
-        name: TargetLog(scenarios[name].program, tuple(each.log), slack, broken_rule=each.rules[0])
-        for name, each in results.items()
-    }
-    for name, departure in Diagnoser.common_causes(failures).items():
-        blame(results[name], [departure])
+def _diagnose(state: Progress) -> None:
+    run, traits = state.run, state.traits
+    run.results.sort(key=lambda result: result.name)
+    scenarios = {scenario.name: scenario for scenario in state.plan.scenarios}
+    with on_demand(state.plan.text) as target:
+        inquiry = Inquiry(traits, state.plan.settings, target)
+        run.results = inquiry.diagnosed([(scenarios[each.name], each) for each in run.results])
+    inquiry.add_repros((scenarios[each.name], each) for each in run.results)
+    note_exercised_rules(run, scenarios, traits.slack, traits.harness_rules)
 
 
-def _note(state: Progress, event: _TargetStarted | Result | TargetError) -> None:
+def _note(state: Progress, event: _TargetStarted | Traits | Result | TargetError) -> None:
     if isinstance(event, Result):
         state.run.results.append(event)
     elif isinstance(event, TargetError):
         named = state.plan.text in str(event)
         state.error = str(event) if named else f"{state.plan.text}: {event}"
+    elif isinstance(event, Traits):
+        state.traits = event
     elif not state.run.results:
-        state.run, state.total, state.clock, state.slack, state.harness_rules = event
+        state.run, state.total = event
     state.run.ended = time.time()
 
 
 def _work(index: int, plan: SuitePlan, piece: int, count: int) -> Generator[_Event, None, None]:
-    # One scenario gets the whole search, so that a rerun command adds a diagnosis that was cut.
-    budget = SearchBudget() if plan.scenarios[1:] else None
-    settings = replace(plan.settings, diagnoser=Diagnoser(budget))
-    hangs = 0
+    settings, hangs = plan.settings, 0
     try:
         with started(registry.resolve(plan.text)) as target:
             # Scenarios for another kind of target are left out, unless there are no others.
             suited = [each for each in plan.scenarios if not is_left_out(each, target)]
             scenarios = suited or plan.scenarios
-            run, slack = new_run(target), slack_of(target)
+            run = new_run(target)
             if suited:
                 run.left_out = [e.name for e in plan.scenarios if is_left_out(e, target)]
-            yield (
-                index,
-                _TargetStarted(run, len(scenarios), target.clock, slack, target.harness_rules),
-            )
+            yield index, _TargetStarted(run, len(scenarios))
             for scenario in scenarios[piece::count]:
                 halvings = min(16, max(0, hangs - _HANGS_WAITED_FOR + 1))
                 timeout = max(settings.timeout / 2**halvings, min(1, settings.timeout))
@@ -211,5 +197,6 @@ def _work(index: int, plan: SuitePlan, piece: int, count: int) -> Generator[_Eve
                 if result.verdict != "unsupported":
                     hangs = hangs + 1 if result.verdict == "timeout" else 0
                 yield index, result
+            yield index, Traits.of(target)  # Only now, since a clock may turn out to be real.
     except TargetError as error:
         yield index, error

@@ -36,8 +36,7 @@ def test_a_fault_is_shrunk_and_saved_and_its_rerun_command_fails():
     target = f"{LOOPS}:NewestMicrotaskFirst"
     ended = run("fuzz", target, "--programs", "8", "--seed", "1", "--out", "my out")
     assert ended.exit_code == 1
-    assert "Fault 1: newest-microtask-first" in ended.output
-    assert re.search(r"failed +microtask-order", ended.output)
+    assert "Cause 1: newest-microtask-first" in ended.output
     assert Path("my out/report.html").exists()
 
     [kept] = scenario.load_all("my out/found")
@@ -60,6 +59,34 @@ def test_the_printed_command_repeats_a_run_with_any_number_of_jobs():
     assert len(programs()) == 10
 
 
+def test_an_old_fault_is_tried_first_until_it_is_fixed_and_a_seed_replays_nothing():
+    Path("loop.py").write_text(MARKS_ITS_PROGRESS)
+    run("fuzz", "loop.py:Loop", "--programs", "8", "--seed", "1")
+    [kept] = scenario.load_all("loopspec-out/found")
+
+    def remembered(*words):
+        run("fuzz", "loop.py:Loop", "--programs", "1", *words)
+        drawn = [each for each in saved_run()["results"] if not each["name"].startswith("found/")]
+        assert drawn[-1]["name"].startswith("generated/")
+        return [(each["script"], each["verdict"]) for each in drawn[:-1]]
+
+    assert remembered("--seed", "1") == []
+    Path("loop.py").write_text(MARKS_ITS_PROGRESS.replace("appendleft", "append"))
+    assert remembered() == [(kept.script, "pass")]
+    assert remembered() == []
+
+
+def test_a_remembered_program_fails_the_run_and_a_damaged_entry_is_passed_over():
+    words = ["fuzz", f"{LOOPS}:NewestMicrotaskFirst", "--programs"]
+    run(*words, "8", "--seed", "1")
+    for entry in list(Path("loopspec-out/hypothesis").glob("*/*")):
+        entry.with_name("damaged").write_bytes(b'["x", ["classic", \xff')
+        entry.with_name("older").write_bytes(b'["x", ["no-such-form", []]]')
+    assert run(*words, "1").exit_code == 1
+    [old] = [each for each in saved_run()["results"] if each["name"].startswith("remembered/")]
+    assert run(*shlex.split(old["rerun"])[1:]).exit_code == 1
+
+
 def test_shipped_known_failures_count_only_when_asked_for():
     words = ["fuzz", "asyncio", "--programs", "8", "--seed", "1"]
     assert run(*words).exit_code == 1
@@ -68,7 +95,7 @@ def test_shipped_known_failures_count_only_when_asked_for():
     Path("known.toml").write_text(f"departures = {json.dumps(names)}")
     ended = run(*words, "--known-failures", "known.toml", "--out", "again")
     assert ended.exit_code == 0
-    assert "searched past" in ended.output
+    assert "Known, and no fault of the run" in ended.output
     assert not Path("again/found").exists()
 
 
@@ -106,7 +133,7 @@ def test_at_most_one_log_in_a_hundred_may_be_undecided(monkeypatch, undecided, l
 
     monkeypatch.setattr("conformance.suite.judge.check_log", check)
     monkeypatch.setattr(campaign, "LISTED", 50)
-    monkeypatch.setattr("conformance.generate.fuzz.fuzzer._is_measured", lambda position: False)
+    monkeypatch.setattr("conformance.generate.fuzz.campaign._is_measured", lambda position: False)
     Path("hi.toml").write_text("command = ['echo', 'hi']\nclock = 'virtual'")
     assert run("fuzz", "hi.toml", "--programs", "100", "--seed", "1").exit_code == status
     badge = json.loads(Path("loopspec-out/badges/hi.json").read_text())
@@ -119,7 +146,7 @@ def test_a_fault_is_shown_even_if_it_cannot_be_saved():
     Path("loopspec-out/found").touch()
     ended = run("fuzz", f"{LOOPS}:NewestMicrotaskFirst", "--programs", "8", "--seed", "1")
     assert (ended.exit_code, "cannot be written" in ended.stderr) == (2, True)
-    assert "Fault 1: newest-microtask-first" in ended.stdout
+    assert "Cause 1: newest-microtask-first" in ended.stdout
 
 
 def test_a_rerun_shows_one_program_and_leaves_the_report_alone():

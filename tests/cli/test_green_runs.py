@@ -170,9 +170,9 @@ def test_a_rule_is_not_passed_by_a_simulator_that_drops_the_timer_anyway():
     cleared = """setTimeout(() => { console.log("a"); clearTimeout(id); });
     const id = setTimeout(() => console.log("b"));"""
     write_scenarios(cleared=cleared)
-    assert "timer-cancellation" in rules(run().stdout, "passed")
+    assert "timer-cancellation" in rules(run("-v").stdout, "passed")
     write_scenarios(then_another=cleared + "setTimeout(() => console.log('c'));")
-    output = run().stdout
+    output = run("-v").stdout
     assert "timer-cancellation" in set(rules(output, "in doubt")) - set(rules(output, "passed"))
     assert "Rules in doubt: " in Path("loopspec-out/summary.md").read_text(encoding="utf-8")
 

@@ -46,7 +46,7 @@ def test_the_default_run_passes():
 
 def test_a_failure_is_explained_and_its_rerun_command_repeats_it():
     write("suite/it's [bold] $odd.toml", f"script = '''{WRONG}'''")
-    done = loopspec("test", "asyncio", *SUITE)
+    done = loopspec("test", "asyncio", *SUITE, "--verbose")
     assert done.exit_code == 1
     for text in ("FAIL it's [bold] $odd", "a b m", "a m b", "html.spec.whatwg.org", "3/4 judged"):
         assert text in done.stdout
@@ -57,12 +57,41 @@ def test_a_failure_is_explained_and_its_rerun_command_repeats_it():
     assert (again.exit_code, "FAILED: 1 failed, 1/1 judged" in again.stdout) == (1, True)
 
 
-def test_failures_of_one_fault_get_one_diagnosis():
-    loopspec("test", f"{ROOT}/examples/loops/hasty.py:Loop", "-k", "microtask-checkpoint/")
-    failures = [each for each in results().values() if each["verdict"] == "fail"]
-    names = [departure["name"] for each in failures for departure in each["diagnosis"]]
-    assert len(names) > 2
-    assert names == ["checkpoint-drains-a-snapshot"] * len(failures)
+def test_a_run_with_one_cause_starts_with_it_and_fits_on_a_screen():
+    done = loopspec("test", f"{ROOT}/examples/loops/hasty.py:Loop", "-k", "microtask-checkpoint/")
+    failures = {name for name, each in results().items() if each["verdict"] == "fail"}
+    [cause] = runs()[0]["causes"]
+    assert (cause["departures"], cause["rule"]) == (
+        ["checkpoint-drains-a-snapshot"],
+        "microtasks-before-tasks",
+    )
+    assert set(cause["results"]) == failures and len(failures) > 2
+    verdict, _, heading, *rest = done.stdout.splitlines()
+    assert verdict.startswith("FAILED: ") and len(rest) <= 22
+    assert heading == f"Cause 1: checkpoint-drains-a-snapshot ({len(failures)} failures)"
+    assert all(line in done.stdout for line in results()[cause["results"][0]]["script"].split("\n"))
+
+
+def test_the_script_of_a_cause_fails_on_the_target_and_passes_on_a_conforming_one():
+    loopspec("test", "asyncio", *SUITE)
+    script = "loopspec-out/causes/asyncio/microtasks-are-tasks.js"
+    assert "a b m FAIL" in loopspec("run", script, "asyncio").stdout
+    assert "a m b PASS" in loopspec("run", script, "example").stdout
+
+
+def test_a_shipped_scenarios_name_stands_for_its_file():
+    name = "microtask-checkpoint/microtasks-are-first-in-first-out"
+    assert "first second third" in loopspec("orders", name).stdout
+    assert loopspec("run", name, "example").exit_code == 0
+    assert loopspec("test", "example", "--scenarios", name).exit_code == 0
+    write(name, "console.log('my own file')")
+    assert "my own file" in loopspec("orders", name).stdout
+
+
+def test_node_is_not_told_of_a_clamp_that_it_lacks():
+    require(shutil.which("node"), "install Node.js")
+    loopspec("test", "node", "--no-known-failures", "-k", "timers/clamp", "-k", "timers/equal-del")
+    assert [cause["departures"] for cause in runs()[0]["causes"]] == [["no-nesting-clamp"]]
 
 
 def test_a_scenarios_own_orders_do_not_judge():
@@ -104,7 +133,11 @@ def test_crashes_with_one_reason_are_not_all_printed():
     write_scenarios(**{f"s{number}": RIGHT for number in range(6)})
     write("t.toml", f"command = ['{sys.executable}', '-Sc', 'raise SystemExit(9)']")
     done = loopspec("test", "t.toml", *SUITE)
-    assert (done.exit_code, done.stdout.count("CRASH"), "And 3 more" in done.stdout) == (1, 5, True)
+    assert (
+        done.exit_code,
+        done.stdout.count("because"),
+        "crashes (8 failures)" in done.stdout,
+    ) == (1, 1, True)
 
 
 def test_shards_and_jobs_cover_each_scenario_once():
@@ -144,7 +177,7 @@ def test_a_target_gets_the_scenarios_of_its_own_hosts():
         ("[intermittent]\nwrong = ''\nright = ''\nidle = ''", [], 0, "1 known failure"),
         ("departures = ['microtasks-are-tasks']", [], 0, "1 known failure"),
         ("[intermittent]\nmicrotasks-are-tasks = ''", [], 0, "1 known failure"),
-        ("departures = ['no-checkpoint-flag']", [], 1, "FAIL wrong"),
+        ("departures = ['no-checkpoint-flag']", [], 1, "smallest   wrong"),
         ("departures = ['no-checkpoint-flags']", [], 2, "did you mean 'no-checkpoint-flag'"),
     ],
 )

@@ -12,11 +12,23 @@ from spec_model.features import FEATURES
 
 @pytest.mark.parametrize("departure", CATALOGUE.values(), ids=CATALOGUE)
 def test_a_departure_fits_the_model(departure):
-    assert combined_overrides([departure]) == departure.overrides
+    assert all(combined_overrides([each]) == each.overrides for each in departure.in_each_guise)
     assert departure.url.startswith("https://")
     assert departure.rule in spec_model.RULES
     assert departure.features <= FEATURES.keys()
     assert set(departure.browsers) <= set(BROWSERS)
+
+
+@pytest.mark.parametrize(
+    "departure", [d for d in CATALOGUE.values() if d.signs], ids=lambda d: d.name
+)
+def test_a_departure_can_show_each_of_its_signs(departure):
+    for sign in departure.signs:
+        standard, departed = (
+            spec_model.orders(sign.script, limit=20, overrides=overrides).orders
+            for overrides in ((), departure.overrides)
+        )
+        assert list(sign.log) in departed if sign.log else departed != standard
 
 
 @pytest.mark.parametrize("browser", BROWSERS)

@@ -8,11 +8,12 @@ import pytest
 import tree_sitter_javascript
 from tree_sitter import Language, Parser
 
-from conformance.departures import CATALOGUE
+from conformance.departures.catalogue import CATALOGUE, IN_A_HARNESS
 from conformance.departures.reading import overrides_in
 from spec_model.overrides import source
 
-FILES = sorted({file for departure in CATALOGUE.values() for file in departure.files})
+DEPARTURES = [*CATALOGUE.values(), IN_A_HARNESS]
+FILES = sorted({file for each in DEPARTURES for file in (*each.files, *each.guises)})
 
 
 def each_file(suffix):
@@ -99,6 +100,6 @@ def test_javascript_uses_only_names_that_are_in_scope_at_its_step(file):
 
 
 def test_a_name_from_another_scope_is_noticed():
-    (override,) = CATALOGUE["thenable-called-at-once"].overrides
+    override = CATALOGUE["thenable-called-at-once"].overrides[0]
     wrong = override._replace(code="job(reaction);\n")
     assert "reaction" in undeclared(source(wrong.file, [wrong])) - undeclared(source(wrong.file))

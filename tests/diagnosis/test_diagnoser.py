@@ -1,83 +1,91 @@
-"""Which departures a diagnosis names, and how a run's budget bounds the search for them."""
+"""Which departures a run's diagnosis names, and which it must not."""
 
 import itertools
 import time
-from collections import Counter
+from pathlib import Path
 
 import pytest
+from command_line import LOOPS
+from departed_model import DepartedModel
 
+from conformance import scenario
 from conformance.departures import CATALOGUE
-from conformance.diagnosis import search
-from conformance.diagnosis.diagnoser import Diagnoser
-from conformance.diagnosis.effort import LONG, SearchBudget
-from conformance.diagnosis.search import TargetLog
-from spec_model.program import Program
+from conformance.diagnosis import effort
+from conformance.diagnosis.diagnoser import Evidence, diagnose
+from conformance.diagnosis.evidence import TargetLog
+from conformance.diagnosis.search import called, explain
+from conformance.diagnosis.unnamed import common_rules
+from conformance.suite import runner
+from conformance.suite.inquiry import Inquiry
+from conformance.suite.judge import Settings, judge
+from conformance.suite.known import KnownFailures
+from conformance.targets import registry
+from reports.causes import groups_of
+from spec_model import Program, check, profile
 
+ONE_FAULT = Path(__file__).parents[1] / "long" / "one_fault_loops.py"
 TWO = "for (const name of 'ab') queueMicrotask(() => console.log(name));"
 CAUSE = "newest-microtask-first"
 
 
-def causes(diagnoser, effort="quick", script=TWO, log="b a", **keys):
-    printed = TargetLog(Program(script), tuple(log.split()), 0)
-    return [each.name for each in diagnoser.diagnose(printed, effort, **keys).departures]
+def printed(script, log, slack=0):
+    judgement = check(script, log.split(), slack)
+    rule = judgement.rule and judgement.rule.name
+    keys = {"wrong_line": judgement.line, "broken_rule": rule}
+    return TargetLog(Program(script), tuple(log.split()), slack, profile(script).features, **keys)
 
 
-def test_when_the_budget_is_spent_only_likely_departures_are_tried():
-    assert causes(Diagnoser(SearchBudget(0))) == []
-    assert causes(Diagnoser(SearchBudget(0)), likely=frozenset({CAUSE})) == [CAUSE]
+def named(*logs, **keys):
+    failures = [log for log in logs if log.broken_rule]
+    found = diagnose(Evidence(failures, [log for log in logs if not log.broken_rule], **keys))
+    return {each.name for departures in found.values() for each in departures}
 
 
-def test_what_was_found_before_it_was_spent_is_still_tried():
-    diagnoser = Diagnoser(SearchBudget())
-    assert causes(diagnoser) == [CAUSE]
-    diagnoser.budget.left = 0
-    assert causes(diagnoser) == [CAUSE]
+def test_a_pass_rules_a_departure_out_unless_it_is_intermittent():
+    logs = printed(TWO, "b a"), printed(TWO.replace("ab", "cd"), "c d")
+    assert named(logs[0]) == {CAUSE}
+    assert named(*logs) == set()
+    assert named(*logs, intermittent=frozenset({CAUSE})) == {CAUSE}
 
 
-def test_a_slow_machine_gives_the_same_diagnosis(monkeypatch):
-    search.explain.cache_clear()
-    monkeypatch.setattr(time, "process_time", itertools.count(step=60).__next__)
-    budget = SearchBudget()
-    assert causes(Diagnoser(budget)) == [CAUSE]
-    assert 0 < budget.left < SearchBudget().left
-
-
-def test_searches_in_vain_use_it_up():
-    diagnoser = Diagnoser(SearchBudget())
-    for _ in range(3):
-        assert causes(diagnoser, log="x") == []
-    assert causes(diagnoser) == []
-
-
-def test_a_long_program_is_tried_against_one_departure_at_a_time():
-    script = f"{TWO} for (let n = 0; n < 200; n++) queueMicrotask(() => {{}});"
-    budget = SearchBudget()
-    assert causes(Diagnoser(budget, Counter([CAUSE])), script=script) == [CAUSE]
-    assert budget.left == SearchBudget().left - 1
-
-
-def test_with_the_least_effort_only_what_the_run_has_found_is_tried():
-    diagnoser = Diagnoser()
-    assert causes(diagnoser, "known") == []
-    assert causes(diagnoser, "thorough") == [CAUSE]
-    assert causes(diagnoser, "known") == [CAUSE]
+def test_a_pass_rules_out_even_what_the_known_failures_name():
+    failure, passed = printed(TWO, "b a"), printed(TWO.replace("ab", "cd"), "c d")
+    keys = {"leads": {failure: frozenset({CAUSE})}, "vouched_for": frozenset({CAUSE})}
+    assert (named(failure, **keys), named(failure, passed, **keys)) == ({CAUSE}, set())
 
 
 def test_no_departure_is_named_from_a_rule_that_the_harness_keeps():
-    keys = {"likely": frozenset({CAUSE}), "harness_rules": frozenset({CATALOGUE[CAUSE].rule})}
-    assert CAUSE not in causes(Diagnoser(), **keys)
+    assert named(printed(TWO, "b a"), harness_rules=frozenset({CATALOGUE[CAUSE].rule})) == set()
+
+
+def test_what_fits_one_of_many_like_failures_is_taken_for_chance():
+    three = [
+        printed(TWO.replace("ab", abc), f"{abc[1]} {abc[2]} {abc[0]}") for abc in ("cde", "fgh")
+    ]
+    assert named(printed(TWO, "b a"), *three) == set()
+
+
+def test_searches_in_vain_end_when_the_budget_does(monkeypatch):
+    logs = printed("console.log(1)", "x"), printed(TWO, "b a")
+    assert named(*logs) == {CAUSE}
+    monkeypatch.setattr(effort, "IN_VAIN", 1)
+    assert named(*logs) == set()
+
+
+def test_a_slow_machine_gives_the_same_diagnosis(monkeypatch):
+    log = printed(TWO.replace("ab", "yz"), "z y")
+    monkeypatch.setattr(time, "process_time", itertools.count(step=60).__next__)
+    assert named(log) == {CAUSE}
 
 
 def test_what_only_a_long_search_confirms_has_no_needless_departure():
-    needless = "one-microtask-per-task"
-
     class Elusive(TargetLog):
         def agreement(self, departures, limits):
             names = {each.name for each in departures}
-            return float("inf") if limits is LONG and CAUSE in names else len(names)
+            return float("inf") if limits is effort.LONG and CAUSE in names else len(names)
 
-    found = search.explain(Elusive(Program(TWO), (), 0), frozenset({CAUSE, needless}))
-    assert [each.name for each in found] == [CAUSE]
+    log = Elusive(Program(TWO), (), 0, frozenset())
+    assert [each.name for each in explain(log, called([CAUSE, "newest-task-first"]))] == [CAUSE]
 
 
 INTERVAL = """
@@ -109,4 +117,76 @@ Promise.resolve().then(() => console.log('1'))
     ],
 )
 def test_a_diagnosis_names_just_what_explains_the_log(script, log, names):
-    assert set(causes(Diagnoser(), "thorough", script, log)) == names
+    assert named(printed(script, log)) == names
+
+
+def test_a_pass_says_nothing_against_a_departure_that_only_may_show():
+    logs = printed(INTERVAL, "tick tick timeout"), printed(INTERVAL + " ", "tick timeout tick")
+    assert named(*logs) == {"interval-rearms-early"}
+
+
+def results_of(target, *names, settings=None):
+    settings = settings or Settings()
+    scenarios = [scenario.load(scenario.locate(Path(name))) for name in names]
+    cases = [(each, judge(target, each, settings)) for each in scenarios]
+    return Inquiry.on(target, settings).diagnosed(cases)
+
+
+def causes(target, *names):
+    return [group.title for group in groups_of(results_of(target, *names))]
+
+
+NESTED = "microtask-checkpoint/nested-microtask-joins-the-checkpoint"
+CHAIN = "microtask-checkpoint/long-chain-holds-back-timers"
+
+
+@pytest.mark.parametrize(
+    ("fault", "name"),
+    [
+        ("checkpoint-drains-a-snapshot", NESTED),
+        ("one-microtask-per-task", NESTED),
+        ("no-nesting-clamp", "timers/clamp-starts-with-the-seventh-timer"),
+        ("clamp-from-the-eleventh-timer", "timers/clamp-starts-with-the-seventh-timer"),
+    ],
+)
+def test_an_experiment_tells_apart_two_that_fit_alike(fault, name):
+    assert causes(DepartedModel(fault), name) == [fault]
+
+
+@pytest.mark.parametrize(
+    ("loop", "name", "cause"),
+    [
+        (f"{ONE_FAULT}:DrainsWhenIdle", NESTED, "no-checkpoint-after-task"),
+        (f"{ONE_FAULT}:ForgetsTheCheckpoint", NESTED, "no-checkpoint-after-task"),
+        (f"{ONE_FAULT}:OneAtATime", CHAIN, "one-microtask-per-task"),
+        (f"{ONE_FAULT}:NoMicrotaskQueue", NESTED, "microtasks-are-tasks"),
+        (f"{ONE_FAULT}:ThreeMicrotasks", CHAIN, "breaks the rule microtasks-before-tasks"),
+        (f"{LOOPS}:MicrotasksAtOnce", NESTED, "microtasks-run-at-once"),
+        (f"{LOOPS}:TasksAtOnce", NESTED, "breaks the rule run-to-completion"),
+    ],
+    ids=lambda text: text.rpartition(":")[2].rpartition("/")[2],
+)
+def test_a_bare_loop_is_told_its_own_fault_or_none(loop, name, cause):
+    with runner.started(registry.resolve(loop)) as target:
+        assert causes(target, name) == [cause]
+
+
+def test_the_name_that_a_bare_loop_is_told_also_excuses_it():
+    settings = Settings(KnownFailures(("no-checkpoint-after-task",)))
+    with runner.started(registry.resolve(f"{ONE_FAULT}:ForgetsTheCheckpoint")) as target:
+        [result] = results_of(target, NESTED, settings=settings)
+    assert (result.known, result.without_clean_up) == ("listed", True)
+
+
+def test_unexplained_failures_of_a_loop_go_together_if_they_ask_the_same_of_it():
+    def failure(script, rule, *features):
+        return TargetLog(Program(script), (), 0, frozenset(features), broken_rule=rule)
+
+    logs = [
+        failure("1", "promise-ticks", "promises"),
+        failure("12", "every-task-runs", "queueMicrotask"),
+        failure("123", "timer-order", "timers", "async"),
+        failure("1234", "animation-frames", "animation-frames"),
+    ]
+    rules = common_rules(logs, harness_rules={"promise-ticks"})
+    assert [rules[log] for log in logs] == [*["every-task-runs"] * 3, "animation-frames"]

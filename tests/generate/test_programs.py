@@ -14,8 +14,8 @@ from needs import require
 
 import spec_model
 from conformance.generate import programs, sample
+from conformance.generate.drawing import Drawer
 from conformance.generate.grammar import FORMS, NODE_FEATURES, THEMES, context_for
-from conformance.generate.grow import Seeded, grow
 from conformance.generate.tree import fits, render, size, walk
 from conformance.targets.syntax import beyond_basic
 from spec_model.features import CORE, FEATURES, TIMERS
@@ -25,8 +25,8 @@ EVERY_SETTING = [("virtual", "html"), ("real", "html"), ("real", "node")]
 
 
 def trees(number, features=FEATURES, clock="virtual", host="html", syntax="full", **keys):
-    context = context_for(features, clock, host, syntax)
-    return [grow(Seeded(str(seed)), context, turn=seed, **keys) for seed in range(number)]
+    drawer = Drawer(context_for(features, clock, host, syntax), **keys)
+    return [drawer.tree(0, each) for each in range(number)]
 
 
 @SEEDED

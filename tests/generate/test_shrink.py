@@ -1,10 +1,11 @@
 """Shrinking ends at the few lines that matter, and passes only through valid programs."""
 
 from itertools import count, islice
+from pathlib import Path
 
 import spec_model
+from conformance.generate.drawing import Drawer
 from conformance.generate.grammar import context_for
-from conformance.generate.grow import Seeded, grow
 from conformance.generate.shrink import shrink
 from conformance.generate.tree import render, size
 from spec_model.features import CORE, FEATURES
@@ -13,10 +14,11 @@ from spec_model.features import CORE, FEATURES
 def smallest(holds, features=FEATURES, number=8):
     """What becomes of the first large trees that have a property."""
     context = context_for(features, "virtual", "html")
-    grown = (grow(Seeded(str(seed)), context) for seed in count())
+    drawer = Drawer(context)
+    grown = (drawer.tree(0, number) for number in count())
     large = (tree for tree in grown if size(tree) >= 10 and holds(render(tree)))
     return [
-        render([tree, *shrink(tree, context, lambda tree: holds(render(tree)))][-1]).script
+        render(shrink(tree, context, lambda tree: holds(render(tree)))).script
         for tree in islice(large, number)
     ]
 
@@ -55,3 +57,17 @@ def test_every_try_is_a_valid_program_for_the_target():
     for program in tried:
         profile = spec_model.profile(program)
         assert profile.verdict is None and profile.features <= features, program.script
+
+
+def test_hypothesis_shrinks_a_numbered_program_and_leaves_no_folder(in_an_empty_folder):
+    drawer = Drawer(context_for(CORE, "virtual", "html"))
+
+    def holds(tree):
+        return "queueMicrotask" in render(tree).script
+
+    number = next(n for n in count() if size(tree := drawer.tree(1, n)) > 8 and holds(tree))
+    tried = []
+    drawer.shrink(1, number, lambda tree: tried.append(tree) or holds(tree))
+    assert tried[0] == drawer.tree(1, number)
+    assert min(size(tree) for tree in tried if holds(tree)) <= 2
+    assert list(Path().iterdir()) == []

@@ -20,17 +20,18 @@ from departed_model import DepartedModel
 
 from conformance import scenario
 from conformance.departures import CATALOGUE
-from conformance.generate.fuzz.findings import Finding
-from conformance.generate.fuzz.fuzzer import Fuzzer, FuzzPlan, Judged
+from conformance.generate.fuzz.fuzzer import Fuzzer, FuzzPlan
+from conformance.generate.fuzz.investigation import Investigation
 from conformance.generate.fuzz.programs import RandomPrograms
 from conformance.suite import runner
+from conformance.suite.inquiry import Traits
 from conformance.suite.judge import Settings, judge
 from conformance.suite.known import FAILING
 from conformance.targets import registry
 
 PROGRAMS = 500
 MOST_LINES = 15
-SETTINGS = Settings(strict=True, diagnoser=None)
+SETTINGS = Settings(strict=True)
 SCHEDULES = (1, 40)
 """A departure that only adds to the loop's choices cannot show in the usual order."""
 
@@ -53,15 +54,20 @@ def failing_scenario(target):
 
 
 def first_finding(target, seed, shrunk=False):
-    finding = None
-    for event in Fuzzer(
-        target, FuzzPlan(RandomPrograms(seed, PROGRAMS), SETTINGS, coverage=False)
-    ).run():
-        if isinstance(event, Finding) and (finding is None or event.origin == finding.origin):
-            finding = event
-        if finding and (not shrunk or isinstance(event, Judged)):
+    """The first program that fails, with its number."""
+    fuzzer, programs = Fuzzer(target, FuzzPlan(RandomPrograms(seed, PROGRAMS), SETTINGS)), []
+    for judged in fuzzer.run():
+        programs.append(judged)
+        if judged.result.verdict in FAILING:
             break
-    return finding
+    else:
+        return None
+    if not shrunk:
+        return judged
+    investigation = Investigation(fuzzer.plan, fuzzer.context, Traits.of(target), lambda: target)
+    investigation.carry_out(programs)
+    smallest = min(investigation.findings(programs), key=lambda each: len(each.result.script))
+    return judged._replace(result=smallest.result)
 
 
 def in_some_schedule(name, look):
@@ -71,7 +77,7 @@ def in_some_schedule(name, look):
 
 
 def positions(findings):
-    return " ".join(f"{each.origin[0] + 1:4}" if each else "MISS" for each in findings)
+    return " ".join(f"{each.number + 1:4}" if each else "MISS" for each in findings)
 
 
 def check_scenarios(names, seeds):
@@ -90,7 +96,9 @@ def check_fuzz(names, seeds):
         if not all(findings):
             yield False, line
             continue
-        lines, cause = findings[0].result.script.count("\n"), findings[0].cause.name
+        result = findings[0].result
+        lines = result.script.count("\n")
+        cause = " + ".join(each.name for each in result.diagnosis) or "nothing"
         named = "" if cause == name else f", diagnosed as {cause}"
         yield lines <= MOST_LINES, f"{line}; shrunk to {lines} lines{named}"
 

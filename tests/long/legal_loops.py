@@ -10,7 +10,7 @@ from pathlib import Path
 from conformance import scenario
 from conformance.generate import sample
 from conformance.suite import runner
-from conformance.suite.judge import Settings, features_of, judge
+from conformance.suite.judge import features_of, judge
 from conformance.targets import registry
 
 LOOPS = Path(__file__).parents[1] / "targets" / "loops.py"
@@ -24,7 +24,7 @@ def main(count: int = 500) -> int:
         verdicts: Counter[str] = Counter()
         with runner.started(registry.resolve(f"{LOOPS}:{name}")) as target:
             for subject in [*suite, *sample(count, seed, features=features_of(target))]:
-                result = judge(target, subject, Settings(diagnoser=None))
+                result = judge(target, subject)
                 verdicts[result.verdict] += 1
                 if result.verdict not in ("pass", "unsupported", "undecided"):
                     wrong += 1

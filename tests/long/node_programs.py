@@ -14,7 +14,7 @@ from functools import partial
 
 from conformance.generate import sample
 from conformance.suite import pool, runner
-from conformance.suite.judge import Settings, judge
+from conformance.suite.judge import judge
 from conformance.targets.registry import resolve
 from spec_model.features import CORE
 
@@ -28,7 +28,7 @@ def judge_all(programs):
     target = resolve("node")
     with runner.started(target):
         for program in programs:
-            yield target.version, program, judge(target, program, Settings(diagnoser=None))
+            yield target.version, program, judge(target, program)
 
 
 def main():

@@ -100,7 +100,7 @@ def test_repeats_count_each_order_and_report_the_worst():
 def test_a_departure_of_all_three_browsers_fails_only_a_strict_run(settings, known):
     result = judge(Scripted("iit", clock="virtual"), EARLY_INTERVAL, settings)
     assert (result.verdict, result.known) == ("fail", known)
-    assert [each.name for each in result.diagnosis] == ["interval-rearms-early"]
+    assert result.known_departures == ["interval-rearms-early"]
 
 
 def test_a_known_departure_beside_a_late_timer_is_retried():

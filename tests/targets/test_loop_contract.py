@@ -15,7 +15,6 @@ from conformance.targets.loops.target import LoopTarget
 from spec_model import Limits, Program
 
 CLASSES = runpy.run_path(str(LOOPS))
-QUICK = Settings(diagnoser=None)
 
 
 class InProcess(LoopTarget):
@@ -39,7 +38,7 @@ def suite():
 
 
 def result(name, script):
-    return judge(InProcess(name), Program("const log = console.log;" + script), QUICK)
+    return judge(InProcess(name), Program("const log = console.log;" + script))
 
 
 @pytest.mark.parametrize(
@@ -56,7 +55,7 @@ def test_an_odd_but_legal_loop_is_never_failed(name, sections):
     target = InProcess(name)
     scenarios = [each for each in suite() if each.name.startswith(sections)]
     programs = sample(20, seed=3, features=features_of(target))
-    results = [judge(target, each, QUICK) for each in [*scenarios, *programs]]
+    results = [judge(target, each) for each in [*scenarios, *programs]]
     wrong = [each for each in results if each.verdict not in ("pass", "unsupported")]
     assert [(each.name, each.script, each.reason) for each in wrong] == []
     assert sum(each.verdict == "pass" for each in results) > len(results) * 0.6
@@ -84,7 +83,7 @@ def test_an_odd_but_legal_loop_is_never_failed(name, sections):
 def test_the_suite_catches_each_typical_fault(name, section):
     target = InProcess(name)
     chosen = [each for each in suite() if each.name.startswith(section)]
-    assert any(judge(target, each, QUICK).verdict in ("fail", "late") for each in chosen)
+    assert any(judge(target, each).verdict in ("fail", "late") for each in chosen)
 
 
 def test_calls_of_checkpoint_do_not_hide_a_missing_one_after_a_task():
@@ -137,7 +136,7 @@ def test_a_program_that_ends_only_with_checkpoint_is_not_a_timeout():
         addEventListener("message", () => { seen = false; queueMicrotask(() => (seen = true)); });
         addEventListener("message", () => (seen ? console.log("end") : postMessage(0, "*")));
         postMessage(0, "*");"""
-    few_tasks = Settings(diagnoser=None, limits=Limits(tasks=100))
+    few_tasks = Settings(limits=Limits(tasks=100))
     found = [
         judge(InProcess(each), Program(script), few_tasks) for each in ("ExampleLoop", "Minimal")
     ]
@@ -148,7 +147,7 @@ def test_a_loop_may_starve_a_source():
     script = """let done = false;
         $loop.queueTask("starved", () => (done = true));
         (function poll() { done ? console.log("end") : $loop.queueTask("busy", poll); })();"""
-    few_tasks = Settings(diagnoser=None, limits=Limits(tasks=30))
+    few_tasks = Settings(limits=Limits(tasks=30))
     assert (
         judge(InProcess("NewestSourceFirst"), Program(script), few_tasks).verdict == "unsupported"
     )

@@ -3,6 +3,7 @@ callback.
 url = "https://html.spec.whatwg.org/multipage/webappapis.html#event-loop-processing-model"
 step = "2.8"
 rule = "microtasks-before-tasks"
+scripted = true
 features = ["fetch"]
 broad = true
 includes = ["shared/lower-the-flag", "shared/keep-turning"]

@@ -2,6 +2,7 @@
 url = "https://html.spec.whatwg.org/multipage/web-messaging.html#dom-broadcastchannel-postmessage"
 step = "9"
 rule = "source-order"
+scripted = true
 features = ["broadcast-channel"]
 [seen."promise-rejections/shares-a-source-with-broadcast-channel"]
 chromium = { log = ["unhandled", "broadcast"], times = 55 }

@@ -2,6 +2,12 @@
 rule = "microtasks-before-tasks"
 broad = true
 includes = ["html/no-checkpoint-after-callback", "shared/keep-turning"]
+guises = [
+  "shared/drain-at-the-end",
+  "shared/drain-before-waiting",
+  "shared/drain-before-timers",
+  "shared/lose-the-rest",
+]
 """
 
 from conformance.departures.writing import step, substeps
@@ -11,4 +17,5 @@ from spec_model.html.event_loop import EventLoop, perform_a_microtask_checkpoint
 @step(perform_a_microtask_checkpoint, "3")
 def _(event_loop: EventLoop) -> None:
     for _ in range(len(event_loop.microtask_queue)):
-        substeps()
+        if event_loop.microtask_queue:  # Without the flag, an inner checkpoint may have run it.
+            substeps()

@@ -1,7 +1,8 @@
-"""A delay of 2^31 ms or more becomes 1 ms, where it should wrap around.
+"""A delay of 2^31 ms or more becomes 1 ms, where it should wrap around. An infinite one may too.
 url = "https://webidl.spec.whatwg.org/#abstract-opdef-converttoint"
 step = "10"
 rule = "timer-delay"
+scripted = true
 features = ["timers"]
 """
 
@@ -10,7 +11,7 @@ from spec_model.html.page import Page
 
 
 @step(Page.set_timer)
-def _(timeout: float) -> None:
-    if timeout >= 2**31:
+def _(self: Page, timeout: float) -> None:
+    if timeout >= 2**31 and (timeout < float("inf") or self.window.session.either("infinity too")):
         timeout = 1
     as_written()

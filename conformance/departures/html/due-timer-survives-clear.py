@@ -1,8 +1,12 @@
-"""A timer that is already due still fires after it is cleared.
+"""A timer that is already due still fires after another timer clears it, and may after other code
+does.
 rule = "timer-cancellation"
+scripted = true
 features = ["timers"]
+includes = ["shared/note-the-task"]
 """
 
+from conformance.departures.notes import notes
 from conformance.departures.writing import omit, step
 from spec_model.html.page import Page
 from spec_model.html.timers import clear_timeout, timer_initialization_steps
@@ -17,5 +21,9 @@ def _(self: Page, number: float, id_: int, wait: TimedWait | None) -> None:
     id_ = convert_to_long(number)
     wait = self.window.map_of_settimeout_and_setinterval_ids.get(id_)
     clear_timeout(self.window, id_)
-    if wait and self.window.map_of_active_timers.get(wait, 0) > self.user_agent.now():
+    task = notes(self.event_loop).task
+    if wait and (
+        self.window.map_of_active_timers.get(wait, 0) > self.user_agent.now()
+        or not ((task and task.source == "timer") or self.window.session.either("survives any"))
+    ):
         self.user_agent.forget(wait)

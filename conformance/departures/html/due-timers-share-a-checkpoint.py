@@ -4,6 +4,29 @@ step = "2.8"
 rule = "microtasks-before-tasks"
 features = ["timers"]
 includes = ["shared/lower-the-flag", "shared/keep-turning"]
+
+[[signs]]
+log = ["first microtask", "timer 1", "timer 2", "timer 3", "microtask", "later timer"]
+script = '''
+setTimeout(() => {
+  console.log("later timer");
+}, 50);
+setTimeout(() => {
+  console.log("timer 1");
+  Promise.resolve().then(() => {
+    console.log("microtask");
+  });
+}, 0);
+setTimeout(() => {
+  console.log("timer 2");
+}, 0);
+setTimeout(() => {
+  console.log("timer 3");
+}, 0);
+Promise.resolve().then(() => {
+  console.log("first microtask");
+});
+'''
 """
 
 from conformance.departures.notes import this_time

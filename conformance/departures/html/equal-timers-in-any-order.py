@@ -4,6 +4,22 @@ step = "4.2"
 rule = "timer-order"
 features = ["timers"]
 broad = true
+
+[[signs]]
+script = '''
+setTimeout(() => {
+  console.log("1");
+}, 0);
+setTimeout(() => {
+  console.log("2");
+}, 0);
+setTimeout(() => {
+  console.log("3");
+}, 0);
+'''
+
+[[signs]]
+script = "for (let n = 0; n < 20; n++) setTimeout(() => console.log(n), 10);"
 """
 
 from conformance.departures.writing import as_written, step

@@ -1,5 +1,6 @@
-"""An interval that clears itself has already been queued again, and fires once more.
+"""An interval fires again after it has cleared itself.
 rule = "no-extra-lines"
+scripted = true
 features = ["timers"]
 """
 

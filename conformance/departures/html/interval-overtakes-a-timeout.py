@@ -1,6 +1,7 @@
 """An interval's first delay is neither raised to 0 nor clamped, so it can beat an earlier timeout
 of the same delay.
 rule = "timer-order"
+scripted = true
 features = ["timers"]
 [seen."timers/interval-delay-is-adjusted-from-the-start"]
 webkit.log = ["negative interval", "negative timeout", "nested interval", "nested timeout"]

@@ -1,5 +1,6 @@
 """A negative delay is kept, so it goes before an earlier timer of 0 ms.
 rule = "timer-order"
+scripted = true
 features = ["timers"]
 """
 

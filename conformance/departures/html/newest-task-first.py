@@ -2,6 +2,7 @@
 url = "https://html.spec.whatwg.org/multipage/webappapis.html#event-loop-processing-model"
 step = "2.3"
 rule = "source-order"
+guises = ["html/equal-timers-in-any-order"]
 """
 
 from conformance.departures.writing import as_written, step

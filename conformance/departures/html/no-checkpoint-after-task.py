@@ -1,6 +1,13 @@
-"""Microtasks run after callbacks, but not after a task that only resolves a promise.
+"""No checkpoint follows a task. Microtasks run only if one follows a callback, or nothing else is
+left to do.
 rule = "microtasks-before-tasks"
 includes = ["shared/keep-turning"]
+guises = [
+  "shared/drain-at-the-end",
+  "shared/drain-before-waiting",
+  "shared/drain-before-timers",
+  "shared/lose-the-rest",
+]
 """
 
 from conformance.departures.writing import omit

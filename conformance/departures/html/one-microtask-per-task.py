@@ -2,6 +2,12 @@
 rule = "microtasks-before-tasks"
 broad = true
 includes = ["html/no-checkpoint-after-callback", "shared/keep-turning"]
+guises = [
+  "shared/drain-at-the-end",
+  "shared/drain-before-waiting",
+  "shared/drain-before-timers",
+  "shared/lose-the-rest",
+]
 """
 
 from conformance.departures.writing import as_written, step, substeps

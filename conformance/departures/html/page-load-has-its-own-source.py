@@ -2,6 +2,7 @@
 url = "https://html.spec.whatwg.org/multipage/parsing.html#the-end"
 step = "6"
 rule = "source-order"
+scripted = true
 features = ["page-load"]
 [seen."page-load/rejection-precedes-content-loaded"]
 chromium = { log = ["DOMContentLoaded", "unhandled"], times = 93 }

@@ -2,6 +2,7 @@
 url = "https://html.spec.whatwg.org/multipage/webappapis.html#hostenqueuepromisejob"
 step = "2"
 rule = "microtask-order"
+scripted = true
 features = ["promises"]
 broad = true
 """

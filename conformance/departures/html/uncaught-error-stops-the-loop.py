@@ -1,4 +1,4 @@
-"""No task runs after a callback throws.
+"""No task runs after a callback throws. If that is a microtask, the loop may go on.
 rule = "error-reporting"
 features = ["uncaught-errors"]
 """
@@ -12,7 +12,9 @@ from spec_model.html.window import Window
 
 @step(invoke_a_callback_function, "14.6")
 def _(global_: Window) -> None:
-    notes(global_.event_loop).has_stopped = True
+    running = global_.event_loop.currently_running_task
+    if not (running and running.source == "microtask") or global_.session.either("microtasks too"):
+        notes(global_.event_loop).has_stopped = True
 
 
 @step(event_loop_processing_model, "5")

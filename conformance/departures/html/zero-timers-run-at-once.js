@@ -4,6 +4,16 @@ step = "4"
 rule = "cause-before-effect"
 features = ["timers"]
 broad = true
+breach = "inside set_timer()"
+
+[[signs]]
+log = ["script", "timer"]
+script = '''
+setTimeout(() => {
+  console.log("timer");
+}, 5);
+console.log("script");
+'''
 */
 
 step("html/js/timers.js", "start", (handler, timeout, args, repeat) => {

@@ -21,4 +21,6 @@ def _(event_loop: EventLoop, user_agent: UserAgent) -> None:
 def _(event_loop: EventLoop, oldest_task: Task | None) -> None:
     if oldest_task is None:
         perform_a_microtask_checkpoint(event_loop)
+        if event_loop.performing_a_microtask_checkpoint:  # It is stuck, so they will never run.
+            return
     as_written()

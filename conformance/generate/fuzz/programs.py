@@ -1,11 +1,13 @@
 """The programs of a run. Each has a number, so any process can make any of them."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cache
 
 from conformance.files.inputs import BadInput
 from conformance.generate import exhaustive
+from conformance.generate.drawing import Drawer
 from conformance.generate.grammar import Context
-from conformance.generate.grow import Seeded, grow
 from conformance.generate.tree import Tree
 from reports.results import GENERATED
 
@@ -14,6 +16,8 @@ DEFAULT_PROGRAMS = {"virtual": 500, "real": 150}
 MOST_EXHAUSTIVE = 2_000_000
 """Programs in an exhaustive run: some hours of work."""
 _LARGEST_SIZE = 12
+
+_drawer = cache(Drawer)
 
 
 @dataclass(frozen=True)
@@ -25,7 +29,10 @@ class RandomPrograms:
         return self.programs or DEFAULT_PROGRAMS["real" if "real" in context else "virtual"]
 
     def tree(self, context: Context, number: int) -> Tree:
-        return grow(Seeded(f"{self.seed}/{number}"), context, turn=self.seed + number)
+        return _drawer(context).tree(self.seed, number)
+
+    def shrink(self, context: Context, number: int, holds: Callable[[Tree], bool]) -> None:
+        _drawer(context).shrink(self.seed, number, holds)
 
     def name(self, number: int) -> str:
         return f"{GENERATED}{self.seed}-{number + 1}"

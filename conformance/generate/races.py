@@ -1,0 +1,53 @@
+"""An estimate of how many ways there are to interleave a program's tasks.
+
+Each source of tasks multiplies the permitted orders. With hundreds, nearly any log passes, and a
+wrong one takes seconds to reject. So a task that would make that many is not added by chance.
+"""
+
+import math
+from collections import Counter
+from functools import cache
+
+from conformance.generate.grammar import Form
+
+_MOST = 30
+_TASKS_IF_IT_LOOPS = 2
+_REQUEST = "request"
+"""Each is a source of its own."""
+_SOURCES = {
+    **dict.fromkeys(("timers", "setTimeout", "setInterval"), "timers"),
+    **dict.fromkeys(("fetch", "xhr"), _REQUEST),
+    **{name: name for name in ("animation-frames", "idle-callbacks", "scheduler", "task-sources")},
+    **{name: name for name in ("message-channel", "window-messages", "broadcast-channel")},
+}
+"""By the feature that a form needs."""
+
+
+@cache
+def source_of(form: Form) -> str:
+    """Where the form's tasks come from, if it has any."""
+    return next((_SOURCES[each] for each in form.needs if each in _SOURCES), "")
+
+
+class Races:
+    def __init__(self) -> None:
+        self.full: frozenset[str] = frozenset()
+        """The sources on which one more task would be too many."""
+        self._tasks: Counter[object] = Counter()
+        self._interleavings = 1
+
+    def add(self, form: Form) -> None:
+        if source := source_of(form):
+            tasks = _TASKS_IF_IT_LOOPS if "loops" in form.needs else 1
+            self._interleavings = self._with(source, tasks)
+            self._tasks[object() if source == _REQUEST else source] += tasks
+            self.full = frozenset(
+                each
+                for each in _SOURCES.values()
+                if self._with(each, _TASKS_IF_IT_LOOPS if each == _REQUEST else 1) > _MOST
+            )
+
+    def _with(self, source: str, tasks: int) -> int:
+        ways = self._interleavings * math.perm(self._tasks.total() + tasks, tasks)
+        in_its_queue = self._tasks[source] // (2 if source == "task-sources" else 1)
+        return ways // math.perm(in_its_queue + tasks, tasks)
