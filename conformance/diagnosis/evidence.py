@@ -81,7 +81,8 @@ def usual_log(program: Program, departures: Departures, way: Way) -> tuple[str, 
 def never_ends(program: Program, departure: Departure, way: Way) -> bool:
     """Whether a program that ends would, with this departure, go on far beyond that."""
     overrides = _overrides(frozenset({departure}), way) or ()
-    return spec_model.orders(program, limit=1, limits=briefly(program), overrides=overrides).endless
+    answer = spec_model.orders(program, limit=1, limits=briefly(program), overrides=overrides)
+    return answer.endless or answer.verdict == "undecided"
 
 
 @lru_cache(2**15)
