@@ -22,6 +22,8 @@ if TYPE_CHECKING:
     from conformance.departures import Departure
 
 REAL_CLOCK = "that of a real clock, 10 ms and growing"
+_FEW_SCHEDULES, _LITTLE_WORK = 10, 80_000
+"""After a longer search than this, one for each departure would take minutes."""
 
 
 @click.command("check")
@@ -111,15 +113,21 @@ def _diagnosis(
 ) -> "list[Departure]":
     if judgement.verdict not in (Verdict.FAIL, Verdict.LATE):
         return []
+    is_costly = judgement.cost.schedules > _FEW_SCHEDULES and judgement.cost.work > _LITTLE_WORK
+    if is_costly and (judgement.line or 0) > len(entries):
+        return []  # It only stops early.
 
     from conformance.departures import CATALOGUE
     from conformance.diagnosis.diagnoser import Evidence, diagnose
     from conformance.diagnosis.evidence import TargetLog
+    from conformance.diagnosis.search import as_a_browser
 
     lines = tuple(_as_printed(entries, judgement.nearest))
     rule = judgement.rule.name if judgement.rule else None
     features = spec_model.profile(program).features
     log = TargetLog(program, lines, slack, features, broken_rule=rule)
+    if is_costly:
+        return list(as_a_browser(log))
     # Such a log mostly comes from a browser, so what browsers do is tried first.
     in_browsers = frozenset(name for name, each in CATALOGUE.items() if each.browsers)
     return list(diagnose(Evidence([log], leads={log: in_browsers})).get(log, ()))

@@ -36,6 +36,14 @@ def explain(log: TargetLog, among: Iterable[Departure], quick: bool = False) -> 
     return ()
 
 
+def as_a_browser(log: TargetLog) -> Departures:
+    """The cheapest search: whether one of a browser's likeliest schedules prints the log."""
+    for group in _by_browser(_candidates(log, CATALOGUE.values())):
+        if log.passes_under(group, GLANCE):
+            return _without_needless(log, group, GLANCE)
+    return ()
+
+
 def doubt_under(log: TargetLog, among: Iterable[Departure]) -> str:
     """Why the log is `undecided` under departures that explain its wrong line, if it is."""
     candidates = _candidates(log, among)

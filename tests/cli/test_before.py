@@ -133,3 +133,18 @@ def test_all_lists_every_order():
     assert short.startswith("120 orders") and "No line is guaranteed" in short
     assert "{a, b, c, d, e}" in short and " 6. " not in short
     assert "120. " in loopspec("orders", "a.js", "--all").stdout
+
+
+def test_a_rejection_after_a_long_search_still_names_what_browsers_do():
+    script = """for (let i = 0; i < 12; i++) fetch("/");
+        let ticks = 0;
+        const id = setInterval(() => {
+          console.log("tick");
+          if (ticks++) clearInterval(id);
+          else setTimeout(() => console.log("timeout"), 10);
+        }, 10);"""
+    write("quiet.toml", f"script = '''{script}'''")
+    result = loopspec("check", "quiet.toml", write("log.txt", "tick\ntick\ntimeout\n"), "--json")
+    document = json.loads(result.stdout)
+    assert document["verdict"] == "fail"
+    assert [each["name"] for each in document["diagnosis"]] == ["interval-rearms-early"]
