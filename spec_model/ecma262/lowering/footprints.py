@@ -79,6 +79,7 @@ class _Footprints:
         self.targets: set[Node] = set()
         """Properties that must stay references, to be assigned or deleted."""
         self.converted: set[Node] = set()
+        self.tags: set[Node] = set()
         self.chained: set[Node] = set()
 
     def visit(self, node: Node) -> None:
@@ -130,7 +131,7 @@ class _Footprints:
         key = json.dumps(self.splices.of(name)) if name else ""
         if is_target:
             held = self.variables.held_across_suspensions("at", _assignment_around(node))
-            method = "change" if node in self.converted else "at"
+            method = "change" if node in self.converted else "tag" if node in self.tags else "at"
             self.splices.wrap(node, f"{held}{NOTES}.{method}(", f"){')' * bool(held)}[{NOTES}.key]")
         else:
             self.splices.wrap(node, f"{NOTES}.get(", ")")
@@ -152,8 +153,8 @@ class _Footprints:
         self.member_expression(node)
 
     def _super(self, node: Node, name: Node | None, opener: Node) -> None:
-        if not name:
-            raise Untrackable("super with a computed key")
+        if not name or node in self.converted:
+            raise Untrackable("super with a computed key, or with += or its like")
         self.splices.replace_node(opener, f"[{NOTES}.inherited(this,")
         self.splices.replace_node(name, f"{json.dumps(self.splices.of(name))})]")
 
@@ -209,6 +210,7 @@ class _Footprints:
         owner = field(inner, "object") if is_method else None
         if arguments.type != "arguments":
             self.targets.add(inner)
+            self.tags.add(inner)
             return
         if owner and self._is_left_alone(owner):
             name = self.splices.of(inner).rpartition(".")[2]
@@ -267,7 +269,7 @@ class _Footprints:
     def computed_property_name(self, node: Node) -> None:
         if find(node, "".join(f"({kind})" for kind in FUNCTIONS)):
             raise Untrackable("a function in a computed key")
-        self.note("deep", node.named_children[0])
+        self.note("deep", node.named_children[0], node.parent)
 
     def class_heritage(self, node: Node) -> None:
         self.note("extend", node.named_children[0])
@@ -288,7 +290,9 @@ class _Footprints:
                 self.splices.replace_node(operator, ",")
         elif operator.type == "instanceof":
             self.note("list", right)
-        elif operator.type not in _NO_CONVERSION and "null" not in (left.type, right.type):
+        elif operator.type in ("==", "!=") and "null" in (left.type, right.type):
+            return
+        elif operator.type not in _NO_CONVERSION:
             self.note("deep", left, right)
             self.note("deep", right)
 
@@ -311,8 +315,11 @@ class _Footprints:
             self.splices.wrap(node, f"{RUNTIME}.id(({old},", "))")
 
     def assignment_expression(self, node: Node) -> None:
-        self.targets.add(syntax.bare(field(node, "left")))
+        target = syntax.bare(field(node, "left"))
+        self.targets.add(target)
         self.unpack(field(node, "left"), field(node, "right"))
+        if (name := target.child_by_field_name("property")) and name.text == b"length":
+            self.note("deep", field(node, "right"))  # An array converts it.
 
     def variable_declarator(self, node: Node) -> None:
         self.unpack(field(node, "name"), node.child_by_field_name("value"))

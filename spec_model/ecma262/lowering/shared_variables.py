@@ -16,6 +16,7 @@ from spec_model.ecma262.lowering.splices import Splices
 from spec_model.ecma262.lowering.syntax import (
     FUNCTIONS,
     ancestors,
+    bare,
     field,
     find,
     is_async,
@@ -38,6 +39,7 @@ _KEEP_NO_VALUE = frozenset(
     "variable_declaration variable_declarator while_statement".split()
 )
 """Suspended inside only these, a function has no state but its variables."""
+_CALLED_UNSEEN = ("set", "computed_property_name")
 
 
 def is_suspension(node: Node, text: bytes) -> bool:
@@ -78,7 +80,7 @@ class SharedVariables:
     def held_across_suspensions(self, how: str, span: Node) -> str:
         """If the function may be suspended within `span`, the start of a call that has a value
         noted again whenever it resumes there."""
-        if not any(_inside(each, span) for each in self._suspensions.get(self._code_at(span), ())):
+        if not self._suspends_within(span):
             return ""
         self._spans.append(span)
         return f'{NOTES}.hold({_ACTIVATION},{span.start_byte},{len(self._spans)},"{how}",'
@@ -98,9 +100,7 @@ class SharedVariables:
         if kind in FUNCTIONS:
             self._mark(node)
         elif kind == "field_definition" and node in self.scopes.code:
-            if variables := self._variables(self.scopes.code[node], node):
-                hook = f"{NOTES}.enter(0,0,0,0{variables})"
-                splices.wrap(field(node, "value"), f"{RUNTIME}.id(({hook},", "))")
+            self._initializer(node)
         elif kind == "return_statement":
             self._return(node)
         elif is_suspension(node, splices.text):
@@ -112,6 +112,9 @@ class SharedVariables:
 
     def _code_at(self, node: Node) -> Code:
         return self.scopes.around[node].code
+
+    def _suspends_within(self, span: Node) -> bool:
+        return any(_inside(each, span) for each in self._suspensions.get(self._code_at(span), ()))
 
     def _declarations(self, home: Node) -> str:
         def reader(scope: Scope) -> str:
@@ -163,8 +166,16 @@ class SharedVariables:
             raise Untrackable("an assignment among parameters")
         if _is_generator(function) and (in_defaults or _unpacks(function)) and self.is_script:
             raise Untrackable("a generator whose parameters do work")
-        if _unpacks(function) and any(child.type == "set" for child in function.children):
-            raise Untrackable("a setter that unpacks its value")
+        if _unpacks(function) and any(c.type in _CALLED_UNSEEN for c in function.children):
+            raise Untrackable("a setter or a symbol's method that unpacks its value")
+
+    def _initializer(self, definition: Node) -> None:
+        """A function or a class that is wrapped would not get the field's name."""
+        code, value = self.scopes.code[definition], field(definition, "value")
+        if code.references and (variables := self._variables(code, definition)):
+            if bare(value).type == "class":
+                raise Untrackable("a class as the value of a field")
+            self.splices.wrap(value, f"{RUNTIME}.id(({NOTES}.enter(0,0,0{variables}),", "))")
 
     def _body(self, function: Node, body: Node) -> None:
         code = self.scopes.code[function]
@@ -179,8 +190,8 @@ class SharedVariables:
         elif "this" in text and _may_construct(function):
             start += f"new.target&&{NOTES}.born(this);"
         start += (
-            f"const {_DIRECT}={NOTES}.enter({int(self.is_script)},{function.start_byte},{inputs},"
-            f"{int(_unpacks(function))}{self._variables(code, body)});"
+            f"const {_DIRECT}={NOTES}.enter({int(self.is_script)},{function.start_byte},{inputs}"
+            f"{self._variables(code, body)});"
         )
         if body.type == "statement_block":
             self.splices.insert(start_of_body(body)[0], ";" + start)
@@ -213,7 +224,10 @@ class SharedVariables:
         """A built-in may look into what a function returns to it, but not into a callback's of the
         model."""
         is_callback = function.parent is not None and function.parent.type == "arguments"
-        return f"{RUNTIME}.id(" if is_callback and not self.is_script else f"{NOTES}.out({_DIRECT},"
+        if is_callback and not self.is_script:
+            return f"{RUNTIME}.id("
+        may_construct = self.is_script and function.type != "arrow_function"
+        return f"{NOTES}.out({_DIRECT},{'new.target' if may_construct else 0},"
 
     def _suspension(self, node: Node) -> None:
         code = self._code_at(node)
@@ -248,7 +262,7 @@ class SharedVariables:
             return
         scope, name = reference.scope, reference.name
         operand = step.amount or step.limit
-        if operand and any(_inside(each, operand) for each in self._suspensions.get(code, ())):
+        if operand and self._suspends_within(operand):
             return
         if scope and name in scope.shared and scope.code is not code:
             place = f"{self._tokens[scope]},{scope.shared.index(name)}"

@@ -35,6 +35,8 @@ class WindowOrdering:
     def describe(self, entry: Entry, parent: int) -> Scheduled:
         if entry.source == IDLE:
             raise Untrackable("idle periods")
+        if entry.task:
+            entry.task.is_runnable()  # Its parent thus conflicts with whatever holds it back.
         wait = entry.wait
         task = Scheduled(entry, entry.name, parent, entry.source)
         if isinstance(wait, TimedWait):
@@ -78,7 +80,10 @@ class WindowOrdering:
         if isinstance(entry.wait, TimedWait):
             return not entry.ended
         assert entry.wait is not None
-        return entry in self.user_agent.waits and entry.wait.can_end()
+        is_live = entry in self.user_agent.waits and entry.wait.can_end()
+        if entry.wait.kind == "user" and not is_live and task.parent == self.watcher.turn:
+            raise Untrackable("a click that waits for its element")
+        return is_live
 
     def has_one_waker(self, task: Scheduled) -> bool:
         return not task.thing.wait or task.thing.wait.kind == "rendering"

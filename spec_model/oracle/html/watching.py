@@ -40,6 +40,7 @@ class Watcher:
     def add(self, thing: object) -> None:
         self.born[id(thing)] = self.turn
         self._kept.append(thing)
+        self.footprint.writes.add(("made in", self.turn))
 
     def touch(self, thing: object, name: str) -> None:
         place, born = (id(thing), name), self.born.get(id(thing), 0)
@@ -47,6 +48,8 @@ class Watcher:
             raise Untrackable("the order in which objects are made")
         if place not in self._before and born != self.turn:
             self._before[place] = thing, _value_of(thing, name)
+            # It may have been made on demand, for whichever task asked first.
+            self.footprint.reads.add(("made in", born))
 
     def settle(self, parent: int, may_change: str) -> None:
         for place, (thing, before) in self._before.items():

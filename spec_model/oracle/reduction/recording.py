@@ -89,11 +89,11 @@ class RecordedRun(Run):
         self._last_of_note = 0
 
     def execute(self) -> None:
-        """After a wrong line, whatever goes wrong only ends the run early."""
+        """After a wrong line, whatever goes wrong within a task only ends the run early."""
         try:
             super().execute()
-        except (Untrackable, Unsupported, LimitReached):
-            if self.wrong_turn is None:
+        except (Untrackable, Unsupported, LimitReached) as error:
+            if self.wrong_turn is None or (isinstance(error, Untrackable) and not self._turn):
                 raise
         finally:
             if hasattr(self, "ordering"):

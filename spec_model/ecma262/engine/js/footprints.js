@@ -4,22 +4,19 @@
 // that it goes by, so that two tasks with one signature that change nothing do the very same.
 
 const { primordials, runtime, global, factsOf } = realm;
-const { apply, construct, getOwnPropertyDescriptor, getPrototypeOf, ownKeys } = primordials;
-const { parse, stringify, sourceOf, uncurry } = primordials;
+const { apply, getOwnPropertyDescriptor, getPrototypeOf, parse, stringify } = primordials;
 const places = realm.require("ecma262/engine/js/places.js");
-const { state, newList, add, isObject, recordOf, list, touchProperty, touchIn } = places;
-const indexOf = uncurry(String.prototype.indexOf);
+const calls = realm.require("ecma262/engine/js/calls.js");
+const { state, newList, add, isObject, recordOf, list, deep, touchProperty, touchIn } = places;
+const { keyOf, run, HIDDEN } = calls;
 const { isInteger } = Number;
 const { is } = Object;
 const LONGEST_SIGNATURE = 4000;
 const HANDLE = "a frame's handle";
 
-const deep = (value) => (state.task && list(value, true), value);
-
 // Signatures.
 
 let signature;
-let depth = 0;
 let jobHasBegun = false;
 
 const symbols = { __proto__: null };
@@ -79,15 +76,11 @@ const seenGlobals = { __proto__: null };
 
 // Functions.
 
-// True between a call and the start of a function that takes its own notes.
-let isDirect = false;
-
-function enter(isScript, site, inputs, unpacks, ...pairs) {
-  const wasDirect = isDirect;
-  isDirect = false;
+function enter(isScript, site, inputs, ...pairs) {
+  const wasDirect = calls.isDirect;
+  calls.isDirect = false;
   if (!state.task) return true;
-  if (unpacks && !wasDirect) places.deepen();
-  if (!depth) jobHasBegun = true;
+  if (!calls.depth) jobHasBegun = true;
   if (isScript && jobHasBegun) {
     jobHasBegun = false;
     const values = valuesFrom(inputs);
@@ -96,10 +89,11 @@ function enter(isScript, site, inputs, unpacks, ...pairs) {
     sign(site, values);
   }
   touchVariables(isScript, site, pairs);
-  return wasDirect || (!depth && !isScript);
+  return wasDirect || (!calls.depth && !isScript);
 }
 
-// The engine resumes a script's generators unseen, so all of them count whenever an iterator does.
+// The engine goes on unseen with a script's generators, and with the iterators that a script has
+// handed to it. So all of them count whenever an iterator does.
 const generators = newList();
 let generatorsNotedIn = 0;
 places.onIterator = () => {
@@ -107,6 +101,12 @@ places.onIterator = () => {
   generatorsNotedIn = state.task;
   for (let i = 0; i < generators.length; i++) generators[i].resume?.();
 };
+
+// A function returns this to a built-in.
+function handOver(value) {
+  if (isObject(value) && recordOf(value).sources) add(generators, { resume: () => deep(value) });
+  return deep(value);
+}
 
 // The activations that are suspended in the generator that is running.
 let suspended;
@@ -133,100 +133,9 @@ function hold(activation, span, slot, how, value) {
   return value;
 }
 
-// Calls.
-
-const TAKES_NOTES = 1;
-const UNPACKS = 2;
-const BUILT_IN = 3;
-function natureOf(callee, record) {
-  if (record.nature) return record.nature;
-  if (record.trap) return natureOf(record.trap, recordOf(record.trap));
-  const source = record.isClosed ? "" : sourceOf(callee);
-  const takes = indexOf(source, "\f");
-  const unpacks = indexOf(source, "\v");
-  // A class's source starts with whichever method comes first.
-  const isClass = indexOf(source, "class") === 0;
-  if (takes < 0 || (isClass && getPrototypeOf(callee) !== Function.prototype)) {
-    return (record.nature = unpacks < 0 || isClass ? BUILT_IN : UNPACKS);
-  }
-  return (record.nature = unpacks >= 0 && (isClass || unpacks < takes) ? UNPACKS : TAKES_NOTES);
-}
-
-function deepAll(values, from = 0) {
-  for (let i = from; i < values.length; i++) list(values[i], true);
-}
-
-function run(callee, thisValue, args, newTarget) {
-  if (typeof callee !== "function") return apply(callee, thisValue, args);
-  const record = recordOf(callee);
-  if (record.hides || (typeof thisValue === "function" && recordOf(thisValue).hides > 1)) {
-    state.trouble = "a proxy or a buffer";
-  }
-  if (record.forwards && !newTarget) return record.forwards(thisValue, args);
-  const nature = natureOf(callee, record);
-  if (state.task) {
-    if (newTarget && isObject(newTarget)) touchProperty(newTarget, "prototype");
-    if (record.touches) record.touches(thisValue, args);
-    else if (nature !== TAKES_NOTES) deepAll(args);
-    if (nature === BUILT_IN && !record.touches) {
-      list(thisValue, true);
-      if (record.sources) list(callee, true);
-    }
-  }
-  isDirect = nature === TAKES_NOTES;
-  depth++;
-  try {
-    const result = newTarget ? construct(callee, args, newTarget) : apply(callee, thisValue, args);
-    if (nature === BUILT_IN) noteResult(result, callee, thisValue, args);
-    return result;
-  } finally {
-    depth--;
-    isDirect = false;
-  }
-}
-
-// An iterator or a bound function keeps, out of sight, what it was made from.
-const { bind, call } = Function.prototype;
-function noteResult(result, callee, thisValue, args) {
-  if (!isObject(result) || !(callee === bind || places.isNew(result))) return;
-  if (callee !== bind && !places.isIterator(result)) return;
-  const sources = (recordOf(notes.born(result)).sources = newList());
-  add(sources, thisValue);
-  for (let i = 0; i < args.length; i++) add(sources, args[i]);
-}
-
-function listOf(arrayLike, from = 0) {
-  const items = newList();
-  for (let i = from; i < arrayLike.length; i++) add(items, arrayLike[i]);
-  return items;
-}
-const spread = (value) => (isObject(value) ? listOf(notes.list(value)) : (value ?? []));
-
-// A getter's result goes straight to code that takes its own notes.
-function directly(native, args) {
-  isDirect = true;
-  try {
-    return apply(native, undefined, args);
-  } finally {
-    isDirect = false;
-  }
-}
-
-const forward = (callee, steps) => (recordOf(callee).forwards = steps);
-forward(call, (callee, args) => run(callee, args[0], listOf(args, 1)));
-forward(Function.prototype.apply, (callee, args) => run(callee, args[0], spread(args[1])));
-forward(apply, (_, args) => run(args[0], args[1], spread(args[2])));
-forward(construct, (_, args) => run(args[0], undefined, spread(args[1]), args[2] ?? args[0]));
-const { get } = Reflect;
-forward(get, (_, args) => {
-  if (!isObject(args[0])) return apply(get, undefined, args);
-  args[1] = keyOf(args[1]);
-  if (state.task) touchProperty(args[0], args[1]);
-  return directly(get, args);
-});
 for (const name of ["next", "throw", "return"]) {
   const native = places.generator[name];
-  forward(native, (object, args) => {
+  calls.forward(native, (object, args) => {
     if (!isObject(object)) return apply(native, object, args);
     const outer = suspended;
     suspended = recordOf(object).suspended ??= newList();
@@ -237,73 +146,17 @@ for (const name of ["next", "throw", "return"]) {
       for (let i = 0; i < suspended.length; i++) suspended[i].resume();
     }
     jobHasBegun &&= !suspended.length;
-    isDirect = true;
-    depth++;
+    calls.isDirect = true;
+    calls.depth++;
     try {
       return apply(native, object, args);
     } finally {
-      depth--;
+      calls.depth--;
       suspended = outer;
-      isDirect = false;
+      calls.isDirect = false;
     }
   });
 }
-
-// What these make keeps its state where no note is taken. With 2, so do their own methods.
-recordOf(global.ArrayBuffer).hides = recordOf(RegExp.prototype.compile).hides = 1;
-recordOf(global.Proxy).hides = recordOf(global.DataView).hides = 2;
-const TypedArray = getPrototypeOf(global.Uint8Array);
-for (const name of ownKeys(global)) {
-  const { value } = getOwnPropertyDescriptor(global, name);
-  if (typeof value === "function" && getPrototypeOf(value) === TypedArray) {
-    recordOf(value).hides = 2;
-  }
-}
-
-// Any other built-in touches all that it can reach. These touch less.
-function touching(owner, names, touches) {
-  for (const name of names.split(" ")) recordOf(owner[name]).touches = touches;
-}
-const nothing = () => {};
-const ownKey = (_, args) => {
-  if (isObject(args[0])) touchProperty(args[0], keyOf(args[1]), true);
-  if (isObject(args[2])) list(args[2]);
-  state.links++;
-};
-const entry = (object, args) => {
-  if (isObject(object)) places.touchEntry(object, args[0]);
-  state.links++;
-};
-touching(Array.prototype, "push unshift includes indexOf", (array) => {
-  list(array);
-  state.links++;
-});
-touching(
-  Array.prototype,
-  "at entries every filter find findIndex forEach keys map pop reduce reverse shift slice some values",
-  (array, args) => (list(array), deepAll(args)),
-);
-touching(Object, "entries keys values", (_, args) => list(args[0]));
-touching(Reflect, "ownKeys", (_, args) => list(args[0]));
-touching(primordials, "defineProperty getOwnPropertyDescriptor hasOwn", ownKey);
-touching(Reflect, "has", (_, args) => ownKey(_, [args[0], args[1]]));
-touching(Reflect, "set", (_, { 0: object, 1: key, 3: receiver }) => {
-  ownKey(_, [object, key]);
-  ownKey(_, [receiver, key]);
-});
-touching(realm, "define", (_, { 0: key, 2: object = global }) => ownKey(_, [object, key]));
-for (const { prototype } of [Map, WeakMap]) touching(prototype, "get has set", entry);
-for (const { prototype } of [Set, WeakSet]) touching(prototype, "add has", entry);
-for (const { prototype } of [Map, WeakMap, Set, WeakSet]) {
-  touching(prototype, "delete", (object, args) => {
-    if (isObject(object)) (entry(object, args), places.mayReorder(object));
-  });
-}
-// The model gives a prototype only to what it has just made.
-const { setPrototypeOf } = primordials;
-primordials.setPrototypeOf = (object, prototype) => setPrototypeOf(object, prototype);
-touching(primordials, "create getPrototypeOf isArray setPrototypeOf", nothing);
-touching(Function.prototype, "bind", (callee) => list(callee));
 
 // A file of the model's is loaded by whichever task first needs it, and belongs to none.
 const { require, open } = realm;
@@ -321,23 +174,15 @@ realm.open = (kind, value, more) => {
   const reading = more?.reading && { ...more.reading, clock: `${more.reading.clock} ${tasks}` };
   return open(kind, value, reading ? { ...more, reading } : more);
 };
-touching(
-  realm,
-  "caught enqueuePromiseJob error exact factsOf host isTruthy open require steer steps throwing uses",
-  nothing,
-);
+realm.require("ecma262/engine/js/built-in-footprints.js");
 
 // Properties.
 
-function keyOf(key) {
-  if (typeof key === "string" || typeof key === "symbol") return key;
-  return isObject(key) ? ownKeys({ [deep(key)]: 0 })[0] : `${key}`;
-}
-
-let repeatLastTarget = nothing;
+let repeatLastTarget;
 function at(object, key) {
   if (object == null) return ((notes.key = key), object);
   notes.key = key = keyOf(key);
+  if (state.task && object === Error && key === "stackTraceLimit") state.trouble = HIDDEN;
   repeatLastTarget = () => {
     if (state.task && isObject(object)) touchProperty(object, key, true);
     state.links++;
@@ -374,13 +219,17 @@ const notes = {
   key: undefined,
   // True in the rest of an optional chain that has met nothing.
   skips: false,
-  ...{ enter, leave, resume, hold, deep, at },
-  list: (value) => (state.task && list(value), value),
+  ...{ enter, leave, resume, hold, list, deep, at },
+  tag: (object, key) => at(deep(object), key),
   extend(parent) {
-    if (typeof parent === "function" && recordOf(parent).hides) state.trouble = "a buffer";
-    return notes.list(parent);
+    if (typeof parent === "function" && recordOf(parent).hides) state.trouble = HIDDEN;
+    return list(parent);
   },
-  out: (wasDirect, value) => (wasDirect ? value : deep(value)),
+  out(wasDirect, newTarget, value) {
+    if (wasDirect) return value;
+    if (newTarget && isObject(value)) state.trouble = "a parent class that returns an object";
+    return handOver(value);
+  },
   scope: (read) => ({ __proto__: null, read, born: state.task }),
   activation: () => ({ __proto__: null, held: { __proto__: null } }),
   generator: (activation) => ((activation.isGenerator = true), add(generators, activation)),
@@ -393,9 +242,9 @@ const notes = {
     if (object == null) return object[key];
     key = keyOf(key);
     if (state.task && isObject(object)) touchProperty(object, key);
-    isDirect = true;
+    calls.isDirect = true;
     const value = object[key];
-    isDirect = false;
+    calls.isDirect = false;
     notes.self = object;
     return value;
   },
@@ -418,7 +267,10 @@ const notes = {
     if (state.task) touchProperty(object, key);
     return runtime.has ? runtime.has(key, object) : key in object;
   },
+  // The chain of `this` stands for that of the method's home, which cannot be had.
   inherited(object, key) {
+    const parent = isObject(object) && getPrototypeOf(object);
+    if (state.task && !(parent && key in parent)) state.trouble = "super, with a stray this";
     for (let owner = object; state.task && isObject(owner); owner = getPrototypeOf(owner)) {
       if (recordOf(owner).isClosed) break;
       touchProperty(owner, key, owner === object);
@@ -484,8 +336,8 @@ return {
   begin(task) {
     state.task = task;
     tasks++;
-    signature = "-";
-    depth = 0;
+    signature = "";
+    calls.depth = 0;
   },
   // The task's footprint. It has no signature if it changed anything older than its parent.
   end(parent) {

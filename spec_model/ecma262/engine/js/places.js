@@ -29,6 +29,8 @@ const newList = () => ({ __proto__: null, length: 0 });
 const add = (list, item) => void (list[list.length++] = item);
 let touched = newList();
 let listed = newList();
+// What `list` has been asked to go deep into.
+let roots = newList();
 let ids = 0;
 
 // Objects.
@@ -46,10 +48,11 @@ function recordOf(object) {
   return record;
 }
 
-// A proxy of the model's takes its own notes, in its traps.
+// A proxy of the model's takes its own notes, in the traps that it has.
 realm.primordials.Proxy = function (target, traps) {
   const proxy = new Proxy(target, traps);
   recordOf(proxy).isClosed = true;
+  recordOf(proxy).target = target;
   recordOf(proxy).trap = traps.apply;
   return proxy;
 };
@@ -62,8 +65,19 @@ const names = "Object Array Function String Number Boolean BigInt Symbol RegExp 
 const intrinsics = `${names} Map Set WeakMap WeakSet`
   .split(" ")
   .map((name) => realm.primordials[name].prototype);
-for (const each of [...intrinsics, ...iterators.map(getPrototypeOf), generator, iterator]) {
+for (const each of [
+  ...intrinsics,
+  ...iterators.map(getPrototypeOf),
+  generator,
+  iterator,
+  Array,
+  RegExp,
+]) {
   recordOf(each).isIntrinsic = true;
+}
+// These iterators go through something else, and are no use without their `sources`.
+for (const each of [...iterators, iterators[0].drop(0), Iterator.from({ next() {} })]) {
+  recordOf(getPrototypeOf(each)).hasSources = true;
 }
 
 // For each kind of object with entries: how to read one, and how to go through all.
@@ -71,15 +85,16 @@ function collection(prototype, hasValues) {
   const has = uncurry(prototype.has);
   const get = hasValues ? uncurry(prototype.get) : () => true;
   const entry = (object, key) => (has(object, key) ? get(object, key) : ABSENT);
-  recordOf(prototype).kind = { entry, forEach: prototype.forEach && uncurry(prototype.forEach) };
+  const forEach = prototype.forEach && uncurry(prototype.forEach);
+  recordOf(prototype).kind = { __proto__: null, entry, forEach, isWeak: !forEach };
 }
 collection(Map.prototype, true);
 collection(Set.prototype, false);
 collection(WeakMap.prototype, true);
 collection(WeakSet.prototype, false);
-const DATE = (recordOf(realm.primordials.Date.prototype).kind = {});
-const ITERATOR = (recordOf(iterator).kind = {});
-const ORDINARY = {};
+const DATE = (recordOf(realm.primordials.Date.prototype).kind = create(null));
+const ITERATOR = (recordOf(iterator).kind = create(null));
+const ORDINARY = create(null);
 
 function kindOf(object, record) {
   if (record.kind) return record.kind;
@@ -108,6 +123,10 @@ function valueAt({ owner, key, read }) {
   }
 }
 
+function step() {
+  if (++state.steps > MOST_STEPS) state.trouble = "so much data";
+}
+
 // `how` is true for a read. Anything else names a class of writes that commute with each other.
 function touch(place, how = true) {
   if (place.task !== state.task) {
@@ -119,7 +138,7 @@ function touch(place, how = true) {
   } else if (place.how !== how) {
     place.isWritten = true;
   }
-  if (++state.steps > MOST_STEPS) state.trouble = "so much data";
+  step();
   return place;
 }
 
@@ -132,21 +151,25 @@ const propertyOf = (object, key) => getOwnPropertyDescriptor(object, key) ?? ABS
 // How many keys an object has, and in what order.
 const sizeOf = (object, record) => placeOf(record, "other", object, "size", nothing);
 const orderOf = (object, record) => placeOf(record, "other", object, "order", nothing);
-
-function touchOwn(object, record, key) {
-  touchIn(record, "properties", object, key, propertyOf);
-}
+// Whatever cannot be read: an iterator's position, or the entries of a weak collection.
+const hiddenIn = (object, record) => placeOf(record, "other", object, "hidden", nothing);
+const isIndex = (key) => typeof key === "string" && `${key >>> 0}` === key;
 
 // All that a lookup of `key` depends on.
 function touchProperty(object, key, mayChange) {
   for (let owner = object; owner !== null; owner = getPrototypeOf(owner)) {
     const record = recordOf(owner);
+    if (record.target && mayChange) touchProperty(record.target, key, true);
     if (record.isClosed || (record.isIntrinsic && !(mayChange && owner === object))) return;
     if (record.born !== state.task) {
       const isSize = key === "length" ? isArray(owner) : key === "size" && owner === object;
       if (isSize) touch(sizeOf(owner, record));
-      if (mayChange && (key === "__proto__" || (isSize && key === "length"))) list(owner);
-      else if (!(isSize && key === "length")) touchOwn(owner, record, key);
+      const isLength = isSize && key === "length";
+      if (mayChange && (key === "__proto__" || isLength)) list(owner);
+      else if (!isLength) touchIn(record, "properties", owner, key, propertyOf);
+      // An array stays longer even if the item goes again.
+      const lengthens = mayChange && isArray(owner) && isIndex(key) && key >= owner.length;
+      if (lengthens) touch(sizeOf(owner, record), "grow");
     }
     if (hasOwn(owner, key)) return;
   }
@@ -154,8 +177,9 @@ function touchProperty(object, key, mayChange) {
 
 function touchEntry(object, key) {
   const record = recordOf(object);
-  const { entry } = kindOf(object, record);
+  const { entry, isWeak } = kindOf(object, record);
   if (entry) touchIn(record, "entries", object, key, entry);
+  if (isWeak) touch(hiddenIn(object, record));
 }
 
 // A key is about to go, and may come back in another position.
@@ -178,6 +202,11 @@ function contents(object, record, visit) {
   }
 }
 
+function memberOf(object, record, table, key) {
+  const read = table === "entries" ? kindOf(object, record).entry : propertyOf;
+  return placeOf(record, table, object, key, read);
+}
+
 // What no key stands for. Any change here is a write to the object's size and order.
 function shapeOf(object) {
   const record = recordOf(object);
@@ -189,53 +218,65 @@ function shapeOf(object) {
   return shape;
 }
 
-// Note an object as a whole and, if `isDeep`, all that it leads to.
-function list(value, isDeep = false) {
-  if (!isObject(value) || state.trouble) return;
+// How far `list` goes: an object's own keys, all that it leads to, or all but its methods.
+const SHALLOW = 0;
+const DEEP = 1;
+const INHERITED = 2;
+
+// Note an object as a whole.
+function list(value, reach = SHALLOW) {
+  if (!state.task || !isObject(value) || state.trouble) return value;
   const record = recordOf(value);
-  if (record.isClosed || record.isEngine) return;
-  const stamp = `${state.task} ${isDeep && state.links}`;
-  if (record.stamps?.[+isDeep] === stamp) return;
-  (record.stamps ??= create(null))[+isDeep] = stamp;
+  if (record.target) list(record.target);
+  if (record.isClosed || record.isEngine) return value;
+  const stamp = `${state.task} ${reach && state.links}`;
+  if (record.stamps?.[reach] === stamp) return value;
+  (record.stamps ??= create(null))[reach] = stamp;
   const kind = kindOf(value, record);
   const isOld = record.born !== state.task;
   if (isOld && record.listedIn !== state.task) {
     record.listedIn = state.task;
     touch(sizeOf(value, record));
     touch(orderOf(value, record));
+    contents(value, record, (table, key) => {
+      touch(memberOf(value, record, table, key)).listedIn = state.task;
+    });
     add(listed, { __proto__: null, object: value, record, shape: shapeOf(value) });
     if (kind === DATE) touchIn(record, "other", value, "time", timeOf);
-    if (kind === ITERATOR) advance(value);
+    if (kind === ITERATOR || (kind.isWeak && !record.isIntrinsic)) advance(value);
   }
-  if (!isDeep) add(shallow, value);
   if (kind === ITERATOR) self.onIterator();
-  if (isOld || isDeep) {
-    contents(value, record, (table, key, item) => {
-      touchIn(record, table, value, key, table === "entries" ? kind.entry : propertyOf);
-      if (!isDeep || (key === "prototype" && typeof value === "function")) return;
-      list(item, true);
-      list(key, true);
+  if (reach) {
+    contents(value, record, (_, key, item) => {
+      step();
+      if (key === "prototype" && (reach === INHERITED || typeof value === "function")) return;
+      if (reach === DEEP || typeof item !== "function") list(item, DEEP);
+      list(key, DEEP);
     });
   }
-  for (let i = 0; i < (record.sources?.length ?? 0); i++) list(record.sources[i], isDeep);
   const prototype = getPrototypeOf(value);
-  if (prototype && !recordOf(prototype).isIntrinsic) list(prototype);
+  const { sources } = record;
+  if (!sources && prototype && recordOf(prototype).hasSources) state.trouble = "a stray iterator";
+  // With more than one source, it may have a callback that looks into the items.
+  for (let i = 0; i < sources?.length; i++) list(sources[i], sources.length > 1 ? DEEP : reach);
+  if (prototype && !recordOf(prototype).isIntrinsic) list(prototype, reach && INHERITED);
+  return value;
 }
 
-// For a function that a built-in calls, and that looks into its arguments.
-let shallow = newList();
-function deepen() {
-  const values = shallow;
-  shallow = newList();
-  for (let i = 0; i < values.length; i++) list(values[i], true);
-  shallow = newList();
+// Note it and all that it leads to.
+function deep(value) {
+  if (!state.task || !isObject(value)) return value;
+  const record = recordOf(value);
+  if (record.rootIn !== state.task) add(roots, value);
+  record.rootIn = state.task;
+  return list(value, DEEP);
 }
 
-// An iterator's position cannot be read, so any use is a write.
+// What is hidden cannot be compared, so any use is a write.
 function advance(object, isDescribed = false) {
   const record = recordOf(object);
   if (record.born === state.task) return;
-  const place = touch(placeOf(record, "other", object, "position", nothing));
+  const place = touch(hiddenIn(object, record));
   place.isWritten = true;
   place.isDescribed = isDescribed;
 }
@@ -258,20 +299,22 @@ function compareShape({ object, record, shape }) {
   for (let i = 2; i < now.length; i++) isChanged ||= !is(now[i], shape[i]);
   if (!isChanged) return;
   sizeOf(object, record).isWritten = orderOf(object, record).isWritten = true;
-  const { entry } = kindOf(object, record);
   contents(object, record, (table, key) => {
-    const place = placeOf(record, table, object, key, table === "entries" ? entry : propertyOf);
-    if (place.task !== state.task) touch(place).isWritten = true;
+    const place = memberOf(object, record, table, key);
+    // If it was touched at all, that may have been after a built-in had added it.
+    if (place.listedIn !== state.task) touch(place).isWritten = true;
   });
 }
 
 const isId = (table, value) => factsOf(table === "properties" ? value.value : value)?.isId;
-const isIndex = (key) => typeof key === "string" && `${key >>> 0}` === key;
 
 // Calls `report(id, how)` for each place, where `how` is true for a read and false for a write.
 // Gives whether anything has changed that was there before the task `parent`.
 function settle(parent, report) {
   let hasChanged = false;
+  // A loop or a built-in may have gone on to what was added meanwhile.
+  state.links++;
+  for (let i = 0; i < roots.length; i++) list(roots[i], DEEP);
   for (let i = 0; i < listed.length; i++) compareShape(listed[i]);
   for (let i = 0; i < touched.length; i++) {
     const place = touched[i];
@@ -295,13 +338,13 @@ function settle(parent, report) {
   }
   touched = newList();
   listed = newList();
-  shallow = newList();
+  roots = newList();
   return hasChanged;
 }
 
 const self = {
-  ...{ state, newList, add, isObject, recordOf, placeOf, valueAt, touch, touchIn, touchOwn },
-  ...{ touchProperty, touchEntry, mayReorder, list, deepen, advance, settle, generator },
+  ...{ state, newList, add, isObject, recordOf, placeOf, valueAt, touch, touchIn },
+  ...{ touchProperty, touchEntry, mayReorder, list, deep, advance, settle, generator },
   ownPlace: (object, key) => placeOf(recordOf(object), "properties", object, key, propertyOf),
   isIterator: (object) => kindOf(object, recordOf(object)) === ITERATOR,
   isNew: (object) => !recordIn(records, object),
