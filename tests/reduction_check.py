@@ -27,7 +27,7 @@ def case(seed):
     return program, choices.choice([0, 0, 2, math.inf, math.inf]), overrides
 
 
-def compare(program, slack, overrides=(), has_a_loop=False):
+def compare(program, slack, overrides=(), has_a_loop=False, with_logs=True):
     """What came of it: `agrees`, or why not compared. Fails if the two searches differ."""
 
     def search_with(work, log=None):
@@ -71,6 +71,8 @@ def compare(program, slack, overrides=(), has_a_loop=False):
     assert expected is not None, "an open value steers in a schedule that was left out"
     assert found >= expected, f"lost {expected - found}"
     assert has_a_loop or found == expected, f"made up {found - expected}"
+    if not with_logs:
+        return "agrees"
     logs = sorted(found)
     choices = random.Random(program.script)
     one, other = choices.choice(logs), choices.choice(logs)

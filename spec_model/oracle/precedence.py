@@ -24,14 +24,17 @@ _MOST_LINES = 40
 _RANDOM_RUNS = 40
 _WORK_FOR_GUARANTEES = 1_200_000
 
+_Pair = tuple[str, str]
+
 
 def which_is_first(search: Search, slack: float, first: str, second: str) -> Precedence:
     """Raises `Undecided` if it finds only one way, and cannot rule out the other."""
-    ways, printed = _ways(search, slack, first, second)
+    ways, seen = _ways(search, slack, first, second)
     logs = [ways[way].log for way in (True, False) if way in ways]
     if len(ways) == 2:
         return Precedence("sometimes", logs, "The standard leaves their order open.")
     if not ways:
+        printed = {line for log in seen for line in log}
         absent = next((line for line in (first, second) if line not in printed), None)
         what = "both lines" if absent is None else f"the line {quote(absent)}"
         return Precedence(None, [], f"No order prints {what}.")
@@ -43,8 +46,10 @@ def which_is_first(search: Search, slack: float, first: str, second: str) -> Pre
     return Precedence("always" if way else "never", logs, why, RULES[rule])
 
 
-def _ways(search: Search, slack: float, one: str, other: str) -> tuple[dict[bool, Run], set[str]]:
-    """A run for each answer to whether `one` is first, and which of the two are ever printed."""
+def _ways(
+    search: Search, slack: float, one: str, other: str
+) -> tuple[dict[bool, Run], list[list[str]]]:
+    """A run for each answer to whether `one` is first, and a log for each way that the two go."""
     search.observed = frozenset({one, other})
     ways: dict[bool, Run] = {}
 
@@ -56,7 +61,7 @@ def _ways(search: Search, slack: float, one: str, other: str) -> tuple[dict[bool
     found = list_orders(search, slack, is_enough=has_both_ways)
     if len(ways) < 2 and found.reason:
         raise Undecided(found.reason)
-    return ways, {line for run in found.runs for line in run.log}
+    return ways, [run.log for run in found.runs]
 
 
 def _forced_by(search: Search, slack: float, run: Run, early: str, late: str) -> tuple[str, str]:
@@ -84,41 +89,39 @@ def guarantees_of(
         look(search)
         with suppress(Undecided, Unsupported):
             logs += (_random_run(search, slack, seed).log for seed in range(_RANDOM_RUNS))
-    everywhere = set(logs[0]).intersection(*logs)
-    lines = [line for line in dict.fromkeys(logs[0]) if line in everywhere][:_MOST_LINES]
-    unrefuted = set(combinations(lines, 2))
-
-    def refute(log: list[str]) -> None:
-        place = {line: log.index(line) for line in lines if line in log}
-        unrefuted.difference_update(
-            [(a, b) for a, b in unrefuted if a in place and place.get(b, math.inf) < place[a]]
-        )
-
-    def next_to_each_other() -> list[tuple[str, str]]:
-        return [
-            (a, b)
-            for a, b in combinations(lines, 2)
-            if (a, b) in unrefuted
-            and not any((a, line) in unrefuted and (line, b) in unrefuted for line in lines)
-        ]
-
-    for log in logs:
-        refute(log)
+    lines, unrefuted, links = _kept_in(logs)
     proven = set(unrefuted) if whole else set()
     with suppress(Undecided, Unsupported):
-        while pair := next((each for each in next_to_each_other() if each not in proven), None):
-            if counterexample := _ways(search, slack, *pair)[0].get(False):
-                logs.append(counterexample.log)
-                refute(counterexample.log)
+        while pair := next((each for each in links if each not in proven), None):
+            ways, seen = _ways(search, slack, *pair)
+            # A chain of pairs says nothing of its ends where a line between them is missing.
+            if False in ways or not all(set(pair).issubset(log) for log in seen):
+                logs += seen
+                lines, unrefuted, links = _kept_in(logs)
             else:
                 proven.add(pair)
-    links = next_to_each_other()
     return Guarantees(
         [pair for pair in links if pair in proven],
         [pair for pair in combinations(lines, 2) if pair not in unrefuted],
         _differing_early(logs),
         proven.issuperset(links) and len(lines) == len({line for log in logs for line in log}),
     )
+
+
+def _kept_in(logs: list[list[str]]) -> tuple[list[str], set[_Pair], list[_Pair]]:
+    """The lines that all have, the pairs that keep their order, and those with none between."""
+    everywhere = set(logs[0]).intersection(*logs)
+    lines = [line for line in dict.fromkeys(logs[0]) if line in everywhere][:_MOST_LINES]
+    kept = set(combinations(lines, 2))
+    for log in logs:
+        place = {line: log.index(line) for line in lines}
+        kept = {(a, b) for a, b in kept if place[a] < place[b]}
+    links = [
+        (a, b)
+        for a, b in combinations(lines, 2)
+        if (a, b) in kept and not any((a, line) in kept and (line, b) in kept for line in lines)
+    ]
+    return lines, kept, links
 
 
 def _random_run(search: Search, slack: float, seed: int) -> Run:

@@ -51,7 +51,7 @@ def assert_an_order_is_lost(kind, overrides=()):
     ],
 )
 def test_the_comparison_catches_a_footprint_that_the_engine_leaves_out(file, function, kind):
-    nothing = Override(f"ecma262/engine/js/{file}.js", function, "", "return;\n")
+    nothing = Override(f"ecma262/engine/js/{file}.js", function, "", "return arguments[0];\n")
     assert_an_order_is_lost(kind, overrides=(nothing,))
 
 
