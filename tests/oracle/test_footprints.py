@@ -1,6 +1,7 @@
 """Reads and writes that a footprint could easily miss, and loops that could be cut too soon."""
 
 import math
+from itertools import islice
 from pathlib import Path
 
 import pytest
@@ -8,7 +9,8 @@ import tomli
 from reduction_check import compare
 
 import spec_model
-from spec_model import Program
+from spec_model import Limits, Program
+from spec_model.oracle.questions import ask, new_search
 
 CASES = tomli.loads(Path(__file__).with_name("footprints.toml").read_text(encoding="utf-8"))
 
@@ -43,6 +45,27 @@ def test_a_chain_of_built_ins_is_not_taken_for_a_loop():
         chain();
         require("fs").readFile(__filename, () => (n = 1));"""
     assert compare(Program(script, host="node"), math.inf) == "agrees"
+
+
+@pytest.mark.parametrize(
+    "loop",
+    [
+        "let [a, b, c, d] = ids; (function f() { const t = a; a = b; b = c; c = d; d = t;"
+        " over ? end(a) : requestAnimationFrame(f); })();",
+        "(function f(a, b, c, d) { over ? end(a) : requestAnimationFrame(() =>"
+        " f(b, c, d, a)); })(...ids);",
+    ],
+)
+def test_a_loop_that_passes_old_ids_around_is_not_cut(loop):
+    setup = "let over; const ids = [1, 2, 3, 4].map(() => requestAnimationFrame(() => {}));"
+    setup += "const end = (id) => log(ids.indexOf(id));"
+    search = new_search(program(setup + loop, "over = true"), None, Limits())
+    search.wants_tracking = True
+
+    def logs():
+        return {tuple(run.log) for run in islice(search.reduced_runs(0), 8)}
+
+    assert len(ask(search, logs)) == 4
 
 
 def test_no_chain_of_guarantees_goes_through_a_line_that_may_be_missing():

@@ -71,7 +71,7 @@ def _compiled(source: str) -> bytes | None:
     function = _api.JS_Eval(pointer, text, len(text), b"<input>", _COMPILE_ONLY)
     code = None
     if function.tag != _EXCEPTION:
-        # footprints.js knows a function that takes notes by the form feed in its source.
+        # calls.js knows a function that takes notes by the form feed in its source.
         flags = _BYTECODE | _STRIP_SOURCE * ("\f" not in source)
         buffer = _api.JS_WriteObject(pointer, size, function, flags)
         code = ctypes.string_at(buffer, size.value)

@@ -138,7 +138,7 @@ class RecordedRun(Run):
             self._stop_if_endless(task)
         task.turn, self._turn = len(self.turns), Turn(task)
         if task.turn:
-            self._call("begin", task.turn)
+            self._call("begin", task.turn, task.parent or -1)
         self.ordering.begin(task, self._turn.footprint)
 
     def task_has_ended(self) -> None:
@@ -147,7 +147,7 @@ class RecordedRun(Run):
         self.ordering.end()
         number, parent = len(self.turns), turn.task.parent
         if number:
-            self._read_notes(turn, str(self._call("end", parent or -1)))
+            self._read_notes(turn, str(self._call("end")))
         if turn.first_line is not None or turn.children != 1 or turn.footprint.changes_something:
             turn.signature = ""
         turn.repeats = bool(turn.signature) and turn.signature == self.turns[parent].signature
@@ -201,10 +201,10 @@ class RecordedRun(Run):
         if is_stuck or number > _MOST_TURNS:
             raise Untrackable("a program that runs so long")
 
-    def _call(self, name: str, argument: int) -> object:
+    def _call(self, name: str, *arguments: int) -> object:
         if name not in self._notes:
             self._notes[name] = self.realm.exports(module_called("footprints"), name)
-        result = self.realm.call(self._notes[name], argument)
+        result = self.realm.call(self._notes[name], *arguments)
         if isinstance(result, Thrown):
             raise Untrackable("what the notes could not read")
         return result

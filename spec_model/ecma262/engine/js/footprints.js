@@ -1,7 +1,8 @@
 // What a script calls once footprints.py has rewritten it, as do the model's own files.
 //
-// A task's footprint is the places that it touches (places.js). Its signature describes all else
-// that it goes by, so that two tasks with one signature that change nothing do the very same.
+// A task's footprint is the places that it touches (places.js), some through calls (calls.js).
+// Its signature describes all else that it goes by, so that two tasks with one signature that
+// change nothing do the very same.
 
 const { primordials, runtime, global, factsOf } = realm;
 const { apply, getOwnPropertyDescriptor, getPrototypeOf, parse, stringify } = primordials;
@@ -11,6 +12,7 @@ const { state, newList, add, isObject, recordOf, list, deep, touchProperty, touc
 const { keyOf, run, HIDDEN } = calls;
 const { isInteger } = Number;
 const { is } = Object;
+const { max } = Math;
 const LONGEST_SIGNATURE = 4000;
 const HANDLE = "a frame's handle";
 
@@ -23,7 +25,7 @@ const symbols = { __proto__: null };
 let symbolCount = 0;
 function describe(value) {
   const facts = factsOf(value);
-  if (facts?.isId) return "an id";
+  if (facts?.isId && recordOf(value).born === max(state.parent, 0)) return "its parent's id";
   if (isObject(value)) return `#${recordOf(value).id}`;
   if (typeof value === "symbol") return (symbols[value] ??= `@${++symbolCount}`);
   return typeof value === "string" ? stringify(value) : `${typeof value} ${is(value, -0) || value}`;
@@ -172,7 +174,7 @@ realm.require = (name) => {
 // How far apart two tasks' readings are depends on other tasks, so here nothing is known of it.
 realm.open = (kind, value, more) => {
   const reading = more?.reading && { ...more.reading, clock: `${more.reading.clock} ${tasks}` };
-  return open(kind, value, reading ? { ...more, reading } : more);
+  return notes.born(open(kind, value, reading ? { ...more, reading } : more));
 };
 realm.require("ecma262/engine/js/built-in-footprints.js");
 
@@ -234,7 +236,7 @@ const notes = {
   activation: () => ({ __proto__: null, held: { __proto__: null } }),
   generator: (activation) => ((activation.isGenerator = true), add(generators, activation)),
   born(object) {
-    if (state.task && places.isNew(object)) recordOf(object).born = state.task;
+    if (state.task && isObject(object) && places.isNew(object)) recordOf(object).born = state.task;
     return object;
   },
   get(object, key) {
@@ -333,16 +335,17 @@ recordOf(realm).isEngine = recordOf(realm.openValues ?? realm).isEngine = true;
 recordOf(runtime).isClosed = recordOf(notes).isClosed = true;
 
 return {
-  begin(task) {
+  begin(task, parent) {
     state.task = task;
+    state.parent = parent;
     tasks++;
     signature = "";
     calls.depth = 0;
   },
   // The task's footprint. It has no signature if it changed anything older than its parent.
-  end(parent) {
+  end() {
     const touched = { reads: "", writes: "", commuting: "" };
-    const hasChanged = places.settle(parent, (id, how) => {
+    const hasChanged = places.settle((id, how) => {
       if (typeof how === "string") touched.commuting += ` ${id}:${how}`;
       else touched[how ? "reads" : "writes"] += ` ${id}`;
     });

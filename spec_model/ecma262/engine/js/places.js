@@ -19,6 +19,8 @@ const MOST_STEPS = 300_000;
 const state = {
   // The number of the task whose notes are being taken, or 0.
   task: 0,
+  // That of the task that scheduled it, or -1 for the script.
+  parent: -1,
   steps: 0,
   // Why the notes cannot be trusted, if anything has happened that they cannot follow.
   trouble: "",
@@ -306,11 +308,15 @@ function compareShape({ object, record, shape }) {
   });
 }
 
-const isId = (table, value) => factsOf(table === "properties" ? value.value : value)?.isId;
+// Whether an id has given way to one that this task got.
+function isNextId(table, old, now) {
+  if (table === "properties") return isNextId("", old.value, now.value);
+  return !!factsOf(old)?.isId && !!factsOf(now)?.isId && recordOf(now).born === state.task;
+}
 
 // Calls `report(id, how)` for each place, where `how` is true for a read and false for a write.
-// Gives whether anything has changed that was there before the task `parent`.
-function settle(parent, report) {
+// Gives whether anything has changed that was there before the task's parent.
+function settle(report) {
   let hasChanged = false;
   // A loop or a built-in may have gone on to what was added meanwhile.
   state.links++;
@@ -322,7 +328,7 @@ function settle(parent, report) {
     const now = valueAt(place);
     if (isSame(table, old, now)) continue;
     place.isWritten ||= place.how === true;
-    place.isDescribed = isId(table, old) && isId(table, now);
+    place.isDescribed = isNextId(table, old, now);
     if (table === "variables" || table === "other" || (old !== ABSENT && now !== ABSENT)) continue;
     touch(sizeOf(owner, record), "grow");
     touch(orderOf(owner, record), table === "properties" && isIndex(key) ? "grow" : "append");
@@ -333,7 +339,7 @@ function settle(parent, report) {
     // Whether anything looks at a sum is for the search to see.
     if ((how === true || how === "add") && !isWritten) continue;
     if (record.isIntrinsic) state.trouble = "a built-in prototype that a task changes";
-    hasChanged ||= !isDescribed && record.born !== parent;
+    hasChanged ||= !isDescribed && record.born !== state.parent;
     touched[i].isDescribed = false;
   }
   touched = newList();
