@@ -19,6 +19,7 @@ from conformance.diagnosis.search import called, explain, preference
 
 _FAILURES_SAMPLED = 16
 _MOST_RIVALS = 5
+_PASSES_TRIED_FIRST = 40
 
 
 @dataclass
@@ -183,7 +184,8 @@ class _Diagnoser:
         covers = {
             each: sum(log.may_show(each) and log.passes_under([each]) for log in sample)
             for each in fitting
-            if each in self.candidates
+            # A few small passes mostly rule a wrong one out, and cost less than the sample.
+            if each in self.candidates and self._holds_up(each, _PASSES_TRIED_FIRST)
         }
         # What fits so few would be dropped as chance, and is not worth holding against the passes.
         least = sum(self._is_like(log, [failure]) for log in sample) // 4
@@ -205,8 +207,8 @@ class _Diagnoser:
 
     # Ruling them out.
 
-    def _holds_up(self, departure: Departure) -> bool:
-        against = (self._is_against(log, departure) for log in self.passes)
+    def _holds_up(self, departure: Departure, passes: int | None = None) -> bool:
+        against = (self._is_against(log, departure) for log in self.passes[:passes])
         is_shown = self._is_more_than_its_guise(departure) and self._shows_a_sign(departure)
         if is_shown and not any(against):
             return True

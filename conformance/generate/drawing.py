@@ -21,10 +21,16 @@ from conformance.generate.strategy import trees
 from conformance.generate.tree import MAX_SIZE, Tree
 
 _BYTES_PER_OPERATION = 64
+_MOST_DRAWS = 300
+"""In shrinking one program. Later ones mostly give a tree that has been tried."""
 
 
 class _Holds(Exception):
     """Hypothesis shrinks what raises."""
+
+
+class _Enough(BaseException):
+    """Hypothesis lets this through."""
 
 
 class Drawer:
@@ -44,8 +50,11 @@ class Drawer:
 
     def shrink(self, seed: int, number: int, holds: Callable[[Tree], bool]) -> None:
         """Have Hypothesis try ever simpler trees, starting from one for which `holds` is true."""
+        draws = count()
 
         def test(tree: Tree) -> None:
+            if next(draws) > _MOST_DRAWS:
+                raise _Enough
             if holds(tree):
                 raise _Holds
 
@@ -54,7 +63,7 @@ class Drawer:
         with suppress(_Holds):
             shrinking.hypothesis.fuzz_one_input(choices)  # This puts it into the database.
         # Shrinking fills a cache, which would otherwise be left in the current folder.
-        with TemporaryDirectory() as home, suppress(_Holds):
+        with TemporaryDirectory() as home, suppress(_Holds, _Enough):
             set_hypothesis_home_dir(home)
             try:
                 shrinking()

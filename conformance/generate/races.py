@@ -11,7 +11,6 @@ from functools import cache
 from conformance.generate.grammar import Form
 
 _MOST = 30
-_TASKS_IF_IT_LOOPS = 2
 _REQUEST = "request"
 """Each is a source of its own."""
 _SOURCES = {
@@ -19,8 +18,11 @@ _SOURCES = {
     **dict.fromkeys(("fetch", "xhr"), _REQUEST),
     **{name: name for name in ("animation-frames", "idle-callbacks", "scheduler", "task-sources")},
     **{name: name for name in ("message-channel", "window-messages", "broadcast-channel")},
+    **{name: name for name in ("page-load", "rejection-events", "clicks")},
 }
 """By the feature that a form needs."""
+_TASKS = {_REQUEST: 2, "page-load": 2}
+_TASKS_IF_IT_LOOPS = 3
 
 
 @cache
@@ -38,13 +40,11 @@ class Races:
 
     def add(self, form: Form) -> None:
         if source := source_of(form):
-            tasks = _TASKS_IF_IT_LOOPS if "loops" in form.needs else 1
+            tasks = _TASKS.get(source, _TASKS_IF_IT_LOOPS if "loops" in form.needs else 1)
             self._interleavings = self._with(source, tasks)
             self._tasks[object() if source == _REQUEST else source] += tasks
             self.full = frozenset(
-                each
-                for each in _SOURCES.values()
-                if self._with(each, _TASKS_IF_IT_LOOPS if each == _REQUEST else 1) > _MOST
+                each for each in _SOURCES.values() if self._with(each, _TASKS.get(each, 1)) > _MOST
             )
 
     def _with(self, source: str, tasks: int) -> int:
