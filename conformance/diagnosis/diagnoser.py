@@ -14,10 +14,12 @@ from typing import get_args
 from conformance.departures import CATALOGUE, Departure
 from conformance.diagnosis import effort
 from conformance.diagnosis.evidence import Departures, TargetLog, Way
-from conformance.diagnosis.experiments import Bench, shows_a_sign, tell_apart
+from conformance.diagnosis.experiments import Bench, passes_its_evidence, shows_a_sign, tell_apart
 from conformance.diagnosis.search import called, explain, preference
 
-_FAILURES_SAMPLED = 16
+_FAILURES_SAMPLED = 80
+_FAILURES_SAMPLED_OF_A_LOOP = 16
+"""These mostly have one cause."""
 _MOST_RIVALS = 5
 _PASSES_TRIED_FIRST = 40
 
@@ -58,6 +60,11 @@ def _bulk(log: TargetLog) -> tuple[int, str]:
     return len(log.program.script), log.program.script
 
 
+def _fits_too_much(departure: Departure) -> bool:
+    """Whether it only says what may happen, and so widely that it takes in narrower ones."""
+    return bool(departure.signs or (departure.broad and departure.browsers))
+
+
 class _Diagnoser:
     def __init__(self, evidence: Evidence, way: Way, earlier: set[str]) -> None:
         self.evidence, self.way, self.earlier = evidence, way, earlier
@@ -71,24 +78,37 @@ class _Diagnoser:
             if each.rule not in evidence.harness_rules and not (each.scripted and way != "whole")
         ]
         self.named: list[Departure] = []
+        self.hidden: set[Departure] = set()
+        """Those that some pass rules out, unless another departure hides them there."""
         self.budget = effort.IN_VAIN if way == "whole" else effort.IN_VAIN_FOR_A_LOOP
 
     def diagnose(self) -> dict[TargetLog, Departures]:
+        everything = self.candidates.copy()
         suggested = self._suggested()
-        for failure in self._in_turn():
-            if failure not in suggested and self.budget > 0 and not self._is_accounted_for(failure):
-                self.named += [each for each in self._search(failure) if each not in self.named]
+        self._search_through(log for log in self._in_turn() if log not in suggested)
         for failure, departures in suggested.items():
             if not self._is_settled(failure):
                 self.named += [each for each in departures if each not in self.named]
+        # What is named by now may be what hid a departure that a pass seemed to rule out.
+        if self.named and self.way == "whole":
+            self.candidates = [each for each in everything if each in self.hidden]
+            self.budget = max(self.budget, effort.IN_VAIN_FOR_A_LOOP)
+            self._search_through(self._in_turn())
+        unexplained = [log for log in [*self.failures, *self.provoked] if not self._explain(log)]
+        unexplained = [log for log in unexplained if not self._begins_with(log)]
         while True:
             found = {log: names for log in self.failures if (names := self._explain(log))}
             uses = Counter(each for departures in found.values() for each in departures)
             self.named = [each for each, _ in uses.most_common()]
-            doubtful = (d for d in self.named[::-1] if self._is_needless_or_chance(d, found))
+            doubtful = (d for d in self.named[::-1] if self._is_doubtful(d, found, unexplained))
             if (departure := next(doubtful, None)) is None:
                 return self._with_strays(found)
             self.named.remove(departure)
+
+    def _search_through(self, failures: Iterable[TargetLog]) -> None:
+        for failure in failures:
+            if self.budget > 0 and not self._is_accounted_for(failure):
+                self.named += [each for each in self._search(failure) if each not in self.named]
 
     def _in_turn(self) -> list[TargetLog]:
         """The smallest failure of each rule, then the next of each, so that no rule is left out."""
@@ -102,7 +122,7 @@ class _Diagnoser:
         named = [each for each in self.named if each is not without and log.may_show(each)]
         leads = self.evidence.leads.get(log, frozenset())
         suggested = [each for each in named if each.name in leads]
-        for departure in sorted([*suggested, *named], key=lambda each: bool(each.signs)):
+        for departure in sorted([*suggested, *named], key=_fits_too_much):
             if log.passes_under([departure]):
                 return (departure,)
         if suggested or self.way == "whole" or len(named) > 1:
@@ -112,7 +132,7 @@ class _Diagnoser:
     def _is_settled(self, log: TargetLog, without: Departure | None = None) -> bool:
         """Whether it is explained, and by nothing that fits nearly any log."""
         departures = self._explain(log, without)
-        return bool(departures) and not any(each.signs for each in departures)
+        return bool(departures) and not any(map(_fits_too_much, departures))
 
     def _is_accounted_for(self, log: TargetLog) -> bool:
         return bool((self.way != "whole" and self._begins_with(log)) or self._explain(log))
@@ -129,12 +149,9 @@ class _Diagnoser:
         }
         together = list(dict.fromkeys(each for group in found.values() for each in group))
         out = {each for each in together if not self._shows_a_sign(each)}
-        # One departure can hide another, as when each frame callback has a task to itself.
-        masks = [CATALOGUE[name] for name in self.evidence.vouched_for]
-        masks = [each for each in masks if not each.signs]
         for log in self.passes:
             present = [each for each in together if each not in out and log.may_show(each)]
-            if present and not log.passes_under([*present, *filter(log.may_show, masks)]):
+            if present and not log.passes_under([*present, *self._masks(log)]):
                 out.update(each for each in present if self._is_against(log, each))
         self.candidates = [each for each in self.candidates if each not in out]
         return {log: group for log, group in found.items() if group and out.isdisjoint(group)}
@@ -148,7 +165,8 @@ class _Diagnoser:
         if company := [each for each in self.named if failure.may_show(each)]:
             fitting = [each for each in fitting if failure.passes_under([*company, each], limits)]
         others = [log for log in self.failures if log is not failure]
-        others = others[:: math.ceil(len(others) / _FAILURES_SAMPLED) or 1]
+        most = _FAILURES_SAMPLED if self.way == "whole" else _FAILURES_SAMPLED_OF_A_LOOP
+        others = others[:: math.ceil(len(others) / most) or 1]
         sample = [log for log in others if not self._is_accounted_for(log)] if fitting else []
         while rivals := self._best(fitting, [*sample, *self.provoked], failure):
             if tested.issuperset(rivals):
@@ -187,8 +205,8 @@ class _Diagnoser:
             # A few small passes mostly rule a wrong one out, and cost less than the sample.
             if each in self.candidates and self._holds_up(each, _PASSES_TRIED_FIRST)
         }
-        # What fits so few would be dropped as chance, and is not worth holding against the passes.
-        least = sum(self._is_like(log, [failure]) for log in sample) // 4
+        # What fits so few of a loop's would be dropped as chance, and is not worth more work.
+        least = sum(self.way != "whole" and self._is_like(log, [failure]) for log in sample) // 4
         best: list[Departure] = []
         for departure in sorted(covers, key=rank):
             if len(best) == _MOST_RIVALS or covers[departure] < (
@@ -224,29 +242,42 @@ class _Diagnoser:
 
     def _shows_a_sign(self, departure: Departure) -> bool:
         bench = self.evidence.bench
+        is_listed = departure.name in self.evidence.vouched_for
+        if bench and not is_listed and passes_its_evidence(bench, departure):
+            return False
         return not (bench and departure.signs) or shows_a_sign(bench, departure, self.way)
 
     def _is_against(self, passed: TargetLog, departure: Departure) -> bool:
-        return departure.name not in self.evidence.intermittent and passed.rules_out(departure)
+        if departure.name in self.evidence.intermittent or not passed.rules_out(departure):
+            return False
+        self.hidden.add(departure)
+        return self.way != "whole" or not passed.passes_under([departure, *self._masks(passed)])
 
-    def _is_needless_or_chance(
-        self, departure: Departure, found: Mapping[TargetLog, Departures]
+    def _masks(self, passed: TargetLog) -> list[Departure]:
+        """One departure can hide another, as when each frame callback has a task to itself."""
+        present = [*self.named, *(CATALOGUE[name] for name in self.evidence.vouched_for)]
+        return [each for each in present if passed.may_show(each) and not _fits_too_much(each)]
+
+    def _is_doubtful(
+        self,
+        departure: Departure,
+        found: Mapping[TargetLog, Departures],
+        unexplained: Sequence[TargetLog],
     ) -> bool:
-        """A fault that has no departure gives many wrong logs, and some fit one by chance."""
+        """Whether it is needless, has lost what hid it, or may fit by chance: a fault that has no
+        departure gives many wrong logs."""
         own = [log for log, departures in found.items() if departure in departures]
-        explain_too = self._explain if departure.signs else self._is_settled
+        explain_too = self._explain if _fits_too_much(departure) else self._is_settled
         if all(explain_too(log, departure) for log in own):
+            return True
+        if departure in self.hidden and any(self._is_against(p, departure) for p in self.passes):
             return True
         if departure.name in self.evidence.vouched_for | self.earlier:
             return False
+        is_a_mere_partner = len(own) == 1 < len(found) and len(found[own[0]]) > 1
         own += [log for log in self.provoked if departure in self._explain(log)]
-        alike = [
-            log
-            for log in [*self.failures, *self.provoked]
-            if log not in found and self._is_like(log, own, departure.rule)
-            if not self._begins_with(log) and not self._explain(log)
-        ]
-        return len(alike) > len(own)
+        alike = [log for log in unexplained if self._is_like(log, own, departure.rule)]
+        return len(alike) >= len(own) or is_a_mere_partner
 
     def _is_like(self, log: TargetLog, others: Sequence[TargetLog], *rules: str) -> bool:
         """Whether it breaks a rule that they break, and needs no more of the target."""

@@ -16,7 +16,7 @@ GLANCE, BRIEF, THOROUGH, LONG = (
 )
 """How far one question to the oracle looks."""
 
-IN_VAIN = 1500
+IN_VAIN = 4000
 """What a run may spend on failures that nothing explains, in questions about a short program."""
 IN_VAIN_FOR_A_LOOP = 300
 """A bare loop has few faults, and the smallest failures show them."""

@@ -12,6 +12,8 @@ from spec_model import Program
 _OF_A_KIND = 3
 """How many programs are run of those that divide the rivals in one way."""
 _MOST_RUN = 16
+_RELIABLY = 95
+"""Runs in a hundred."""
 
 
 class Bench(Protocol):
@@ -19,6 +21,9 @@ class Bench(Protocol):
 
     def programs_about(self, departure: Departure) -> Sequence[Program]:
         """Some that it has not run, and in which the departure may show. The likeliest first."""
+
+    def scenario(self, name: str) -> Program:
+        """A shipped one."""
 
     def run(self, program: Program) -> Sequence[TargetLog]:
         """Its log for each way of running. None if it could not be judged."""
@@ -34,6 +39,15 @@ def tell_apart(bench: Bench, rivals: Sequence[Departure], way: Way) -> Iterator[
         if any(kind) and kinds[kind] < _OF_A_KIND and kinds.total() < _MOST_RUN:
             kinds[kind] += 1
             yield from (log for log in bench.run(program) if log.way == way)
+
+
+def passes_its_evidence(bench: Bench, departure: Departure) -> bool:
+    """Whether the target passes the scenarios that browsers with the departure all but never do.
+    That counts even against one that only says what may happen."""
+    if not all(each.times >= _RELIABLY for each in departure.seen):
+        return False
+    logs = [log for each in departure.seen for log in bench.run(bench.scenario(each.scenario))]
+    return bool(logs) and not any(log.broken_rule for log in logs)
 
 
 def shows_a_sign(bench: Bench, departure: Departure, way: Way) -> bool:

@@ -74,7 +74,7 @@ class Inquiry:
 
     def __init__(self, traits: Traits, settings: Settings, target: Callable[[], Target]) -> None:
         self.traits, self.settings, self._target = traits, settings, target
-        self._in_the_run: set[Program] = set()
+        self._in_the_run: dict[Program, list[TargetLog]] = {}
         self._experiments: dict[Program, list[TargetLog]] = {}
         self._features = cache(lambda program: profile_of(program, settings.limits).features)
         self._is_lost = False
@@ -90,7 +90,7 @@ class Inquiry:
             return [result.model_copy() for _, result in cases]
         known = self.settings.known
         logs = [self._logs_of(each.program, result) for each, result in cases]
-        self._in_the_run = {each.program for each, _ in cases}
+        self._in_the_run = {each.program: own for (each, _), own in zip(cases, logs, strict=True)}
         failures, leads, vouched_for = [], {}, known.tolerated
         for (each, result), own in zip(cases, logs, strict=True):
             if own and own[0].broken_rule:
@@ -168,7 +168,12 @@ class Inquiry:
         profile, has = profile_of(program, self.settings.limits), self.traits.features
         return departure.features <= profile.features and profile.needs(has) <= has
 
+    def scenario(self, name: str) -> Program:
+        return scenario.load(scenario.SHIPPED / f"{name}.toml").program
+
     def run(self, program: Program) -> list[TargetLog]:
+        if program in self._in_the_run:
+            return self._in_the_run[program]
         if program not in self._experiments and not self._is_lost:
             plain = replace(self.settings, known=KnownFailures(), repeat=1, doubts=False)
             try:

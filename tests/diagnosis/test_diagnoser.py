@@ -54,6 +54,13 @@ def test_a_pass_rules_out_even_what_the_known_failures_name():
     assert (named(failure, **keys), named(failure, passed, **keys)) == ({CAUSE}, set())
 
 
+def test_one_departure_can_hide_another_from_a_pass():
+    hidden = ["timers-run-in-one-go", "no-nesting-clamp"]
+    names = ["timers/interval-level-after-a-microtask", "basics/then-between-two-timers"]
+    found = causes(DepartedModel(*hidden), *names, "timers/clamp-holds-at-deeper-levels")
+    assert sorted(found) == sorted(hidden)
+
+
 def test_no_departure_is_named_from_a_rule_that_the_harness_keeps():
     assert named(printed(TWO, "b a"), harness_rules=frozenset({CATALOGUE[CAUSE].rule})) == set()
 
@@ -169,6 +176,13 @@ def test_an_experiment_tells_apart_two_that_fit_alike(fault, name):
 def test_a_bare_loop_is_told_its_own_fault_or_none(loop, name, cause):
     with runner.started(registry.resolve(loop)) as target:
         assert causes(target, name) == [cause]
+
+
+def test_what_browsers_do_is_not_named_for_a_log_that_only_looks_like_it():
+    target = DepartedModel("no-checkpoint-after-callback")
+    [result] = results_of(target, "running-script/cleanup-precedes-the-rest-of-the-task")
+    assert (result.known, result.known_departures) == ("browsers", ["interval-rearms-early"])
+    assert [each.name for each in result.diagnosis] == ["no-checkpoint-after-callback"]
 
 
 def test_the_name_that_a_bare_loop_is_told_also_excuses_it():
