@@ -55,7 +55,7 @@ def script(result: Result, heading: str) -> str:
 
 
 def _heading(group: Group) -> str:
-    texts = [each.text or each.name for each in group.departures]
+    texts = [re.split(r"(?<=\.) ", each.text or each.name)[0] for each in group.departures]
     return " ".join(texts) or (group.rule.text if group.rule else "") or group.smallest.reason
 
 
