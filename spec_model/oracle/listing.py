@@ -116,7 +116,7 @@ def _may_hurry(search: Search) -> bool:
 
 def _work_in_built_ins_matters(search: Search, slack: float | None) -> bool:
     """Only a tracked run counts that work."""
-    if search.mode != "plain" or search.overrides or not search.wants_tracking:
+    if search.mode != "plain" or search.overrides:
         return False
     run = Run(search, slack)
     run.mode = "tracked"

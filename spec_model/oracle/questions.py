@@ -54,7 +54,7 @@ def orders(
     try:
         return ask(search, work)
     except (Unsupported, Undecided) as error:
-        return Orders([], False, _verdict(error), sentence(error))
+        return Orders([], False, _verdict(error), sentence(error), cost=search.cost())
 
 
 def check(
@@ -84,7 +84,7 @@ def check(
             raise search.budget.exceeded("log_length", "The log is too long")
         return replace(ask(search, lambda: judge(search, slack)), cost=search.cost())
     except (Unsupported, Undecided) as error:
-        return Judgement(_verdict(error), sentence(error), limit=_limit(error))
+        return Judgement(_verdict(error), sentence(error), limit=_limit(error), cost=search.cost())
 
 
 def before(

@@ -40,8 +40,6 @@ class Search(Question):
     ) -> None:
         super().__init__(program, budget, overrides, _open_host)
         self._is_reducing = False
-        self.untracked = ""
-        """What the reduced search could not follow, if it gave up."""
 
     def execute(self, run: Run, is_counted: bool = True) -> Run:
         limits = self.budget.limits
@@ -169,8 +167,7 @@ class Search(Question):
                     raise Untrackable("so many schedules")
         except (Untrackable, Unsupported, Diverged) as error:
             self.work = start
-            self.untracked = str(error)
-            raise Untrackable(self.untracked) from error
+            raise Untrackable(str(error)) from error
 
     def _may_reduce(self) -> bool:
         """Where lines or reports of the host's may stand depends on more than footprints say."""
