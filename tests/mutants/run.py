@@ -83,7 +83,8 @@ class Mutant:
             if (was.co_name, was.co_freevars) == (now.co_name, now.co_freevars):
                 for closure in functions.get(was, ()):
                     closure.__code__ = now
-        old.__code__ = new.__code__
+        # A change that drops the only call of super() must keep the cell that it used.
+        old.__code__ = new.__code__.replace(co_freevars=old.__code__.co_freevars)
         old.__defaults__, old.__kwdefaults__ = new.__defaults__, new.__kwdefaults__
 
 

@@ -6,7 +6,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from spec_model import Program, check, orders
+from spec_model import Limits, Program, check, orders
 from spec_model.moment import ORIGIN
 from spec_model.oracle.node.clock import ListQueue, NodeClock, goes_first
 from spec_model.oracle.node.machine import OracleMachine
@@ -38,7 +38,21 @@ def test_the_clock_is_at_most_a_millisecond_and_the_slack_past_its_anchor(slack)
     clock.reach(ORIGIN.plus(10))
     assert (span(clock), clock.shown, clock.run.drift) == ((10, 11 + slack), 10, 0)
     clock.spin()
+    assert not clock.timeline.allows([no_later(ORIGIN.plus(13 + slack), clock.latest)])
+    assert (clock.run.horizon, clock.run.slack_mattered) == (11, True)
     assert (span(clock), clock.shown) == ((11, 12 + slack), 11)
+
+
+def test_of_two_lists_that_may_tie_both_are_in_front():
+    timeline = Timeline(lambda steps: None)
+    queue, first = ListQueue(timeline), timeline.new([ORIGIN], ORIGIN.plus(1))
+    lists = [
+        SimpleNamespace(expiry=first.plus(1), id=2),
+        SimpleNamespace(expiry=ORIGIN.plus(2), id=1),
+    ]
+    for each in lists:
+        queue.add(each)
+    assert queue.front() == lists[::-1]
 
 
 def test_an_overdue_timer_fires_at_once():
@@ -151,6 +165,28 @@ def test_the_usual_order_is_that_of_a_quiet_machine(script, module, log):
     assert orders(Program(prelude + script, host="node", module=module), limit=1).orders == [[*log]]
 
 
+@pytest.mark.parametrize(
+    "script",
+    [
+        "t(1, 'a', () => t(1, 'b', () => t(1, 'c')))",
+        "for (const ms of [1, 1, 5, 9]) t(ms, ms, () => tick(Object))",
+        "quick('a', () => quick('b', () => t(1, 'c')))",
+        "t(1, 'a'); quick('b')",
+        "t(5, 'a', () => { t(1, 'b'); quick('c'); })",
+    ],
+)
+def test_with_only_timers_and_reads_each_order_takes_one_schedule(script):
+    found = orders(PRELUDE + script, host="node")
+    assert found.cost.schedules == len(found.orders)
+
+
+def test_a_read_completes_though_immediates_keep_the_loop_turning():
+    script = (
+        "let over; quick('a', () => (over = true)); (function f() { over || setImmediate(f); })()"
+    )
+    assert check(PRELUDE + script, ["a"], host="node", limits=Limits(tasks=50)).verdict == "pass"
+
+
 def test_start_up_and_each_callback_add_to_the_slack_of_a_real_clock():
     """10 ms, 10 for start-up, a quarter for each of 20 immediates, and one that may tick over."""
 
@@ -166,3 +202,5 @@ def test_the_schedule_names_each_choice():
     script = "const a = t(5, 'a'); t(1, 'b', () => i('i')); t(1, 'c')"
     found = check(PRELUDE + script, [*"bica"], 0, host="node")
     assert "not due yet: timeout of 1 ms" in found.schedule
+    found = check(PRELUDE + script, [*"bcia"], 0, host="node")
+    assert found.schedule == [*["timeout of 1 ms"] * 2, "on to the next phase", "timeout of 5 ms"]

@@ -215,6 +215,7 @@ def test_faithfulness_is_tested_with_as_much_slack_as_the_schedule_needs(work):
 def test_an_open_answer_from_the_network_has_no_plain_run_to_be_faithful_to():
     script = LOG + "fetch('/').then((r) => r.json()).then((user) => log(user.name))"
     assert "network answers" in orders(script).reason
+    assert profile(script).usual == ["<response>"]
     assert check(script, ["Ada"]).verdict == "pass"
 
 
@@ -241,8 +242,9 @@ ONLY_IF_FIRST = (
 
 def test_slack_that_matters_in_one_schedule_is_not_forgotten_in_the_next():
     script = ONLY_IF_FIRST % "setTimeout(log, 20, 'b'); WORK; setTimeout(log, 0, 'a');"
-    assert check(script.replace("WORK", ""), ["b", "a"], 0).verdict == "late"
-    found = orders(script.replace("WORK", "for (let i = 0; i < 1e9; i++)"))
+    quick = script.replace("WORK", "log('s')").replace("(late = true)", "log((late = 'x'))")
+    assert check(quick, [*"sxba"], 0).verdict == "late"
+    found = orders(script.replace("WORK", "for (let i = 0; i < 1e9; i++)") + "Math.random()")
     assert found.reason == "Its work may take long enough for a timer to fall due."
 
 

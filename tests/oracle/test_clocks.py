@@ -58,7 +58,9 @@ def test_a_question_leaves_no_bound_behind():
     timeline = Timeline(lambda steps: None)
     first = timeline.new([ORIGIN])
     second = timeline.new([ORIGIN])
-    assert timeline.allows([earlier(first, second)]) and timeline.allows([earlier(second, first)])
+    assert timeline.allows([earlier(first, second)])
+    timeline.require([earlier(second, first)])
+    assert timeline.value(second) == 0
 
 
 def test_a_new_moment_lies_between_its_limits():
@@ -127,7 +129,8 @@ def test_the_timers_that_may_go_next_are_those_that_wait_for_no_other(seed):
     [
         ("setTimeout(log, 6, 'b'); fetch('/').then(() => log('a')); setTimeout(log, 4, 0)", "0ab"),
         (
-            "setTimeout(log, 17, 'b'); requestAnimationFrame(() => log('a')); setTimeout(log, 16, 0)",
+            "setTimeout(log, 17, 'b'); requestAnimationFrame(() => log('a'));"
+            "setTimeout(log, 16, 0)",
             "0ab",
         ),
         (

@@ -5,7 +5,7 @@ from itertools import combinations
 
 import pytest
 
-from spec_model import Limits, Orders, Program, before, guarantees, orders
+from spec_model import Limits, Orders, before, guarantees, orders
 from spec_model.answers import Precedence
 
 LOG = "const log = console.log, task = (queue, line) => $loop.queueTask(queue, () => log(line));"
@@ -48,9 +48,9 @@ def test_the_rule_that_forces_it(script, host, rule):
 
 
 def test_the_rule_is_found_in_a_schedule_that_is_not_the_usual():
-    script = "let late; setTimeout(() => late || (task(1, 'a'), task(1, 'b')), 9);"
+    script = "let late; setTimeout(() => late || (task(1, 'a'), task(1, 'b')), 50);"
     script += "setTimeout(() => (late = true), 1);"
-    assert before(LOG + script, "a", "b", 9).rule.name == "source-order"
+    assert before(LOG + script, "a", "b", 50).rule.name == "source-order"
 
 
 def test_lines_that_never_meet():
@@ -70,7 +70,19 @@ def test_one_way_is_no_answer_unless_the_search_is_whole():
     assert before("localStorage.clear()", "a", "b").verdict == "unsupported"
 
 
-def test_the_search_ends_once_it_has_both_ways():
+@pytest.mark.parametrize("trouble", ["localStorage.clear()", "Math.random() < 0.5 && 0"])
+def test_trouble_beyond_the_slack_does_not_hide_the_answer(trouble):
+    script = f"let late; setTimeout(() => late || ({trouble}), 50);"
+    assert before(RACE + script + "setTimeout(() => (late = true))", "a", "c").answer == "always"
+
+
+def test_the_order_of_other_lines_is_not_tried(monkeypatch):
+    monkeypatch.setattr("spec_model.oracle.search._FEW_SCHEDULES", 6)
+    script = RACE + "for (const line of 'defg') task(line, line)"
+    assert before(script, "a", "c", limits=Limits(schedules=20)).answer == "always"
+
+
+def test_two_ways_are_an_answer_though_the_search_gives_out():
     script = LOG + "for (const line of 'cdeab') task(line, line)"
     assert before(script, "a", "b", limits=Limits(schedules=3)).answer == "sometimes"
 
@@ -105,12 +117,39 @@ def test_chance_finds_races_that_the_search_has_no_time_for(monkeypatch):
 @pytest.mark.parametrize(("slack", "always"), [(0, [("a", "b")]), (math.inf, [])])
 def test_guarantees_depend_on_the_slack(monkeypatch, slack, always):
     monkeypatch.setattr("spec_model.oracle.precedence._RANDOM_RUNS", 5)
-    assert guarantees(TIMERS, Orders([["a", "b"]], False), slack).always == always
+    assert (
+        guarantees(TIMERS.replace("50", "2"), Orders([["a", "b"]], False), slack).always == always
+    )
 
 
 def test_what_is_not_proven_is_not_guaranteed():
     found = guarantees(RACE, orders(RACE, limit=1), limits=Limits(schedules=0))
     assert (found.always, found.races, found.complete) == ([], [], False)
+
+
+def test_guarantees_have_a_budget_of_their_own(monkeypatch):
+    monkeypatch.setattr("spec_model.oracle.precedence._WORK_FOR_GUARANTEES", 1)
+    assert not guarantees(RACE, orders(RACE, limit=1)).complete
+
+
+def test_what_the_model_lacks_in_another_schedule_proves_nothing():
+    script = LOG + "let late; $loop.queueTask(1, () => log((late = 'a')));"
+    script += "$loop.queueTask(2, () => (late ? log('b') : localStorage.clear()))"
+    found = guarantees(script, Orders([["a", "b"]], False))
+    assert (found.always, found.complete) == ([], False)
+
+
+def test_chance_gives_the_same_orders_each_time(monkeypatch):
+    monkeypatch.setattr("spec_model.oracle.precedence._RANDOM_RUNS", 3)
+    script, known = LOG + "for (const s of 'abcdef') task(s, s)", Orders([[*"abcdef"]], False)
+    one, other = (guarantees(script, known, limits=Limits(schedules=3)) for _ in range(2))
+    assert one == other
+
+
+@pytest.mark.parametrize(("given", "ranked"), [("ab ac b", "ab b ac"), ("a ab b", "a b ab")])
+def test_orders_that_differ_earliest_come_first(given, ranked):
+    found = guarantees("", Orders([[*log] for log in given.split()], True))
+    assert ["".join(log) for log in found.orders] == ranked.split()
 
 
 def test_a_line_that_some_order_lacks_leaves_them_incomplete():

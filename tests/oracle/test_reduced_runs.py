@@ -104,7 +104,7 @@ IN_NODE = [
     (f"setImmediate(() => {{ {A} }});" + timer(1, B), 0, 2),
     (f"id = setImmediate(() => {{ {A} }});" + timer(1, "clearImmediate(id)"), 0, 2),
     (f"process.on('exit', () => {{ {A} }});" + each(B, ""), 0, 1),
-    (f"process.on('beforeExit', () => log(v));" + each("v = 1", "v = 2"), 0, 2),
+    ("process.on('beforeExit', () => log(v));" + each("v = 1", "v = 2"), 0, 2),
     ("id = setImmediate(() => {});" + timer(1, "log(id.hasRef())"), 0, 2),
     ("id = setInterval(() => { log(v); if (v++) clearInterval(id); }, 5);", ANY, 1),
     (each(f"setImmediate(() => {{ {A} }})", f"setImmediate(() => {{ {B} }})"), 0, 2),
@@ -142,7 +142,8 @@ ADDS = "o.a = 1", "o.b = 1"
         ),
         (
             "html",
-            "const c = new TaskController(); scheduler.postTask(() => log(1), { signal: c.signal });"
+            "const c = new TaskController();"
+            "scheduler.postTask(() => log(1), { signal: c.signal });"
             "scheduler.postTask(() => log(2)); task(() => c.setPriority('background'))",
             0,
         ),

@@ -6,14 +6,14 @@ from types import SimpleNamespace
 
 import pytest
 
-from spec_model import Limits, check, orders, profile
+from spec_model import Limits, Program, check, orders, profile
 from spec_model.errors import LimitReached, Untrackable
 from spec_model.oracle import run as run_module
 from spec_model.oracle import search as search_module
-from spec_model.oracle.choices import NO, YES, Answer
+from spec_model.oracle.choices import NO, YES, Answer, AnyOf
 from spec_model.oracle.logs.given import GivenLog
 from spec_model.oracle.questions import ask, new_search
-from spec_model.oracle.run import Diverged, Run
+from spec_model.oracle.run import DIFFERS, MATCHES, MAY_MATCH, Diverged, Run
 
 LOG = "const log = console.log, task = (queue, f) => $loop.queueTask(queue, f);"
 SILENT = LOG + "for (const n of 'abcde') task(n, () => {});"
@@ -151,6 +151,7 @@ def test_a_log_may_have_the_hosts_reports(script, host, log):
 def test_the_lines_of_one_entry_are_judged_one_by_one():
     script = "console.log('a\\nb\\nc')"
     assert check(script, [*"acb"]).rule.name == "run-to-completion"
+    assert check(script, [*"abx"]).rule.name == "wrong-value"
     assert check(script + "; localStorage.clear()", ["a"], prefix=True).verdict == "pass"
 
 
@@ -159,10 +160,8 @@ def test_a_module_that_is_named_as_a_script_is_a_feature():
 
 
 def test_what_was_left_out_is_put_in_once_the_program_listens():
-    script = (
-        "Promise.reject(); queueMicrotask(() => $loop.queueTask('DOM manipulation', () => {}));"
-    )
-    script += "setTimeout(() => (onunhandledrejection = () => console.log('heard')))"
+    script = LOG + "let late; Promise.reject(); task(1, () => (late = true));"
+    script += "task(2, () => late || (onunhandledrejection = () => log('heard')))"
     assert sorted(orders(script).orders) == [[], ["heard"]]
 
 
@@ -187,6 +186,7 @@ def soon_reduced(monkeypatch):
 
 def test_a_search_stays_with_the_way_that_has_served(soon_reduced):
     search = search_of(SILENT)
+    search.work = 1_000_000  # That of earlier searches is not this one's.
     assert [len(listed(search, "all_runs", 0)) for _ in range(2)] == [6 + 1, 1]
 
 
@@ -212,6 +212,19 @@ def test_a_reduced_run_says_that_slack_mattered_if_it_has_a_timer(slack, timer, 
     assert run.slack_mattered == mattered
 
 
+def test_a_reduced_run_keeps_its_hosts_word_that_slack_mattered():
+    program = Program("clearTimeout(setTimeout(Object))", host="node")
+    assert listed(search_of(program), "reduced_runs", 0)[0].slack_mattered
+
+
+def test_a_choice_among_queues_is_as_likely_as_its_likeliest():
+    search = search_of("", ["a"])
+    search.first_lines = {1: "b", 2: "a"}
+    run = Run(search, 0)
+    promises = [run.promise_of(AnyOf([Answer(1), Answer(other)])) for other in (1, 2, 3)]
+    assert promises == [DIFFERS, MATCHES, MAY_MATCH]
+
+
 def test_a_log_that_a_reduced_run_gives_is_confirmed_by_a_plain_one():
     script = LOG + "setTimeout(log, 50, 'b'); setTimeout(log, 0, 'a')"
     *_, run = listed(search_of(script, [*"ba"]), "reduced_runs", 50)
@@ -230,5 +243,8 @@ def test_with_a_log_the_reduced_search_has_only_a_share_of_the_work():
     assert len(listed(search, "reduced_runs", 0)) == 24
     work = 2 * search.work
     assert len(listed(search_of(script, work=work), "reduced_runs", 0)) == 24
+    search = search_of(script, ["x"])
+    search.work = Limits().work // 2
+    assert len(listed(search, "reduced_runs", 0)) == 24
     with pytest.raises(Untrackable, match=r"^so many schedules$"):
         listed(search_of(script, ["x"], work=work), "reduced_runs", 0)

@@ -1,4 +1,4 @@
-"""The window's user agent ends each wait as late as it can. That must lose no order, and add none."""
+"""The user agent ends each wait as late as it can. That must lose no order, and add none."""
 
 import math
 
@@ -32,6 +32,14 @@ def found(script, slack=0):
         ("post('d', 1, () => post('a')); post('e', 2)", True),
         ("post('d', 1); timer('t', 0, () => post('a'))", True),
         ("timer('t', 0); post('a')", True),
+        ("timer('t', 0, () => { post('d', 1); post('a'); })", True),
+        ("scheduler.postTask(say('z'), { priority: 'background' }); post('d', 1); post('a')", True),
+        ("timer('a', 3); fetch('/').then(() => timer('b', 1, () => timer('c', 1)))", False),
+        (
+            "timer('a', 2);"
+            "fetch('/').then(() => (timer('b', 2), timer('c', 1, () => task('d', 'x'))))",
+            False,
+        ),
         ("timer('a', 2); fetch('/').then(() => { timer('b', 1); task('c', 'x'); })", False),
         (
             "timer('a', 3); timer('c', 4); fetch('/').then(() => (timer('b', 2), timer('d', 1)))",
