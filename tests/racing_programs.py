@@ -55,8 +55,8 @@ STATE = {
     ),
     "class": (
         "class A { #n = 0; static made = 0; add(x) { this.#n = this.#n * 2 + x; }"
-        " get n() { return this.#n; } } class B extends A { add(x) { super.add(x + 1); } }"
-        " const b = new B(), add = b.add.bind(b);",
+        " get n() { return this.#n; } } class B extends A { more(x) { this.add(x + 1); } }"
+        " const b = new B(), add = b.more.bind(b);",
         ["b.add(N)", "add(N)", "A.made += N"],
         ["b.n", "B.made"],
     ),

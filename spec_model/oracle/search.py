@@ -19,8 +19,8 @@ from spec_model.program import Program
 _Branch = tuple[tuple[int, ...], int, list[int], int, int]
 
 # The plain search goes on for this long, and then while it needs no more runs for each outcome.
-_FEW_SCHEDULES, _LITTLE_WORK, _REPEATS = 40, 80_000, 4
-_SHARES = 3
+_FEW_SCHEDULES, _LITTLE_WORK, _REPEATS = 40, 50_000, 4
+_SHARES, _MANY_QUIET_TASKS = 3, 16
 
 
 def _open_host(run: Run) -> Host:
@@ -157,13 +157,15 @@ class Search(Question):
         from spec_model.oracle.reduction.search import reduced_runs
 
         start = self.work
-        # The plain search may yet be the quicker way to a given log, so it keeps its share.
+        # The plain search may yet be the quicker way to a given log, so it keeps its share,
+        # unless so many tasks are quiet that it could never end.
         most = self.budget.limits.work // _SHARES if self.given else math.inf
         try:
             for run in reduced_runs(self, slack, self.execute):
                 run.slack_mattered |= slack != math.inf and run.horizon > 0
                 yield self._confirmed(run, slack) if self.given and not run.mismatch else run
-                if self.work - start > most:
+                quiet = sum(not turn.is_observed for turn in run.turns)
+                if self.work - start > most and quiet < _MANY_QUIET_TASKS:
                     raise Untrackable("so many schedules")
         except (Untrackable, Unsupported, Diverged) as error:
             self.work = start

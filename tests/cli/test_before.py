@@ -66,6 +66,11 @@ def test_padding_frees_timers_of_different_delays():
             "cause-before-effect",
         ),
         ("setImmediate(() => log('a')); setImmediate(() => log('b'))", "node", "node-immediates"),
+        (
+            "setImmediate(() => log('a')); setImmediate(() => process.nextTick(() => log('b')))",
+            "node",
+            "node-immediates",
+        ),
         ("queueMicrotask(() => log('b')); process.nextTick(() => log('a'))", "node", "node-ticks"),
     ],
 )

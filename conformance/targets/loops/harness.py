@@ -20,8 +20,8 @@ from spec_model.overrides import Override
 from spec_model.session import Session
 
 _HARNESS = Path(__file__).parent
-_MOST_ORDERS = 300
-"""Beyond this many, a program is taken to need checkpoint(), and the rest are not compared."""
+_MOST_ORDERS, _MOST_WORK = 300, 300_000
+"""Beyond either, a program is taken to need checkpoint(), and the rest are not compared."""
 _NEEDS_CHECKPOINT = (
     "The program needs microtasks in the middle of a task, and the loop has no checkpoint()."
 )
@@ -88,10 +88,10 @@ class Harness:
                 return True
             if passes(without_the_calls):
                 return False
-        found = []
+        found, limits = [], replace(job.limits, work=min(job.limits.work, _MOST_WORK))
         for overrides in ((), without_the_calls):
             answer = spec_model.orders(
-                job.program, slack, limit=_MOST_ORDERS, limits=job.limits, overrides=overrides
+                job.program, slack, limit=_MOST_ORDERS, limits=limits, overrides=overrides
             )
             if not answer.complete:
                 return False

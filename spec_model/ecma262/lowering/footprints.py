@@ -155,7 +155,7 @@ class _Footprints:
     def _super(self, node: Node, name: Node | None, opener: Node) -> None:
         if not name or node in self.converted:
             raise Untrackable("super with a computed key, or with += or its like")
-        self.splices.replace_node(opener, f"[{NOTES}.inherited(this,")
+        self.splices.replace_node(opener, f"[{NOTES}.inherited(")
         self.splices.replace_node(name, f"{json.dumps(self.splices.of(name))})]")
 
     def _private(self, node: Node, name: Node, opener: Node, is_target: bool) -> None:

@@ -50,7 +50,10 @@ class NodeHost:
     def why_before(self, lines: list[str], origins: list[Any]) -> tuple[str, str]:
         for origin in origins:
             origin.callback.lines_before = 0
-        return blame(lines, origins, 0, 1)
+        first, second = origins
+        if second.callback is not first.callback:
+            second = second._replace(job=None)  # What forces the order is where its callback runs.
+        return blame(lines, [first, second], 0, 1)
 
     def snapshot(self) -> dict[str, object]:
         env, clock = self.env, self.machine.clock

@@ -46,6 +46,11 @@ class Execution:
         self.causes: dict[Scheduled, int | None] = {}
         """The turns without which a task cannot run. None if it waits for one that never ran."""
         self._places: dict[Hashable, _Place] = defaultdict(_Place)
+        self._changed = {
+            place
+            for turn in self.turns
+            for place in (*turn.footprint.writes, *turn.footprint.commuting)
+        }
         self.rank = {task: rank for rank, task in enumerate(self.tasks)}
         """The order in which the tasks were scheduled."""
         self._lanes: dict[Hashable, list[Scheduled]] = defaultdict(list)
@@ -126,7 +131,7 @@ class Execution:
         if strictness.appends:
             writes.update(place for place, how in commuting.items() if how == "append")
         self.run.steps += len(writes) + len(footprint.reads)
-        for name in writes | footprint.reads | commuting.keys():
+        for name in writes | (footprint.reads & self._changed) | commuting.keys():
             place, how = self._places[name], None if name in writes else commuting.get(name)
             if place.is_in_any_order and not how and not strictness.appends:
                 strictness.appends = True

@@ -145,6 +145,9 @@ class RecordedRun(Run):
         if not (turn := self._turn):
             return
         self.ordering.end()
+        if self.fixed_slack is None:
+            # A real clock's slack grows with work. Other schedules do this work sooner, and more.
+            self.most_slack = max(self.most_slack, 2 * self.slack())
         number, parent = len(self.turns), turn.task.parent
         if number:
             self._read_notes(turn, str(self._call("end")))
@@ -251,11 +254,6 @@ class RecordedRun(Run):
             answer = self._answers[question] = self.answers.setdefault(question, True)
             self.choose_exactly(YES if answer else NO)
         return self._answers[question]
-
-    def slack(self) -> float:
-        slack = super().slack()
-        self.most_slack = max(self.most_slack, slack)
-        return slack
 
     def steer(self, cause: str, line: int | None = None) -> NoReturn:
         raise Untrackable(cause)

@@ -20,7 +20,7 @@ _FEW_TURNS = 20
 
 def reduced_runs(
     question: Question, slack: float | None, execute: Callable[[Run], object]
-) -> Iterator[Run]:
+) -> Iterator[RecordedRun]:
     """A run for each outcome, and few others. Raises `Untrackable` where it cannot be sure."""
     strictness = Strictness()
     while True:
@@ -61,7 +61,7 @@ class _Search:
         self._influences: list[dict[int, list[int]]] = []
         """For each run, what came before each task."""
 
-    def runs(self, execute: Callable[[Run], object]) -> Iterator[Run]:
+    def runs(self, execute: Callable[[Run], object]) -> Iterator[RecordedRun]:
         untried: list[tuple[int, int, Variation]] = []
         serials = count()
         route: Route | None = None

@@ -269,14 +269,9 @@ const notes = {
     if (state.task) touchProperty(object, key);
     return runtime.has ? runtime.has(key, object) : key in object;
   },
-  // The chain of `this` stands for that of the method's home, which cannot be had.
-  inherited(object, key) {
-    const parent = isObject(object) && getPrototypeOf(object);
-    if (state.task && !(parent && key in parent)) state.trouble = "super, with a stray this";
-    for (let owner = object; state.task && isObject(owner); owner = getPrototypeOf(owner)) {
-      if (recordOf(owner).isClosed) break;
-      touchProperty(owner, key, owner === object);
-    }
+  // `super` reads from the method's home, which cannot be had: `this` may have borrowed the method.
+  inherited(key) {
+    if (state.task) state.trouble = "super in a task";
     return key;
   },
   getPrivate(object, key, read) {
