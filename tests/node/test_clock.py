@@ -156,6 +156,8 @@ def test_plans_give_the_orders_of_asking_every_question(script, slack, monkeypat
         ("t(5, 'b'); quick('a')", False, "ab"),
         ("t(2, 'a', () => { t(1, 'c'); i('b'); })", False, "abc"),
         ("quick('b'); i('a')", False, "ab"),
+        ("t(1, 'a', () => { t(1, 'b'); quick('c'); })", False, "abc"),
+        ("process.on('exit', (code) => log(code % 10)); await new Promise(() => {})", True, "3"),
     ],
 )
 def test_the_usual_order_is_that_of_a_quiet_machine(script, module, log):
@@ -185,6 +187,19 @@ def test_a_read_completes_though_immediates_keep_the_loop_turning():
         "let over; quick('a', () => (over = true)); (function f() { over || setImmediate(f); })()"
     )
     assert check(PRELUDE + script, ["a"], host="node", limits=Limits(tasks=50)).verdict == "pass"
+
+
+def test_a_step_of_a_read_may_drain_what_a_timer_that_threw_has_left():
+    script = "process.on('uncaughtException', Object); r('r');"
+    script += "t(1, 'a', () => { tick(() => log('tick')); throw 1; })"
+    found = orders(PRELUDE + script, host="node")
+    assert sorted(found.orders) == [["a", "tick", "r"], ["r", "a", "tick"]]
+
+
+def test_a_read_takes_a_turn_for_each_trip():
+    """Open, stat, read and close."""
+    script = "r('r'); i(1, () => i(2, () => i(3, () => i(4))))"
+    assert min(log.index("r") for log in orders(PRELUDE + script, host="node").orders) == 3
 
 
 def test_start_up_and_each_callback_add_to_the_slack_of_a_real_clock():

@@ -60,6 +60,10 @@ def test_an_intervals_earlier_turn_pulls_nothing_ahead_unless_it_was_refreshed(
     assert bool(ordering.waits_for(later, short, is_older)) == waits
 
 
+def test_nothing_is_known_of_what_wakes_a_task(ordering):
+    assert not ordering.has_one_waker(*schedule(ordering, 1))
+
+
 def test_another_timer_pulls_an_interval_ahead(ordering):
     _, short, interval = schedule(ordering, 5, 1, Timeout("", msecs=5, repeat=True))
     assert not ordering.waits_for(interval, short, is_older)

@@ -1,6 +1,7 @@
 """Each field of an answer, and each argument of a question."""
 
 import math
+from types import SimpleNamespace
 
 import pytest
 
@@ -19,6 +20,7 @@ from spec_model import (
 from spec_model.answers import Profile, Uncaught
 from spec_model.errors import BadProgram
 from spec_model.oracle import fidelity, judging, questions
+from spec_model.oracle.question import Restart
 
 LOG = "const log = console.log, task = (queue, line) => $loop.queueTask(queue, () => log(line));"
 TIMERS = LOG + "setTimeout(log, 50, 'b'); setTimeout(log, 1, 'a');"
@@ -244,8 +246,21 @@ def test_slack_that_matters_in_one_schedule_is_not_forgotten_in_the_next():
     script = ONLY_IF_FIRST % "setTimeout(log, 20, 'b'); WORK; setTimeout(log, 0, 'a');"
     quick = script.replace("WORK", "log('s')").replace("(late = true)", "log((late = 'x'))")
     assert check(quick, [*"sxba"], 0).verdict == "late"
-    found = orders(script.replace("WORK", "for (let i = 0; i < 1e9; i++)") + "Math.random()")
+    overrides = CATALOGUE["no-error-event"].overrides  # So that no further run counts the work.
+    found = orders(script.replace("WORK", "for (let i = 0; i < 1e9; i++)"), overrides=overrides)
     assert found.reason == "Its work may take long enough for a timer to fall due."
+
+
+def test_slack_mattered_to_an_attempt_if_it_did_to_any_run():
+    attempt = judging.Attempt()
+    for mattered in (True, False):
+        attempt.add(SimpleNamespace(slack_mattered=mattered, fixed_slack=0, mismatch=None))
+    assert attempt.slack_mattered
+
+
+def test_a_value_that_may_be_anything_is_tracked_at_once():
+    with pytest.raises(Restart):
+        questions.new_search("", None, Limits()).note_open_value("anything")
 
 
 def test_long_work_does_not_matter_if_every_order_is_listed_anyway():

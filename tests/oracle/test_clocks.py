@@ -59,7 +59,8 @@ def test_a_question_leaves_no_bound_behind():
     first = timeline.new([ORIGIN])
     second = timeline.new([ORIGIN])
     assert timeline.allows([earlier(first, second)])
-    timeline.require([earlier(second, first)])
+    timeline.new([first])
+    timeline.require([earlier(ORIGIN, first)])
     assert timeline.value(second) == 0
 
 

@@ -181,11 +181,11 @@ def test_a_task_that_was_stopped_runs_before_that():
     assert varied(task(1), task(None, stopped_by=1)) == [(2, [0, 1])]
 
 
-def is_cut(*others, does="", slack=math.inf, first=1):
+def is_cut(*others, does="", first=1, **options):
     """Whether the third turn of a loop is left out, if its second was like its first."""
     lane = {"lane": "a", "delay": 5}
     loop = task(first, **lane), task(first + 1, first, does, repeats=True, **lane)
-    found = varied(*loop, task(None, first + 1, **lane), *others, slack=slack)
+    found = varied(*loop, task(None, first + 1, **lane), *others, **options)
     return 3 not in [name for name, _ in found]
 
 
@@ -200,6 +200,8 @@ def test_a_loop_is_cut_unless_something_else_has_to_do_with_what_it_touches():
 def test_a_loop_is_not_cut_while_another_timer_needs_its_time():
     assert is_cut(task(None, delay=99)) and is_cut(task(None), slack=0)
     assert not is_cut(task(None, delay=99), slack=0)
+    assert not is_cut(task(3), task(4, 3, delay=1), slack=0)
+    assert is_cut(task(3), task(None, 3, delay=99), slack=0, wrong_turn=3)
     assert not is_cut(task(3, 2), task(None, 3, delay=99), slack=0)
     assert is_cut(task(None, delay=99, is_live=False, stopped_by=1), slack=0)
     assert not is_cut(task(None, delay=99, stopped_by=1), task(None, delay=99), slack=0)
@@ -210,6 +212,8 @@ def test_a_loop_is_not_cut_while_it_holds_up_another_task():
     assert is_cut(task(3, 2), task(None, 3, lane="b"))
     assert is_cut(task(3), task(None, 3, lane="a"))
     assert is_cut(task(3, 2), task(4, 2), task(None, 3, lane="a", is_live=False, stopped_by=4))
+    stopped = task(None, 3, lane="a", is_live=False, stopped_by=4)
+    assert not is_cut(task(3, 2), task(4, 2), stopped, wrong_turn=4)
     assert is_cut(task(None, 2, lane="a"))
 
 
@@ -303,6 +307,15 @@ def test_a_parent_that_must_go_first_does_so_for_all_that_follows_the_other():
     )
     found = stops([0, 1, 2, 3, 4], 6, *turns)
     assert (found[1], found[4]) == ({2}, {3})
+
+
+def test_the_order_of_parents_carries_over_from_one_lane_to_the_next():
+    """Turn 3 must lead turn 1, and so turn 2 that follows it, which must lead turn 3."""
+    turns = task(1), task(2, 1), task(3)
+    one = task(None, 1, lane="a"), task(4, 3, lane="a")
+    other = task(None, 3, lane="b"), task(None, 2, lane="b")
+    with pytest.raises(NoRoute):
+        stops([0, 1, 2, 3, 4], 7, *turns, *one, *other)
 
 
 def test_a_turn_comes_no_sooner_than_what_it_conflicts_with():

@@ -5,7 +5,7 @@ from itertools import combinations
 
 import pytest
 
-from spec_model import Limits, Orders, before, guarantees, orders
+from spec_model import Limits, Orders, Program, before, guarantees, orders
 from spec_model.answers import Precedence
 
 LOG = "const log = console.log, task = (queue, line) => $loop.queueTask(queue, () => log(line));"
@@ -155,3 +155,43 @@ def test_orders_that_differ_earliest_come_first(given, ranked):
 def test_a_line_that_some_order_lacks_leaves_them_incomplete():
     found = guarantees("", Orders([["a", "x", "b", "a"], ["a", "b"]], True))
     assert (found.always, found.complete) == ([("a", "b")], False)
+
+
+@pytest.mark.parametrize(
+    ("script", "rule", "reason"),
+    [
+        (
+            "setTimeout(log, 0, 'a'); setTimeout(() => fetch('/').then(() => log('b')))",
+            "timer-order",
+            'The 0 ms timer that prints "a" was set before the 0 ms timer that prints "b".',
+        ),
+        (
+            "fetch('/').then(() => { log('a'); task(1, 'b'); })",
+            "microtasks-before-tasks",
+            "microtask",
+        ),
+        (
+            "queueMicrotask(() => log('b')); log('a')",
+            "run-to-completion",
+            'the code that prints "a"',
+        ),
+        (
+            "setTimeout(() => { queueMicrotask(() => log('b')); log('a'); })",
+            "run-to-completion",
+            'the code that prints "a"',
+        ),
+        (
+            "queueMicrotask(() => log('a')); setTimeout(() => task(1, 'b'))",
+            "microtasks-before-tasks",
+            "microtask",
+        ),
+        (
+            "Promise.all([fetch('/').then(() => log('a')), fetch('/')]).then(() => task(1, 'b'))",
+            "cause-before-effect",
+            '"b" is printed only after the task that prints "a".',
+        ),
+    ],
+)
+def test_the_rule_may_bind_what_leads_to_the_later_line(script, rule, reason):
+    found = before(Program(LOG + script, network="fixed"), "a", "b")
+    assert found.rule.name == rule and reason in found.reason

@@ -174,8 +174,8 @@ def test_only_the_lines_in_question_conflict():
 
 @pytest.mark.parametrize("host", ["html", "node"])
 def test_a_line_that_would_be_wrong_gets_no_run_but_is_remembered(host):
-    (run,) = runs(each(A, B, C), host=host, log=["x"])
-    assert run.ruled_out == {(0, "b"), (0, "c")}
+    (run,) = runs(each(A, B, "log({})"), host=host, log=["x"])
+    assert run.ruled_out == {(0, "b"), (0, "{}")}
 
 
 def test_the_search_ends_with_the_run_that_gives_the_log():

@@ -11,7 +11,7 @@ from spec_model.errors import LimitReached, Untrackable
 from spec_model.oracle import run as run_module
 from spec_model.oracle import search as search_module
 from spec_model.oracle.choices import NO, YES, Answer, AnyOf
-from spec_model.oracle.logs.given import GivenLog
+from spec_model.oracle.logs.given import GivenLog, LogMatch
 from spec_model.oracle.questions import ask, new_search
 from spec_model.oracle.run import DIFFERS, MATCHES, MAY_MATCH, Diverged, Run
 
@@ -248,3 +248,28 @@ def test_with_a_log_the_reduced_search_has_only_a_share_of_the_work():
     assert len(listed(search, "reduced_runs", 0)) == 24
     with pytest.raises(Untrackable, match=r"^so many schedules$"):
         listed(search_of(script, ["x"], work=work), "reduced_runs", 0)
+
+
+@pytest.mark.parametrize(
+    ("log", "printed", "verdict"),
+    [
+        (["[Violation] slow", "a"], "log('[Violation] slow'); log('a')", "pass"),
+        (
+            ["[Violation] slow", "[Violation] slow", "a"],
+            "log('[Violation] slow'); log('a')",
+            "pass",
+        ),
+        (["[Violation] a", "b", "[Violation] a"], "log('[Violation] a')", "fail"),
+        (["[Violation] a", "[Violation] b"], "log('[Violation] b'); log('[Violation] b')", "fail"),
+    ],
+)
+def test_a_line_may_look_like_a_report_of_the_hosts(log, printed, verdict):
+    assert check(LOG + printed, log).verdict == verdict
+
+
+def test_a_wrong_line_is_told_at_once_and_a_copy_of_the_match_stays_as_it_was():
+    match = LogMatch(GivenLog(["a", "b"], typed=False), in_node=False)
+    earlier = match.so_far()
+    assert match.add("a", 0, has_errors=False) is None
+    assert earlier.allows("a") and not match.allows("a")
+    assert match.add("x", 1, has_errors=False).index == 1
