@@ -74,6 +74,13 @@ def test_a_write_conflicts_with_all_since_the_last_write():
     assert [numbers(each) for each in found.conflicts[6:]] == [[2, 3, 4, 5], [6]]
 
 
+def test_a_turn_conflicts_through_each_place_that_it_touches():
+    other, both = task(2), task(3, does="read")
+    other.footprint.writes.add("other")
+    both.footprint.reads.add("other")
+    assert numbers(execution(task(1, does="write"), other, both).conflicts[3]) == [1, 2]
+
+
 def test_a_turn_that_also_writes_does_not_commute():
     both = task(2, does="add")
     both.footprint.writes.add("place")

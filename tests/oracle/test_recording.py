@@ -75,8 +75,9 @@ def test_a_module_is_recorded_as_one():
     assert first("import 'fs'; await 0; log(typeof require)", "node").log == ["undefined"]
 
 
-def test_a_perfect_clock_has_no_slack():
-    assert first("", slack=0).most_slack == 0
+def test_a_fixed_slack_is_kept_and_that_of_a_real_clock_is_doubled():
+    """A real clock's starts at 10 ms, and the script adds a little."""
+    assert [int(first("", slack=slack).most_slack) for slack in (0, 3, None)] == [0, 3, 20]
 
 
 @pytest.mark.parametrize(
