@@ -2,7 +2,7 @@
 
 Work takes under a millisecond, but may straddle one. So the clock is never more than 1 ms, plus
 the slack, past its anchor: the start, the deadline of the last timer to fire, or the end of the
-last wait for a read.
+last wait for a read. A busy-wait moves the anchor on, and no timer then takes it back.
 """
 
 from __future__ import annotations
@@ -34,7 +34,7 @@ class NodeClock:
         self._anchor = ORIGIN
         self._seen: list[tuple[Moment, int]] = []
         """When the script looked at the time, and what it saw."""
-        self._has_crept = False
+        self._has_crept = self._has_been_busy = False
 
     def read(self) -> Moment:
         """libuv's `uv_update_time`."""
@@ -46,11 +46,12 @@ class NodeClock:
         """A timer is to fire: read the clock, at most the slack after its deadline if it can be."""
         self._end_busy_wait()
         floors, self.run.drift = [self.latest, *after], 0
-        limit = self._limit(deadline)
+        anchor = self._later_of(deadline, self._anchor) if self._has_been_busy else deadline
+        limit = self._limit(anchor)
         on_time = limit is None or self.timeline.allows(
             [no_later(each, limit) for each in (*floors, room_for)]
         )
-        self._anchor = deadline if on_time else self.latest
+        self._anchor = anchor if on_time else self.latest
         self.latest = self.timeline.new([*floors, deadline], self._limit(self._anchor))
         self._show(self.latest)
         return self.latest
@@ -70,7 +71,7 @@ class NodeClock:
         if self._readings > FREE_READINGS:
             if not self._readings % _READINGS_PER_MILLISECOND:
                 self._creep()
-                self._has_crept = True
+                self._has_crept = self._has_been_busy = True
         elif not self._seen or self._seen[-1] != (self.latest, self.shown):
             self._seen.append((self._advance(), self.shown))
         return self.shown
@@ -100,6 +101,15 @@ class NodeClock:
 
     def elapsed(self, moment: Moment) -> int:
         return self.timeline.value(moment) - self.timeline.value(ORIGIN)
+
+    def _later_of(self, one: Moment, other: Moment) -> Moment:
+        """Which it is may be open, and must stay so."""
+        for first, last in ((other, one), (one, other)):
+            if not self.timeline.allows([earlier(last, first)]):
+                return last
+        later = self.timeline.new([one, other], None)
+        self.timeline.require([no_later(later, one)], [no_later(later, other)])
+        return later
 
     def _advance(self) -> Moment:
         self._end_busy_wait()

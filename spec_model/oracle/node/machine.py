@@ -42,7 +42,7 @@ class _Option:
 class OracleMachine:
     plans = True
     """If false, every question is a choice of its own. That is slow, and gives the same orders,
-    except that the two may differ by a millisecond in how late an overdue timer can be."""
+    save that it may lack one that needs the last millisecond of the slack."""
 
     def __init__(self, run: Run, env: Environment) -> None:
         self.run, self.env = run, env
