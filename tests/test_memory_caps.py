@@ -67,7 +67,8 @@ def finish(process):
 
 
 def loopspec(megabytes, *arguments, flag="-v"):
-    return finish(start(megabytes, "-m", "conformance", *arguments, flag=flag))
+    status, out, err = finish(start(megabytes, "-m", "conformance", *arguments, flag=flag))
+    return status, out, err.removeprefix("Fuzzing example with seed 1\n")
 
 
 def ran_out(megabytes, flag="-v"):
@@ -170,6 +171,6 @@ def test_a_signal_ends_a_command_that_is_deaf_to_it(how, status):
 
 def test_sigterm_is_passed_on():
     process = start(300, "-m", "conformance", "fuzz", "example", "--programs", "1000000")
-    assert process.stdout.readline().startswith("Fuzzing")
+    assert process.stderr.readline().startswith("Fuzzing")
     process.terminate()
     assert finish(process)[0] == 130

@@ -10,7 +10,7 @@ from spec_model import Limits, Program, check, orders
 from spec_model.moment import ORIGIN
 from spec_model.oracle.node.clock import ListQueue, NodeClock, goes_first
 from spec_model.oracle.node.machine import OracleMachine
-from spec_model.oracle.run import FREE_READINGS
+from spec_model.oracle.run import FREE_READINGS, Run
 from spec_model.oracle.timeline import Timeline, no_later
 
 
@@ -132,12 +132,17 @@ PROGRAMS = [
     "process.on('uncaughtException', log); t(1, 'a', () => tick(() => { throw 'e'; })); t(2, 'b')",
     "process.on('uncaughtException', log); quick('q');"
     "t(1, 'a', () => { tick(() => log('tick')); throw 'e'; })",
+    "clearTimeout(t(2, 'a').unref()); t(3, 'b', () => i('i')); quick('q')",
+    "clearTimeout(t(9, 'a').unref()); t(1, 'b', () => { i('i'); t(1, 'c'); })",
+    "t(3, 'a', () => { t(1, 'b', () => { t(1, 'c'); tick(Object); }); t(2, 'd'); })",
+    "t(1, 'a', () => { i('b'); i('c', () => i('d')); }); t(1, 'e', () => i('f'))",
+    "t(2, 'a', () => { t(1, 'b'); i('c', () => t(1, 'd')); }); t(2, 'e', () => quick('f'))",
     "process.once('beforeExit', () => { t(1, 'a'); i('i'); })",
     "let n = 0; const v = setInterval(() => { log('v'); n++ && clearInterval(v); }, 1); t(2, 'a')",
 ]
 
 
-@pytest.mark.parametrize("slack", [0, math.inf])
+@pytest.mark.parametrize("slack", [0, 1, math.inf])
 @pytest.mark.parametrize("script", PROGRAMS)
 def test_plans_give_the_orders_of_asking_every_question(script, slack, monkeypatch):
     program = Program(PRELUDE + script, host="node")
@@ -175,6 +180,10 @@ def test_the_usual_order_is_that_of_a_quiet_machine(script, module, log):
         "for (const ms of [1, 1, 5, 9]) t(ms, ms, () => tick(Object))",
         "quick('a', () => quick('b', () => t(1, 'c')))",
         "t(1, 'a'); quick('b')",
+        "t(3, 'a', () => tick(Object)); t(1, 'b', () => tick(Object))",
+        "t(3, 'a', () => { t(1, 'b', () => { t(1, 'c'); tick(Object); }); t(2, 'd'); })",
+        "quick('a'); quick('b', () => t(2, 'c', () => i('d')))",
+        "t(1, 'a', () => { i('b'); i('c', () => i('d')); }); t(1, 'e', () => i('f'))",
         "t(5, 'a', () => { t(1, 'b'); quick('c'); })",
     ],
 )
@@ -220,3 +229,35 @@ def test_the_schedule_names_each_choice():
     assert "not due yet: timeout of 1 ms" in found.schedule
     found = check(PRELUDE + script, [*"bcia"], 0, host="node")
     assert found.schedule == [*["timeout of 1 ms"] * 2, "on to the next phase", "timeout of 5 ms"]
+
+
+@pytest.mark.parametrize("script", PROGRAMS)
+def test_each_option_has_a_label_and_a_name_of_its_own(script, monkeypatch):
+    choose = Run.choose
+
+    def checked(run, usual, options):
+        names = [each.name for each in options()]
+        assert len(set(names) - {None, hash(None)}) == len(names)
+        assert all(each.label[0].islower() for each in options())
+        return choose(run, usual, options)
+
+    monkeypatch.setattr(Run, "choose", checked)
+    assert orders(PRELUDE + script, 1, host="node").complete
+
+
+def test_each_event_of_the_process_has_one_name_whatever_ran_last(monkeypatch):
+    names = {}
+
+    def note(run, callback):
+        names.setdefault(callback.label, set()).add(callback.name)
+
+    monkeypatch.setattr(Run, "task_is_scheduled", note)
+    script = "process.on('beforeExit', Object).on('exit', Object); quick('a'); quick('b')"
+    assert len(orders(PRELUDE + script, host="node").orders) == 2
+    [[before], [at]] = [each for label, each in names.items() if "exit" in label.lower()]
+    assert before != at
+
+
+def test_turns_that_wait_are_no_polling():
+    script = "let n = 2000; (function f() { n-- ? setTimeout(setImmediate, 5, f) : log('a'); })()"
+    assert check(PRELUDE + script, ["b"], host="node").verdict == "fail"

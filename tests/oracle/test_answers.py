@@ -456,3 +456,22 @@ def test_calls_that_nest_too_deeply_in_the_model_are_no_crash(monkeypatch):
 
     monkeypatch.setattr(questions, "judge", judge)
     assert check("", []).reason == "The model's own calls nest too deeply."
+
+
+def test_a_program_may_print_the_first_line_of_the_hosts_report():
+    said = "Uncaught Error: x"
+    script = "setTimeout(() => { throw Error('x'); });"
+    script += f"setTimeout(() => {{ console.log('{said}'); console.log('b'); }})"
+    assert check(script, [said, "    at f (a.js:1:1)", said, "b"]).verdict == "pass"
+
+
+def test_one_listener_that_hears_two_exceptions_is_not_one_piece_of_code():
+    script = "process.on('uncaughtException', (e) => console.log(e));"
+    script += "for (const e of 'ab') queueMicrotask(() => { throw e; })"
+    assert check(script, ["b", "a"], host="node").rule.name == "node-exceptions"
+
+
+def test_a_program_that_needs_a_real_response_is_listed_as_far_as_it_is_known():
+    script = "fetch('/').then((r) => r.json()).then((d) => d.a.b && console.log('y'))"
+    found = orders(script)
+    assert found.orders == [["y"]] and "what the network answers" in found.reason

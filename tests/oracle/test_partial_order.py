@@ -13,6 +13,7 @@ from spec_model.errors import Untrackable
 from spec_model.oracle.ordering import Footprint, Scheduled
 from spec_model.oracle.reduction.execution import Execution, each_in
 from spec_model.oracle.reduction.recording import Strictness, TooLenient, Turn
+from spec_model.oracle.reduction.search import _Search
 from spec_model.oracle.reduction.steering import NoRoute, route_for
 from spec_model.oracle.reduction.variations import Variation, variations
 
@@ -333,3 +334,52 @@ def test_a_turn_comes_no_sooner_than_what_it_conflicts_with():
 def test_what_is_before_a_tasks_parent_is_no_further_cause():
     lane = task(1, lane="a"), task(2, 1), task(3, 2, lane="a")
     assert causes(execution(*lane))[-1] == [2]
+
+
+def test_a_task_whose_parent_has_not_ended_is_not_known_to_be_younger():
+    found = execution(task(1))
+    assert not found.is_older(found.tasks[1], task(None, 2).task)
+
+
+def test_a_task_comes_no_sooner_than_one_that_it_waits_for():
+    lane = task(2, 1, delay=9, lane="a"), task(None, 1, lane="a")
+    assert stops([0, 1, 2], 3, task(1), *lane, task(None, delay=5), slack=0) is None
+
+
+def test_the_last_turn_too_is_dropped_if_time_puts_it_after_the_task():
+    turns = task(1), task(2, 1, delay=9), task(3, delay=5)
+    assert stops([0, 1, 2], 3, *turns, slack=0) == {0: set(), 1: {0}, 3: {1}}
+
+
+def test_a_task_is_not_moved_past_a_bystander():
+    assert varied(task(1, does="write"), task(2), task(3, does="write")) == [(3, [0, 2])]
+
+
+def test_a_wrong_line_does_not_rule_a_task_out_where_it_may_print_another():
+    found = doing(["write", "write"])
+    found.turns[0].match = SimpleNamespace(allows=lambda line: False)
+    found.turns[2].first_line, found.run.ruled_out = "a", set()
+    assert [numbers(each.kept) for each in variations(found)] == [[0]]
+
+
+def test_a_copy_of_a_loops_next_turn_hides_no_timer_that_needs_its_time():
+    loop = task(1, delay=5), task(2, 1, repeats=True, delay=5), task(None, 2, delay=5)
+    found = execution(*loop, task(None, delay=99), task(None, delay=99), slack=0)
+    found.tasks[4].name = 3
+    assert found.tasks[3] in [each.task for each in variations(found)]
+
+
+def test_a_variation_is_covered_only_if_one_run_has_all_its_turns():
+    def two_races(*turns, lane=None):
+        racers = [task(turn) for turn in turns]
+        for racer, place in zip(racers, "ppqq", strict=True):
+            racer.footprint.writes.add(place)
+        racers[1].task.lane = racers[3].task.lane = lane
+        return execution(*racers, task(5))
+
+    search = _Search(None, math.inf, {}, Strictness())
+    search._remember(two_races(1, 2, 3, 4))
+    search._remember(two_races(2, 1, 4, 3))
+    asked = two_races(1, 2, 3, 4), two_races(1, 2, 4, 3), two_races(1, 2, 4, 3, lane="a")
+    found = [search._is_covered(Variation(each, 0b11111, each.tasks[5])) for each in asked]
+    assert found == [True, False, False]

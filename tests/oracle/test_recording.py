@@ -148,6 +148,7 @@ LATER = "setTimeout(() => { %s }, 5); setTimeout(log, 9);"
             False,
         ),
         ("$loop.queueTask('timer', log); setTimeout(log)", "timer", True),
+        ("$loop.queueTask('timer', log); clearTimeout(setTimeout(log))", "timer", True),
         (POST % "" * 2, "posted task", True),
         (POST % "" + POST % "priority: 'user-blocking'", "posted task", False),
         (POST % "" + POST % "delay: 1", "posted task", False),
@@ -200,4 +201,33 @@ def test_a_loop_may_wait_on_promises():
 
 def test_a_loop_that_is_all_that_is_left_is_noticed_at_once():
     run = first("setTimeout(log, 0, 'a'); (function f() { setTimeout(f, 5); })()", log=["x"])
+    assert repeats(run) == [len(run.turns) - 1]
+
+
+def test_only_a_frame_may_ask_for_a_frame_and_still_repeat():
+    script = "(function f(n) { requestAnimationFrame(Object); n && setTimeout(f, 1, n - 1); })(3)"
+    assert all(turn.footprint.changes_something for turn in first(script).turns[1:4])
+
+
+def test_a_loop_may_hold_text_of_several_lines():
+    script = "const g = (s) => over || requestAnimationFrame(() => g(s)); g('a\\nb\\nc');"
+    assert repeats(first(script + "setTimeout(end, 90)")) == [2]
+
+
+def test_what_the_first_task_made_is_not_the_scripts():
+    script = (
+        "setTimeout(() => (id = {})); setTimeout(() => { id.n = 1; requestAnimationFrame(end); })"
+    )
+    assert first(script).turns[2].signature == ""
+
+
+def test_a_loop_is_not_all_that_is_left_while_a_task_from_before_it_waits():
+    script = "setTimeout(log, 0, 'a'); setTimeout(() => { setTimeout(() => log('b', end()), 50);"
+    script += "setTimeout(function f() { over || setTimeout(f, 5); }, 5); })"
+    assert first(script, slack=0).log == ["a", "b true"]
+
+
+def test_a_loop_is_all_that_is_left_though_it_began_after_another_task():
+    script = "setTimeout(log, 0, 'a'); setTimeout(() => (function f() { setTimeout(f, 5); })())"
+    run = first(script, log=["x"])
     assert repeats(run) == [len(run.turns) - 1]

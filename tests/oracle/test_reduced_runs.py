@@ -297,3 +297,15 @@ def test_it_would_rather_give_up_than_go_by_an_order_that_a_departure_breaks(dep
     (host, *_), overrides = CATALOGUE[departure].hosts, CATALOGUE[departure].overrides
     outcome = compare(program(script, host), 0, overrides)
     assert outcome in ("agrees", "left to the plain search: which schedules are possible")
+
+
+def test_with_many_quiet_tasks_it_may_use_the_plain_searchs_share_of_the_work():
+    def work_to_reject(limits):
+        script = each(*[""] * 16, "v = 1", "v = 2", "v = 3")
+        search = new_search(program(script), None, limits)
+        search.wants_tracking, search.given = True, GivenLog(["x"], typed=False, captured=True)
+        ask(search, lambda: list(search.reduced_runs(ANY)))
+        return search.work
+
+    needed = work_to_reject(Limits())
+    assert work_to_reject(Limits(work=2 * needed)) == needed

@@ -1,5 +1,6 @@
 """What a task touches of the transcription's objects, tried on a module of made-up classes."""
 
+import weakref
 from dataclasses import dataclass
 from types import ModuleType, SimpleNamespace
 
@@ -143,3 +144,11 @@ def test_each_timer_id_is_a_place(model):
         {("timer", 1), ("timer", 7)},
         {("timer", 2), ("timer", 3)},
     )
+
+
+def test_what_is_born_is_kept_alive_so_that_its_id_stays_its_own(model):
+    watcher, thing = watching.Watcher(), model.Thing()
+    watcher.add(thing)
+    reference = weakref.ref(thing)
+    del thing
+    assert reference() is not None

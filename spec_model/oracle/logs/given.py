@@ -159,7 +159,7 @@ class LogMatch:
         given = self.given
         if type(line) is str and len(self.readings) == 1 and not given.may_have_reports:
             (((index, streams), doubt),) = self.readings.items()
-            if index < len(given.keys) and given.keys[index] == line != "":  # As most lines do.
+            if index < len(given.keys) and given.keys[index] == line:  # As most lines do.
                 self.readings = {(index + 1, streams): doubt}
                 return None
         stream = "out" if isinstance(line, str) else line.stream
