@@ -2,10 +2,8 @@
 
 import gc
 import io
-import math
 import signal
 import sys
-import time
 from importlib import import_module
 from typing import Any
 
@@ -14,6 +12,7 @@ import click
 from conformance.cli.options import Exit
 from conformance.cli.text import printable
 from conformance.files.inputs import BadInput
+from conformance.suite.interrupts import interrupt_on
 from conformance.targets.base import TargetError
 from reports.text import json_line
 from spec_model.ecma262.engine import address_space
@@ -31,9 +30,6 @@ COMMANDS = (
     "book",
 )
 """Modules of this package that export `command`. Only the one in use is imported."""
-
-_ECHO = 0.5
-"""Seconds within which a second signal counts as the same one."""
 
 
 class Commands(click.Group):
@@ -67,24 +63,9 @@ def loopspec() -> None:
     """In what order may this JavaScript run, and does this implementation get it right?"""
 
 
-def _interrupt_on_signals() -> None:
-    """Being told to end is handled as Ctrl-C is: targets are stopped and results are saved."""
-    last = -math.inf
-
-    def interrupt(number: int, frame: object) -> None:
-        nonlocal last
-        # A signal to the whole group comes twice if a parent also passes it on.
-        if time.monotonic() > last + _ECHO:
-            last = time.monotonic()
-            raise KeyboardInterrupt
-
-    for name in ("SIGINT", "SIGTERM", "SIGHUP"):
-        if hasattr(signal, name) and signal.getsignal(getattr(signal, name)) != signal.SIG_IGN:
-            signal.signal(getattr(signal, name), interrupt)
-
-
 def _run() -> None:
-    _interrupt_on_signals()
+    endings = (each for each in signal.Signals if each.name in ("SIGINT", "SIGTERM", "SIGHUP"))
+    interrupt_on(each for each in endings if signal.getsignal(each) != signal.SIG_IGN)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     try:

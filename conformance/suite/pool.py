@@ -10,6 +10,7 @@ from multiprocessing.process import BaseProcess
 from typing import Any, TypeVar
 
 from conformance.files.inputs import BadInput
+from conformance.suite.interrupts import interrupt_on
 from conformance.targets.base import TargetError
 from conformance.targets.kept import kill_descendants
 
@@ -84,7 +85,7 @@ def _receive(connection: Any, running: dict[Any, BaseProcess]) -> Iterator[Any]:
 
 def _serve(work: Work[Any], connection: Connection) -> None:
     signal.signal(signal.SIGINT, lambda number, frame: None)  # The parent passes it on, once.
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    interrupt_on([signal.SIGTERM])
     with suppress(KeyboardInterrupt, ConnectionError):
         try:
             with closing(work()) as items:

@@ -206,3 +206,25 @@ def test_results_and_findings_survive_an_interrupt():
     assert process.returncode == 130
     assert saved_run()["interrupted"]
     assert scenario.load_all("loopspec-out/found")
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="sends SIGTERM")
+def test_an_interrupt_that_lands_in_a_finalizer_is_not_lost():
+    script = """
+import signal, time
+from conformance.suite.interrupts import interrupt_on
+
+class Dropped:
+    def __del__(self):
+        signal.raise_signal(signal.SIGTERM)
+
+interrupt_on([signal.SIGTERM])
+try:
+    Dropped()
+    for _ in range(2000):
+        time.sleep(0.01)
+except KeyboardInterrupt:
+    print("heard")
+"""
+    ended = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
+    assert (ended.stdout, ended.stderr) == ("heard\n", "")
