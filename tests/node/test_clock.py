@@ -136,7 +136,10 @@ PROGRAMS = [
     "clearTimeout(t(9, 'a').unref()); t(1, 'b', () => { i('i'); t(1, 'c'); })",
     "t(3, 'a', () => { t(1, 'b', () => { t(1, 'c'); tick(Object); }); t(2, 'd'); })",
     "t(1, 'a', () => { i('b'); i('c', () => i('d')); }); t(1, 'e', () => i('f'))",
-    "t(2, 'a', () => { t(1, 'b'); i('c', () => t(1, 'd')); }); t(2, 'e', () => quick('f'))",
+    "t(2, 'a', () => { t(1, 'b'); i('c', () => { tick(Object); t(1, 'd'); }); });"
+    "t(2, 'e', () => quick('f'))",
+    "process.on('uncaughtException', log); r('r'); i('i', () => i('j'));"
+    "quick('q', () => { tick(() => { throw 'e'; }); tick(() => log('tick')); })",
     "process.once('beforeExit', () => { t(1, 'a'); i('i'); })",
     "let n = 0; const v = setInterval(() => { log('v'); n++ && clearInterval(v); }, 1); t(2, 'a')",
 ]
@@ -261,3 +264,22 @@ def test_each_event_of_the_process_has_one_name_whatever_ran_last(monkeypatch):
 def test_turns_that_wait_are_no_polling():
     script = "let n = 2000; (function f() { n-- ? setTimeout(setImmediate, 5, f) : log('a'); })()"
     assert check(PRELUDE + script, ["b"], host="node").verdict == "fail"
+
+
+def test_after_a_busy_wait_the_clock_goes_by_the_later_of_its_end_and_a_deadline():
+    for deadline, expected in ((2, (4, 6)), (8, (8, 9))):
+        clock = new_clock()
+        start = clock.timeline.new([ORIGIN], ORIGIN.plus(9))
+        for _ in range(FREE_READINGS + 20):
+            clock.show()
+        clock.reach(start)
+        at = ORIGIN.plus(deadline)
+        clock.timeline.require([no_later(start, at), no_later(at, start)])
+        assert span(clock) == expected
+
+
+def test_a_timers_phase_needs_a_later_reading_than_the_last_one_had():
+    """Each of the nine orders takes one schedule."""
+    script = "t(2, 'a', () => { t(1, 'b'); i('c', () => { tick(Object); t(1, 'd'); }); });"
+    found = orders(PRELUDE + script + "t(2, 'e', () => quick('f'))", 1, host="node")
+    assert found.cost.schedules == len(found.orders) == 9

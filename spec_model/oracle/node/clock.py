@@ -107,7 +107,7 @@ class NodeClock:
         for first, last in ((other, one), (one, other)):
             if not self.timeline.allows([earlier(last, first)]):
                 return last
-        later = self.timeline.new([one, other], None)
+        later = self.timeline.new([one, other])
         self.timeline.require([no_later(later, one)], [no_later(later, other)])
         return later
 
