@@ -73,7 +73,7 @@ class Driver:
         self._fault: BaseException | None = None
         self._calling = ""
         self._task: Task | None = None
-        self._tasks = 0
+        self.tasks_run = 0
         self._microtasks_waiting = 0
         self._microtask_depth = 0
         self._skipped_checkpoint = False
@@ -154,7 +154,7 @@ class Driver:
         if wait in self._timers and "cancel_timer" in self.abilities.methods:
             handle, task = self._timers.pop(wait)
             # Any other timer's task may be in a queue already, and then step 9.2 stops it.
-            if task == self._tasks and wait.milliseconds and self.abilities.clock == "virtual":
+            if task == self.tasks_run and wait.milliseconds and self.abilities.clock == "virtual":
                 self._must_not_fire.add(wait)
             self._call("cancel_timer", handle)
 
@@ -209,7 +209,7 @@ class Driver:
 
         delay = self._unclamped if self.abilities.clamps else wait.milliseconds
         handle = self._call("set_timer", delay, self._callback(partial(self._as_a_task, fire)))
-        self._timers[wait] = (handle, self._tasks)
+        self._timers[wait] = (handle, self.tasks_run)
 
     def _request_frame(self, handle: int) -> None:
         self._uses_source("rendering", False)
@@ -280,8 +280,8 @@ class Driver:
     def _as_a_task(self, work: Callable[[], None]) -> None:
         if self._task or self._microtask_depth:
             raise Breach("The loop ran a task inside checkpoint().", "run-to-completion")
-        self._tasks += 1
-        if self._tasks > self.session.budget.limits.tasks:
+        self.tasks_run += 1
+        if self.tasks_run > self.session.budget.limits.tasks:
             raise self.session.budget.exceeded("tasks", "Too many tasks")
         self.session.budget.check_time()
         work()

@@ -22,6 +22,7 @@ from spec_model.session import Session
 _HARNESS = Path(__file__).parent
 _MOST_ORDERS, _MOST_WORK = 300, 300_000
 """Beyond either, a program is taken to need checkpoint(), and the rest are not compared."""
+_SPARE_TASKS = 10_000
 _NEEDS_CHECKPOINT = (
     "The program needs microtasks in the middle of a task, and the loop has no checkpoint()."
 )
@@ -45,6 +46,7 @@ class Harness:
     def __init__(self, make_loop: Callable[[], object], abilities: Abilities) -> None:
         self.make_loop = make_loop
         self.abilities = abilities
+        self._tasks_run = 0
 
     def run(self, job: Job) -> Outcome:
         """Run the program with calls of checkpoint(), and without them if it is the same program.
@@ -54,12 +56,14 @@ class Harness:
         if lacking := sorted(job.features - self.abilities.features):
             reason = f"The target declares {', '.join(lacking)}, which this loop cannot give."
             return Outcome([], "fail", reason)
-        helped = None
+        helped, limits = None, job.limits
         if "checkpoint" in self.abilities.methods:
             helped, mattered = self.once(job, checkpoints=True)
             if helped.status != "ok" or not mattered:
                 return helped
-        alone, mattered = self.once(job, checkpoints=False)
+            # The same loop has just ended, so far more tasks than that mean that it never will.
+            limits = replace(limits, tasks=min(limits.tasks, _SPARE_TASKS + 100 * self._tasks_run))
+        alone, mattered = self.once(replace(job, limits=limits), checkpoints=False)
         if helped and alone == helped:
             return helped
         if mattered and not self._is_a_fair_test(job, alone, has_other_run=helped is not None):
@@ -119,6 +123,7 @@ class Harness:
                 driver.run()
             finally:
                 mattered = driver.was_helped if checkpoints else driver.needed_a_checkpoint
+                self._tasks_run = driver.tasks_run
                 session.close()
                 busy.clear()
 
