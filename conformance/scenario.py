@@ -1,5 +1,6 @@
 """Scenarios: one program in one TOML file, with the orders that its author expects."""
 
+import posixpath
 import re
 from dataclasses import asdict
 from pathlib import Path
@@ -50,13 +51,29 @@ class ScenarioFile(Table):
     clicks: list[str] = Field(
         default=[], description="Selectors that a user clicks, in this order."
     )
-    script: str = Field(description="The JavaScript.")
+    script: str = Field(default="", description="The JavaScript.")
+    page: str = Field(default="", description="A whole page, in place of `script` and `html`.")
     permitted: list[list[str]] = Field(default=[], description="Every order without timer padding.")
     late: list[list[str]] = Field(default=[], description="Orders that only padding permits.")
     forbidden: list[list[str]] = Field(default=[], description="Orders that fail at any slack.")
     responses: dict[str, Answer] = Field(
         default={}, description="The network's answers, by URL path."
     )
+    files: dict[str, str] = Field(
+        default={}, description="The scripts and other texts that it can load, by name."
+    )
+
+    @field_validator("files", mode="before")
+    @classmethod
+    def _keys_are_names(cls, files: object) -> object:
+        if not isinstance(files, dict):
+            return files
+        for key, text in files.items():
+            if key in cls.model_fields:
+                raise ValueError(f"{key!r} is inside this table; move it above [files]")
+            if isinstance(text, dict) and text:
+                raise ValueError(f'put a name with a dot in quotes, as "{key}.{next(iter(text))}"')
+        return {posixpath.normpath(f"/{key}").lstrip("/"): text for key, text in files.items()}
 
     @field_validator("responses", mode="before")
     @classmethod
@@ -74,7 +91,17 @@ class ScenarioFile(Table):
             raise ValueError('module = true needs host = "node"')
         if self.host == "node" and (self.html or self.clicks or self.responses):
             raise ValueError('host = "node" has no page, so no html, clicks or responses')
+        if self.host == "node" and (self.page or self.files):
+            raise ValueError('host = "node" runs one script, so it takes no page and no files')
+        if self.page and (self.script or self.html):
+            raise ValueError("a page holds its own scripts and markup, so drop script and html")
+        if not self.page and "script" not in self.model_fields_set:
+            raise ValueError("the key 'script' or 'page' is missing")
         return self
+
+    @property
+    def source(self) -> str:
+        return self.page or self.script
 
 
 class Scenario(ScenarioFile):
@@ -88,7 +115,9 @@ class Scenario(ScenarioFile):
     def of(cls, program: Program, **keys: Any) -> Self:
         """A scenario around a program. `keys` are the others, such as `name` and `title`."""
         return cls(
-            script=program.script,
+            script="" if program.page else program.script,
+            page=program.script if program.page else "",
+            files=dict(program.files),
             html=program.html,
             clicks=list(program.clicks),
             responses={path: ResponseTable(**asdict(r)) for path, r in program.responses.items()},
@@ -101,7 +130,15 @@ class Scenario(ScenarioFile):
     def program(self) -> Program:
         responses = {path: Response(**dict(table)) for path, table in self.responses.items()}
         return Program(
-            self.script, self.html, tuple(self.clicks), responses, self.host, self.module, "fixed"
+            self.source,
+            self.html,
+            tuple(self.clicks),
+            responses,
+            self.host,
+            self.module,
+            "fixed",
+            page=bool(self.page),
+            files=self.files,
         )
 
     @property
@@ -175,19 +212,27 @@ def load_all(path: Path | str | None = None) -> list[Scenario]:
 def dumps(scenario: ScenarioFile) -> str:
     """The text of a scenario's file: the script as it would be typed, and an order to a line."""
     keys = scenario.model_dump(include=set(ScenarioFile.model_fields), exclude_defaults=True)
+    if not scenario.source:
+        keys = {"script": ""} | keys
     return "".join(_entry(key, value) for key, value in keys.items())
 
 
 def _entry(key: str, value: Any) -> str:
+    if key == "files":
+        return "\n[files]\n" + "".join(_text(_inline(name), text) for name, text in value.items())
     if isinstance(value, dict):
         return "\n" + tomli_w.dumps({key: value})
     if isinstance(value, list):
         if len(value) > 1 and isinstance(value[0], list):
             return f"{key} = [\n" + "".join(f"  {_inline(row)},\n" for row in value) + "]\n"
         return f"{key} = {_inline(value)}\n"
-    if key in ("script", "html") and not re.search(r"'''|[\x00-\x08\x0b-\x1f\x7f]", value):
-        return f"{key} = '''\n{value}'''\n"
-    return tomli_w.dumps({key: value})
+    return _text(key, value) if key in ("script", "html", "page") else tomli_w.dumps({key: value})
+
+
+def _text(key: str, text: str) -> str:
+    if re.search(r"'''|[\x00-\x08\x0b-\x1f\x7f]", text):
+        return f"{key} = {_inline(text)}\n"
+    return f"{key} = '''\n{text}'''\n"
 
 
 def _inline(value: Any) -> str:

@@ -69,6 +69,8 @@ class Result(BaseModel):
     reason: str = ""
     title: str = ""
     script: str = ""
+    page: bool = Field(default=False, description="`script` is the markup of a whole page.")
+    files: dict[str, str] = Field(default={}, description="What the program can load, by name.")
     html: str = ""
     clicks: list[str] = []
     spec: list[str] = []

@@ -14,6 +14,7 @@ from spec_model.answers import (
     Verdict,
 )
 from spec_model.errors import BadProgram, Undecided, Unsupported
+from spec_model.folder import Folder
 from spec_model.limits import Limits
 from spec_model.program import Program, Response
 
@@ -25,6 +26,7 @@ if TYPE_CHECKING:
 __all__ = [
     "RULES",
     "BadProgram",
+    "Folder",
     "Guarantees",
     "Judgement",
     "Limits",

@@ -37,6 +37,8 @@ class Uncaught:
     line: int | None
     hint: str = ""
     """A sentence about the likely cause."""
+    file: str = ""
+    """Where `line` is, if not in the program's own script or page."""
 
 
 class Cost(NamedTuple):

@@ -33,6 +33,11 @@ FEATURES: dict[str, str] = {
     "dom": "document, elements and text",
     "mutation-observers": "MutationObserver",
     "clicks": "a user's real click",
+    "pages": "a whole page, with its markup and script elements",
+    "script-elements": "a script element that a script inserts, and files to load",
+    "modules": "module scripts and import(), and files to load",
+    "workers": "dedicated workers, and files to load",
+    "port-transfer": "a MessagePort in a message's transfer list",
     "window-messages": "window.postMessage and MessageEvent",
     "message-channel": "MessageChannel",
     "broadcast-channel": "BroadcastChannel",
@@ -54,6 +59,9 @@ FEATURES: dict[str, str] = {
 
 TIMERS: frozenset[str] = frozenset({"setTimeout", "clearTimeout", "setInterval"})
 """The parts of `timers`, for a target that has only some."""
+
+WITH_FILES: frozenset[str] = frozenset({"pages", "script-elements", "modules", "workers"})
+"""What takes more than one script's text."""
 
 CORE: frozenset[str] = frozenset({"timers", "queueMicrotask", "promises", "async"})
 """What a target is taken to have when it does not say."""

@@ -19,9 +19,13 @@ class Response:
 
 @dataclass(frozen=True)
 class Program:
-    """One script. Under the HTML host it is an inline classic script at the end of the body."""
+    """One script, or a whole page.
+
+    Under the HTML host, a script is an inline classic script at the end of the body.
+    """
 
     script: str
+    """The JavaScript. With `page`, the page's markup."""
     html: str = ""
     """The markup of the body, before the script."""
     clicks: tuple[str, ...] = ()
@@ -35,3 +39,8 @@ class Program:
     """Whether a request that `responses` lacks may get any answer, or gets an empty 200."""
     browser: BrowserName | None = None
     """Give the window only the globals that this browser has."""
+    page: bool = False
+    files: Mapping[str, str] = field(default_factory=dict, hash=False)
+    """The texts that it can load, by names such as `lib/a.js`. A `Folder` reads them from disk."""
+    path: str = ""
+    """The page's own name among the files, from which relative URLs start."""

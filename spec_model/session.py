@@ -15,6 +15,7 @@ from spec_model.limits import Budget
 from spec_model.overrides import Override
 from spec_model.printed import Printed, split_lines
 from spec_model.program import Program
+from spec_model.sources import Sources
 
 HostFunctions = Mapping[str, Callable[..., object]]
 
@@ -49,6 +50,7 @@ class Session:
         self.program = program
         self.budget = budget
         self.overrides = overrides
+        self.sources = Sources(program)
         self.log: list[str] = []
         self.features: set[str] = set()
         self.steering: Steering | None = None
@@ -60,7 +62,7 @@ class Session:
         self._thrown: list[JSObject] = []
         self._rejected: dict[int, JSObject] = {}
 
-    def compile(self, source: str, goal: Goal = "script") -> Script:
+    def compile(self, source: str, goal: Goal = "script", first_line: int = 1) -> Script:
         return lower(
             source,
             self.budget,
@@ -68,6 +70,7 @@ class Session:
             native=self.native,
             mode=self.mode,
             footprints=self.has_footprints,
+            first_line=first_line,
         )
 
     def open_realm(self, functions: HostFunctions, globals: Mapping[str, Path]) -> Realm:

@@ -7,15 +7,17 @@ from dataclasses import dataclass, replace
 from functools import wraps
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
-from urllib.parse import urljoin, urlsplit
+from urllib.parse import quote, urljoin, urlsplit
 
 import click
 
 from conformance.cli import options
+from conformance.cli.text import printable
 from conformance.files.inputs import STDIN, BadInput, bad_file, read_text
 from reports.text import clip, count
 from spec_model.answers import Uncaught
 from spec_model.errors import BadProgram
+from spec_model.folder import Folder
 from spec_model.overrides import Override
 from spec_model.program import BrowserName, HostName, Program, Response
 
@@ -62,15 +64,24 @@ class Subject:
 
     def uncaught(self, errors: Sequence[Uncaught]) -> list[str]:
         """A sentence or two about each error, and about the rest if there are many."""
-        script = " of the script" if self.scenario else ""
+        own = "page" if self.program.page else "script"
         sentences = []
         for error in errors[:_ERRORS_SHOWN]:
-            place = f" on line {error.line}{script}" if error.line else ""
+            file = error.file or (f"the {own}" if self.scenario else "")
+            place = f" on line {error.line}{file and f' of {file}'}" if error.line else ""
             what = clip(": ".join(filter(None, [error.name, error.message])), 300)
             hint = f"{'' if what.endswith('.') else '.'} {error.hint}" if error.hint else ""
             sentences.append(f"Uncaught{place}: {what}{hint}")
         more = len(errors) - _ERRORS_SHOWN
         return sentences + ([f"And {count(more, 'more uncaught error')}."] if more > 0 else [])
+
+    def missing_files(self) -> str:
+        """A sentence about those that the program has asked for in vain, if any."""
+        files = self.program.files
+        if not (isinstance(files, Folder) and files.missing):
+            return ""
+        names = clip(", ".join(f"/{name}" for name in files.missing), 300)
+        return f"Not found in {files.root}: {names}. If / stands for another folder, give --root."
 
     @contextmanager
     def blamed(self) -> Iterator[None]:
@@ -90,6 +101,7 @@ def _load(
     clicks: Sequence[str],
     responses: Mapping[str, Path],
     browser: BrowserName | None,
+    root: Path | None,
 ) -> Subject:
     scenario = None
     if path != STDIN and not path.suffix:
@@ -103,7 +115,7 @@ def _load(
         scenario = load(path)
         program = scenario.program
     elif suffix in (".html", ".htm"):
-        raise bad_file(path, "give the script as a .js file, and the markup with --html-body")
+        program = Program(read_text(path), page=True)
     elif suffix in _COMPILED:
         raise bad_file(path, _needs_compiling(path))
     else:
@@ -123,14 +135,34 @@ def _load(
         browser=browser,
     )
     if program.module and program.host != "node":
-        raise bad_file(path, "ES modules run only under --host node; the HTML host runs scripts")
-    if program.host == "node" and (program.html or program.clicks):
+        tag = f'<script type="module" src="{quote(path.name)}"></script>'
+        raise bad_file(path, f"for a browser's order, give a page that loads this module: {tag}")
+    if program.page and body:
+        raise bad_file(path, "a page has its own markup, so it takes no --html-body")
+    if scenario and root:
+        raise bad_file(path, "a scenario has its own [files], so it takes no --root")
+    if program.host == "node" and (program.html or program.clicks or program.page):
         raise bad_file(path, "the Node host has no page, so it takes no markup and no clicks")
-    if program.host == "node" and (responses or browser):
-        option = f"--as {browser}" if browser else "--response"
+    if program.host == "node" and (responses or browser or root):
+        option = f"--as {browser}" if browser else "--root" if root else "--response"
         raise bad_file(path, f"{option} needs a page, and the Node host has none")
+    if program.host == "html" and not scenario:
+        program = _in_its_folder(program, path, root)
     inputs = [path, *filter(None, [body]), *responses.values()]
     return Subject(path, program, scenario, tuple(inputs))
+
+
+def _in_its_folder(program: Program, path: Path, root: Path | None) -> Program:
+    if path == STDIN:
+        return replace(program, files=Folder(root)) if root else program
+    place = path.parent.resolve() / path.name
+    folder = Folder(root or place.parent)
+    if not place.is_relative_to(folder.root):
+        raise bad_file(path, f"this is not inside --root {root}")
+    name = place.relative_to(folder.root).as_posix()
+    if not program.page:  # Its page is taken to be the folder's index.
+        name = name.removesuffix(path.name)
+    return replace(program, files=folder, path=name)
 
 
 def _responses(ctx: click.Context, param: click.Parameter, texts: Sequence[str]) -> dict[str, Path]:
@@ -173,16 +205,28 @@ def subject(command: options.Command) -> options.Command:
         html_body: Path | None,
         clicks: Sequence[str],
         responses: Mapping[str, Path],
+        root: Path | None,
         browser: BrowserName | None = None,
         **rest: Any,
     ) -> Any:
         if [file, html_body, rest.get("log"), *responses.values()].count(STDIN) > 1:
             raise BadInput("only one file can be read from standard input")
-        loaded = _load(file, host, html_body, clicks, responses, browser)
-        with loaded.blamed():
-            return command(subject=loaded, **rest)
+        loaded = _load(file, host, html_body, clicks, responses, browser, root)
+        try:
+            with loaded.blamed():
+                return command(subject=loaded, **rest)
+        finally:
+            if note := loaded.missing_files():
+                click.echo(printable(note), err=True)
 
     decorators: list[Callable[[options.Command], options.Command]] = [
+        click.option(
+            "--root",
+            type=click.Path(exists=True, file_okay=False, path_type=Path),
+            metavar="DIR",
+            help='The folder that "/" stands for, outside which nothing is read. '
+            "By default, the one that FILE is in.",
+        ),
         click.option(
             "--response",
             "responses",

@@ -64,7 +64,7 @@ def _case(scenario: Scenario) -> Case:
         spec=scenario.spec,
         host=scenario.host,
         module=scenario.module,
-        script=scenario.script,
+        script=scenario.source,
         html=scenario.html,
         clicks=scenario.clicks,
         responses={path: _answer(response) for path, response in scenario.responses.items()},

@@ -9,6 +9,9 @@ Goal = Literal["script", "console", "commonjs", "module"]
 Mode = Literal["plain", "tracked", "decisions"]
 """`tracked` follows open values. `decisions` also reports which way each condition goes."""
 
+MODEL_LINES = 100_000
+"""The model's files start at this line, which tells their frames from a script's."""
+
 HIDDEN = "$" + os.urandom(5).hex()
 """Starts every name that the rewrite adds. It is random so that no script can hold it."""
 RUNTIME = HIDDEN + "r"
@@ -29,3 +32,5 @@ class Script:
     modules: tuple[str, ...]
     """The engine's modules that must be loaded before it runs."""
     mode: Mode
+    first_line: int
+    """Says which file it is from: see sources.py."""

@@ -13,6 +13,7 @@ from spec_model.oracle.choices import Host
 from spec_model.oracle.logs.given import GivenLog, Line
 from spec_model.overrides import Override
 from spec_model.program import Program
+from spec_model.sources import Sources
 
 T = TypeVar("T")
 
@@ -34,6 +35,7 @@ class Question:
         self.overrides = overrides
         self.open_host = open_host
         """Makes the host for a run."""
+        self.sources = Sources(program)
         self.given: GivenLog | None = None
         self.first_lines: dict[int, Line | None] = {}
         """What each option printed first when it was last taken. A guide, not a proof."""

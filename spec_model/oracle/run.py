@@ -63,7 +63,7 @@ class Run(Session):
     ) -> None:
         super().__init__(question.program, copy(question.budget), question.overrides)
         self.question = question
-        self.mode = question.mode
+        self.mode, self.sources = question.mode, question.sources
         if question.was_taken_for_a_module:
             self.features.add("module-syntax")
         self.fixed_slack = slack

@@ -53,7 +53,7 @@ def test_a_no_break_space_in_a_string_is_kept():
             "4: unknown key 'titel' (did you mean 'title'?)",
         ),
         ("Script = ''", "1: unknown key 'Script' (did you mean 'script'?)"),
-        ("title = 'x'", " the key 'script' is missing"),
+        ("title = 'x'", " the key 'script' or 'page' is missing"),
         ("script = ''\npermitted = ['a']", "2: permitted[0] must be a list, not 'a'"),
         ("script = ''\npermitted = [[1]]", "2: permitted[0][0] must be a string, not 1"),
         ("\nscript = “a”", "2:10: not valid TOML: Invalid value (this is a curly quote"),

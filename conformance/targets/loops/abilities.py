@@ -4,7 +4,7 @@ import inspect
 from dataclasses import dataclass
 
 from conformance.targets.base import Clock, TargetError
-from spec_model.features import FEATURES
+from spec_model.features import FEATURES, WITH_FILES
 
 REQUIRED = {
     "queue_task": ("source", "callback"),
@@ -21,7 +21,7 @@ OPTIONAL = {
 RUNNABLE = "runnable"
 """The optional parameter of `queue_task`. It is listed among the methods."""
 
-_BEYOND_ANY_LOOP = {"idle-callbacks", "scheduler", "clock-creep", "node"}
+_BEYOND_ANY_LOOP = {"idle-callbacks", "scheduler", "clock-creep", "node", *WITH_FILES}
 _UNLOCKED_BY = {"clock": "now", "runnable": RUNNABLE, "animation-frames": "request_frame"}
 
 _RULES_OF_EVERY_LOOP = {

@@ -3,7 +3,7 @@
 import json
 import sys
 import time
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 
 from conformance.targets.base import Job, Outcome, TargetError
@@ -23,6 +23,7 @@ class PythonLoopTarget(ChildLoopTarget):
         self.folder = folder
 
     def _run_in(self, child: Child, job: Job) -> Outcome:
+        job = replace(job, program=replace(job.program, files={}))  # A loop loads none.
         request = asdict(job) | {"features": sorted(job.features), "clock": self.clock}
         child.send(json.dumps(request))
         # The worker times the loop itself. This is for one that blocks the whole interpreter.

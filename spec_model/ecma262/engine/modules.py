@@ -7,11 +7,9 @@ import re
 from functools import cache, lru_cache
 from pathlib import Path
 
-from spec_model.ecma262.script import FUEL, RUNTIME
+from spec_model.ecma262.script import FUEL, MODEL_LINES, RUNTIME
 from spec_model.overrides import ROOT, Override, source
 
-MODEL_LINES = 100_000
-"""The model's files start at this line, which tells their frames from a script's."""
 _PADDING = "\n" * MODEL_LINES
 
 _COMMENT_OR_INDENT = re.compile(r"^[ ]*(?://.*|/\*[\s\S]*?\*/)?", re.MULTILINE)

@@ -15,7 +15,7 @@ import _quickjs
 from spec_model.ecma262.engine import bytecode, global_names, modules, regexp, thread
 from spec_model.ecma262.lowering import syntax
 from spec_model.ecma262.lowering.lower import lower, model_with_footprints
-from spec_model.ecma262.script import HIDDEN, RUNTIME, Script
+from spec_model.ecma262.script import HIDDEN, MODEL_LINES, RUNTIME, Script
 from spec_model.ecma262.values import JSObject, Steps, T, Thrown
 from spec_model.errors import BadProgram, Undecided, Unsupported, Untrackable
 from spec_model.limits import Budget
@@ -98,9 +98,7 @@ class Realm:
         start = context.eval(f"{RUNTIME}.loaded")
         # The function through which Python calls JavaScript. As a host function's result, which
         # it can never really be, it means "throw".
-        self._invoke = start(
-            _FUEL_PORTION, tracing, native, modules.MODEL_LINES, HIDDEN, in_browser
-        )
+        self._invoke = start(_FUEL_PORTION, tracing, native, MODEL_LINES, HIDDEN, in_browser)
         self._entry = self._invoke(None)
 
     def evaluate(self, script: Script) -> Thrown | None:
@@ -261,7 +259,7 @@ class Realm:
         source = modules.source_of(name, self._overrides)
         if self._footprints:
             source = model_with_footprints(name, source)
-        self.steps += (len(source) - modules.MODEL_LINES) // 40
+        self.steps += (len(source) - MODEL_LINES) // 40
         return "" if bytecode.run(self._context, source) else source
 
     def _refuel(self, portion: int) -> None:
@@ -293,7 +291,7 @@ class Realm:
         self._context.set_max_stack_size(_COMMON_STACK if narrow else _STACK_LIMIT)
 
     def _at(self, frames: str) -> None:
-        own = [(name, line) for name, line in json.loads(frames) if line < modules.MODEL_LINES]
+        own = [(name, line) for name, line in json.loads(frames) if line < MODEL_LINES]
         self._host("at")(own[::-1])
 
     def _lower(self, packed: str) -> str:

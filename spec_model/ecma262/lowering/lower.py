@@ -54,6 +54,7 @@ class _Source:
     native: bool
     mode: Mode
     footprints: bool
+    first_line: int
     nesting: int
     budget: Budget = field(compare=False)
 
@@ -66,13 +67,16 @@ def lower(
     native: bool = False,
     mode: Mode = "plain",
     footprints: bool = False,
+    first_line: int = 1,
 ) -> Script:
     """With `native`, async code is left for the engine to run on its own job queue."""
     if len(source) > budget.limits.source_size:
         raise budget.exceeded("source_size", "The script has too many characters")
     if HIDDEN in source:
         raise Unsupported("The model cannot evaluate the source text of a function")
-    request = _Source(source, goal, native, mode, footprints, budget.limits.nesting, budget)
+    request = _Source(
+        source, goal, native, mode, footprints, first_line, budget.limits.nesting, budget
+    )
     return thread.run(lambda: _lower(request), budget)
 
 
@@ -115,7 +119,15 @@ def _lower(source: _Source) -> Script:
     rewrite.run()
     budget.check_time()
     code = _finish(rewrite, source.native and is_async)
-    return Script(code, words, probed, reflective, tuple(dict.fromkeys(rewrite.modules)), mode)
+    return Script(
+        code,
+        words,
+        probed,
+        reflective,
+        tuple(dict.fromkeys(rewrite.modules)),
+        mode,
+        source.first_line,
+    )
 
 
 @lru_cache(maxsize=128)
@@ -131,8 +143,8 @@ def _reaches_its_variables_by_name(root: Node) -> bool:
 
 
 def _parse(source: _Source) -> tuple[bytes, Node, Goal]:
-    goal, budget = source.goal, source.budget
-    text, root = syntax.parse(syntax.clean(source.text), goal, budget)
+    goal, budget, padding = source.goal, source.budget, b"\n" * (source.first_line - 1)
+    text, root = syntax.parse(padding + syntax.clean(source.text), goal, budget)
     if goal == "module" and not root.has_error:
         text, root = syntax.parse(without_module_syntax(text, root), goal, budget)
     elif goal in ("console", "commonjs"):

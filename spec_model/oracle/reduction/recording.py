@@ -214,11 +214,11 @@ class RecordedRun(Run):
 
     # What the program does.
 
-    def compile(self, source: str, goal: Goal = "script") -> Script:
+    def compile(self, source: str, goal: Goal = "script", first_line: int = 1) -> Script:
         if self._has_compiled:
             raise Untrackable("code that is made from text")
         self._has_compiled = True
-        return super().compile(source, goal)
+        return super().compile(source, goal, first_line)
 
     def open_realm(self, functions: HostFunctions, globals: Mapping[str, Path]) -> Realm:
         enqueue = functions["enqueue_promise_job"]
