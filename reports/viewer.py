@@ -66,7 +66,7 @@ def compact(trace: Trace) -> dict[str, Any]:
         steps = []
         before: list[object] = []
         for step in order["steps"]:
-            action = {key: step[key] for key in ("algorithm", "number", "text", "kind")}
+            action = {key: step[key] for key in ("id", "algorithm", "number", "text", "kind")}
             state = step | {
                 "queues": {name: tasks for name, tasks in step["queues"].items() if tasks}
             }
@@ -94,3 +94,17 @@ def compact(trace: Trace) -> dict[str, Any]:
         "changes": changes.values,
         "orders": orders,
     }
+
+
+def places(trace: Trace) -> dict[str, str]:
+    """Where a `compact` trace first reaches each step of the transcription, by the step's id.
+
+    A place is a fragment such as `#order=2&step=77`, for the page that has the viewer.
+    """
+    found: dict[str, str] = {}
+    for order_number, order in enumerate(trace["orders"], 1):
+        for step_number, change in enumerate(order["steps"], 1):
+            pairs = trace["changes"][change]
+            if pairs[:1] == [0] and (step_id := trace["values"][pairs[1]]["id"]):
+                found.setdefault(step_id, f"#order={order_number}&step={step_number}")
+    return found

@@ -97,6 +97,7 @@ def _schedule_for(search: Search, slack: float | None) -> tuple[float | None, li
 def _spec_steps() -> dict[str, dict[str, str]]:
     return {
         step.id: {
+            "id": step.id,
             "algorithm": algorithm.name,
             "url": algorithm.url,
             "number": step.number,
@@ -185,7 +186,8 @@ class TracedRun(Run):
         if len(self._steps) >= MAX_STEPS:
             self._truncated = True
             return
-        self._open = {"algorithm": "", "url": "", "number": "", "text": text, "kind": kind}
+        self._open = dict.fromkeys(("id", "algorithm", "url", "number"), "")
+        self._open |= {"text": text, "kind": kind}
         self._open |= spec or {}
 
     def _finish_step(self) -> None:
