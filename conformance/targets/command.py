@@ -66,10 +66,15 @@ class CommandTarget(Target):
 
 
 def preceded_by(set_up: str, job: Job) -> Job:
-    """The job with `set_up` on its script's first line, so that no line moves."""
-    script = re.sub(r"\A#!", "//", job.program.script)
+    script = with_set_up(set_up, job.program.script)
+    return replace(job, program=replace(job.program, script=script))
+
+
+def with_set_up(set_up: str, script: str) -> str:
+    """The script with `set_up` on its first line, so that no line moves."""
+    script = re.sub(r"\A#!", "//", script)
     directive = '"use strict";' if _STRICT.match(script) else ""
-    return replace(job, program=replace(job.program, script=directive + set_up + script))
+    return directive + set_up + script
 
 
 def deadline_for(job: Job, clock: Clock) -> float:

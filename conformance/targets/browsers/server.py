@@ -2,16 +2,30 @@
 
 import secrets
 import threading
-from collections.abc import Mapping
 from contextlib import suppress
+from dataclasses import dataclass
 from http import HTTPStatus
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
-from urllib.parse import unquote, urlsplit
+from urllib.parse import quote, urlsplit
 
-from spec_model.program import Response
+from conformance.targets.browsers.files import JAVASCRIPT, answer
+from spec_model.errors import Unsupported
+from spec_model.program import Program
 
 HTML = "text/html"
-JAVASCRIPT = "text/javascript"
+
+
+@dataclass
+class Visit:
+    """One program's use of the server."""
+
+    program: Program
+    page: str = ""
+    """Until its frame has asked for it."""
+    traffic: int = 0
+    """Grows with each request, and by the length of each answer."""
+    refusal: str = ""
+    """Why a file that it asked for cannot be served."""
 
 
 class HarnessServer(ThreadingHTTPServer):
@@ -22,19 +36,26 @@ class HarnessServer(ThreadingHTTPServer):
     def __init__(self) -> None:
         super().__init__(("127.0.0.1", 0), _Handler)
         self.address = f"127.0.0.1:{self.server_address[1]}"
+        # Other users of the machine can connect too, but cannot guess this name.
+        self.host = f"{secrets.token_hex(16)}.localhost:{self.server_address[1]}"
+        self.origin = f"http://{self.host}"
         self.files: dict[str, tuple[str, bytes]] = {}
-        self.responses: Mapping[str, Response] = {}
+        self.visit = Visit(Program(""))
         self._secret = secrets.token_hex(16)
+        self.meter = f"{self.origin}/?{self._secret}-meter"
+        """The URL of a module that exports the visit's `traffic`. It may be followed by `=N`."""
         threading.Thread(target=self.serve_forever, args=(0.05,), daemon=True).start()
 
     def publish(self, name: str, media_type: str, text: str) -> str:
-        """Serve a text, and give its URL, which no program and no other user can guess.
-
-        The path is `/`, so that a program's `fetch("data")` asks for `/data`.
-        """
+        """Serve a text, and give its URL, which no program can guess."""
         query = f"{self._secret}-{name}"
         self.files[query] = (media_type, text.encode())
-        return f"http://{self.address}/?{query}"
+        return f"{self.origin}/?{query}"
+
+    def admit(self, program: Program, page: str) -> str:
+        """Serve this program from now on, and give the URL of its page."""
+        self.visit = Visit(program, page)
+        return f"{self.origin}/{quote(program.path)}"
 
     def close(self) -> None:
         self.shutdown()
@@ -66,22 +87,37 @@ class _Handler(BaseHTTPRequestHandler):
 
     def _answer(self) -> None:
         url = urlsplit(self.path)
-        if self.command == "CONNECT" or self.headers["Host"] != self.server.address:
+        if self.command == "CONNECT" or self.headers["Host"] != self.server.host:
             self.close_connection = True
             self._send(HTTPStatus.FORBIDDEN, b"")
             return
         self.rfile.read(int(self.headers.get("Content-Length", 0)))
-        if url.query in self.server.files and self.headers["Sec-Fetch-Dest"] != "empty":
+        visit, destination = self.server.visit, self.headers.get("Sec-Fetch-Dest", "empty")
+        if url.query.partition("=")[0] == urlsplit(self.server.meter).query:
+            self._send(HTTPStatus.OK, b"export default %d" % visit.traffic, JAVASCRIPT)
+        elif url.query in self.server.files and destination != "empty":
             media_type, body = self.server.files[url.query]
             self._send(HTTPStatus.OK, body, media_type)
+        elif visit.page and destination == "iframe":
+            page, visit.page = visit.page, ""
+            self._send(HTTPStatus.OK, page.encode(errors="replace"), HTML)
+        else:
+            self._answer_the_program(visit, url.path, destination)
+
+    def _answer_the_program(self, visit: Visit, path: str, destination: str) -> None:
+        visit.traffic += 1
+        try:
+            response, media_type = answer(visit.program, path, destination)
+        except Unsupported as error:
+            visit.refusal = str(error)
+            self._send(HTTPStatus.NOT_FOUND, b"")
             return
-        responses = self.server.responses
-        response = responses.get(url.path) or responses.get(unquote(url.path)) or Response()
+        visit.traffic += 1 + len(response.body)
         if response.network_error:
             # A network error by the Fetch Standard. Browsers would retry a dropped connection.
             self._send(HTTPStatus.FOUND, b"", Location="data:,")
         else:
-            self._send(response.status, response.body.encode())
+            self._send(response.status, response.body.encode(), media_type)
 
     def _send(self, status: int, body: bytes, media_type: str = "text/plain", **more: str) -> None:
         if status in (HTTPStatus.NO_CONTENT, HTTPStatus.RESET_CONTENT, HTTPStatus.NOT_MODIFIED):
@@ -92,6 +128,8 @@ class _Handler(BaseHTTPRequestHandler):
             "Content-Length": str(len(body)),
             "Cache-Control": "no-store",
         }
+        if self.headers["Origin"] == "null":  # A worker from a data: URL.
+            headers["Access-Control-Allow-Origin"] = "*"
         for name, value in (headers | more).items():
             self.send_header(name, value)
         self.end_headers()

@@ -10,9 +10,11 @@ from typing import Any
 from conformance.targets.base import Job, Outcome, Target, TargetError
 from conformance.targets.browsers import pages
 from conformance.targets.browsers.browser import START_SECONDS, Browser
-from conformance.targets.browsers.server import HTML, JAVASCRIPT, HarnessServer
+from conformance.targets.browsers.files import JAVASCRIPT
+from conformance.targets.browsers.server import HTML, HarnessServer
 from conformance.targets.browsers.session import SessionError
 from conformance.targets.process import MAX_OUTPUT, ChildError
+from spec_model.features import WITH_FILES
 from spec_model.program import Program
 
 GRACE_SECONDS = 2
@@ -69,6 +71,8 @@ class BrowserTarget(Target):
             self._stop_browser()
             cause = str(error).partition("\n")[0].rstrip(".")
             return Outcome([], "crash", f"The browser died: {cause}.", browser.output)
+        if refusal := self._server.visit.refusal:
+            return Outcome([], "unsupported", refusal)
         return Outcome(answer["log"], answer["status"], answer["reason"], captured=True)
 
     def stop(self) -> None:
@@ -93,22 +97,36 @@ class BrowserTarget(Target):
     def _publish(self, server: HarnessServer, job: Job, seconds: float) -> dict[str, object]:
         """Put the program on the server, and give what the harness page must know of it."""
         program = job.program
-        server.responses = program.responses
         page = pages.program_page(program, self._preload_urls)
         return {
-            "url": server.publish("program", HTML, page),
-            "swap": None
-            if pages.fits_in_markup(program.script)
-            else {"standIn": pages.STAND_IN, "script": program.script},
+            "url": server.admit(program, page),
+            "origin": server.origin,
+            "meter": server.meter,
+            "mark": pages.MARK,
+            "workerStart": pages.WORKER_START,
+            "mayLoad": _may_load(job),
+            "swap": {"standIn": pages.STAND_IN, "script": program.script}
+            if pages.needs_stand_in(program)
+            else None,
             "preload": dict(zip(self._preload_urls, map(str, self._preload), strict=True)),
             "clicks": program.clicks,
-            "seesRejections": "rejection-events" in job.features or "rejection" in program.script,
+            "seesRejections": "rejection-events" in job.features
+            or any("rejection" in text for text in (program.script, *program.files.values())),
             "horizon": job.horizon,
             "lines": job.lines,
             "patience": job.patience,
             "timeout": seconds * 1000,
             "maxOutput": MAX_OUTPUT,
         }
+
+
+def _may_load(job: Job) -> bool:
+    """Whether to look out for scripts on their way, which costs a few requests.
+
+    The features are those of the usual order, so a retry or an unknown program does so too.
+    """
+    known = job.program.page or job.program.files or job.features & WITH_FILES
+    return bool(known or job.patience > 1 or job.cutoff)
 
 
 def _converse(browser: Browser[Any], request: dict[str, object]) -> Any:

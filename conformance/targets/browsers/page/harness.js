@@ -3,25 +3,6 @@
 
 const sleep = (delay) => new Promise((resolve) => setTimeout(resolve, delay));
 
-/** Maps URLs on other hosts to the same paths on the harness server, and back. */
-class Urls {
-  #originals = new Map();
-
-  toLocal(text) {
-    if (!URL.canParse(text, location.href)) return text;
-    const url = new URL(text, location.href);
-    if (!/^https?:$/.test(url.protocol) || url.origin === origin || url.username) return text;
-    url.hash = "";
-    const local = `${origin}${url.pathname}?elsewhere=${this.#originals.size}`;
-    this.#originals.set(local, url.href);
-    return local;
-  }
-
-  toOriginal(text) {
-    return this.#originals.get(text) ?? text;
-  }
-}
-
 class FrameRun {
   /** Milliseconds to wait for a line that the usual order has, when nothing seems to be left. */
   static #LINGER = 50;
@@ -30,7 +11,13 @@ class FrameRun {
   static #CLICK_TRIES = 4;
 
   work = new Work();
-  urls = new Urls();
+  urls = new Urls(origin);
+  home = window;
+  keptAlive = new Set();
+  pageSource = SOURCES.page;
+  workerSource = SOURCES.worker;
+  #endings = [];
+  #attached = false;
   #frame = document.createElement("iframe");
   #log = [];
   #printed = 0;
@@ -62,6 +49,7 @@ class FrameRun {
 
   /** The first thing that runs in the frame calls this. */
   attach(frameWindow) {
+    this.#attached = true;
     if (this.job.clicks.length > 0) this.#mouse = new Mouse(frameWindow);
     const failed = ({ filename, lineno, message }) => {
       const file = this.job.preload[filename] ?? "A preload file";
@@ -72,7 +60,7 @@ class FrameRun {
     }
   }
 
-  /** The last thing that runs in the frame before the body is parsed calls this. */
+  /** The last thing that runs in the frame before the program's markup is parsed calls this. */
   prepare() {
     const page = this.#frame.contentDocument;
     this.#preloading.abort();
@@ -92,6 +80,14 @@ class FrameRun {
     }
   }
 
+  refuse(reason) {
+    this.#finish("unsupported", reason);
+  }
+
+  atEnd(callback) {
+    this.#endings.push(callback);
+  }
+
   /** The parser performs a microtask checkpoint between reading a script and running it. */
   #swapScript(page, { standIn, script }) {
     const observer = new MutationObserver(() => {
@@ -105,6 +101,7 @@ class FrameRun {
 
   async #runToEnd() {
     await this.#load();
+    if (!this.#attached) throw new Error("its script did not run in the program's page");
     this.work.lastsAtLeast(this.job.horizon);
     for (const selector of this.job.clicks) await this.#click(selector);
     await this.work.finished();
@@ -163,6 +160,7 @@ class FrameRun {
     this.#outcome = { status, reason, log: this.#log };
     clearTimeout(this.#timeout);
     this.work.abandon();
+    for (const end of this.#endings) end();
     this.#frame.remove();
     this.#answer(this.#outcome);
   }

@@ -1,4 +1,4 @@
-// Runs first in a program's page, and tells the harness of all the work that the program starts.
+// Runs first in a program's page or worker, and tells the harness of all the work that it starts.
 //
 // The program must not be able to tell. Its arguments reach the browser's own functions, converted
 // no more than once, and their results and errors come back untouched. The wrappers belong to this
@@ -6,22 +6,24 @@
 // decides the source of a message. They use only built-ins that were saved before the program ran.
 (function (run) {
   "use strict";
-  const { work, job } = run;
-  const { apply, getOwnPropertyDescriptor } = Reflect;
+  // `home` has built-ins that the program cannot reach.
+  const { work, job, home, keptAlive } = run;
+  const { apply, getOwnPropertyDescriptor, getPrototypeOf } = Reflect;
+  const window = globalThis;
   const { setTimeout, MessageChannel, BroadcastChannel, URL, structuredClone } = window;
   const { postMessage: postToPort, close: closePort } = MessagePort.prototype;
   const { set: listenToPort } = getOwnPropertyDescriptor(MessagePort.prototype, "onmessage");
   const { postMessage: broadcast } = BroadcastChannel.prototype;
   const { then } = Promise.prototype;
-  const harnessPage = parent;
-  const now = () => harnessPage.performance.now();
-
-  run.attach(window);
+  const { iterator } = Symbol;
+  const now = () => home.performance.now();
 
   /** Sends calls of a method, or of one half of an accessor, to `around(call, args, receiver)`. */
   function wrap(owner, name, around, part = "value") {
+    while (owner && !getOwnPropertyDescriptor(owner, name)) owner = getPrototypeOf(owner);
     const descriptor = owner && getOwnPropertyDescriptor(owner, name);
-    if (!descriptor) return;
+    // A worker's script may have declared a function of that name already.
+    if (!descriptor?.configurable) return;
     descriptor[part] = new Proxy(descriptor[part], {
       __proto__: null,
       apply: (native, receiver, args) =>
@@ -59,15 +61,17 @@
       return apply(callback, this, arguments);
     };
 
+  run.attach(window, { wrap, after });
+
   // The console
 
-  const { format } = run.makeFormatter();
+  const { format } = makeFormatter();
   const print = (args, how) => how?.stream === "remark" || run.print(format(args, how));
   const stopwatch = () => {
     const start = now();
     return () => `${(now() - start).toFixed(3)}ms`;
   };
-  const methods = run.makeConsole()(print, stopwatch);
+  const methods = makeConsole()(print, stopwatch);
   for (const name in methods) wrap(console, name, (_, args) => apply(methods[name], null, args));
   wrap(window, "alert", (_, args) => run.print(args.length ? `${args[0]}` : ""));
   wrap(window, "confirm", (_, { 0: message }) => (`${message}`, true));
@@ -139,14 +143,14 @@
       work.count(`${kind} ${id}`);
       return id;
     });
-    // In the harness page, so as not to use up one of this page's handles.
-    watchCancel(`cancel${kind}`, kind, (done) => harnessPage[`request${kind}`](done));
+    // From home, so as not to use up one of a page's handles.
+    watchCancel(`cancel${kind}`, kind, (done) => home[`request${kind}`](done));
   }
 
   // The scheduler
 
   const OVERDUE = 2000;
-  const flushScheduler = (done) => harnessPage.scheduler.postTask(done, { priority: "background" });
+  const flushScheduler = (done) => home.scheduler.postTask(done, { priority: "background" });
 
   after(window.Scheduler?.prototype, "yield", (promise) => watchPromise(promise, flushScheduler));
   // Its promise follows the one that the callback returns, which may never settle.
@@ -158,7 +162,7 @@
       args[0] = preceded(args[0], () => ((ran = true), work.stir()));
     if (!isObject(delay) && typeof delay !== "symbol" && delay > 0) {
       // A task with a bad option never runs, and nothing shows that but its promise.
-      const hopeless = now() + harnessPage.Number(delay) + OVERDUE * job.patience;
+      const hopeless = now() + home.Number(delay) + OVERDUE * job.patience;
       work.poll({}, () => ran || signal?.aborted || now() > hopeless);
     }
     work.flush(flushScheduler);
@@ -172,14 +176,17 @@
     addEventListener(type, () => work.stir(), true);
   }
 
-  // A channel that was garbage-collected would never answer.
-  const keptAlive = new harnessPage.Set();
+  /** A list of one, which does without the iterator of arrays. */
+  const only = (value, done = true) => ({
+    [iterator]: () => ({ next: () => ({ value, done: (done = !done) }) }),
+  });
 
   const portRoute = (ship) => (done) => {
     const { port1, port2 } = new MessageChannel();
     const port = ship
-      ? structuredClone(port1, { __proto__: null, transfer: harnessPage.Array.of(port1) })
+      ? structuredClone(port1, { __proto__: null, transfer: only(port1) })
       : port1;
+    // A channel that was garbage-collected would never answer.
     keptAlive.add(port).add(port2);
     apply(listenToPort, port, [() => done(apply(closePort, port, []))]);
     apply(postToPort, port2, [null]);
@@ -196,9 +203,10 @@
   after(window, "postMessage", noteTransfer);
   after(window, "structuredClone", noteTransfer);
 
+  const realm = Math.random();
   let broadcasts = 0;
   function flushBroadcasts(done) {
-    const name = `${job.url} ${broadcasts++}`;
+    const name = `${job.mark} ${realm} ${broadcasts++}`;
     const receiver = new BroadcastChannel(name);
     const sender = new BroadcastChannel(name);
     keptAlive.add(receiver).add(sender);
@@ -211,8 +219,11 @@
 
   /** Requests overtake each other, so one round trip is not enough. */
   async function flushNetwork(done) {
-    for (let trip = 0; trip < 2; trip++) await (await harnessPage.fetch(job.url)).text();
-    done();
+    try {
+      for (let trip = 0; trip < 2; trip++) await (await home.fetch(job.meter)).text();
+    } finally {
+      done();
+    }
   }
 
   /** Sends the request to the harness server, whatever host its URL names. */
@@ -243,4 +254,33 @@
     call();
     work.poll(request, () => request.readyState % request.DONE === 0);
   });
-})(frameElement.run);
+
+  // Scripts, modules and workers
+
+  const TRIPS = 2;
+  const BYTES_PER_MILLISECOND = 5000;
+  let imports = 0;
+  let served = 0;
+
+  /**
+   * Nothing can be put around `import()`, or around the fetch of a script element. So the harness
+   * imports a module too, in which the server says how much it has sent to the program so far.
+   */
+  function flushScripts(done, trips = TRIPS) {
+    const next = () => (trips > 1 ? flushScripts(done, trips - 1) : done());
+    function read({ default: total }) {
+      if (total > served) {
+        work.stir();
+        // A large script takes longer to compile than that module.
+        work.lastsAtLeast(((total - served) / BYTES_PER_MILLISECOND) * job.patience);
+        served = total;
+      }
+      next();
+    }
+    apply(then, import(`${job.meter}=${imports++}`), [read, next]);
+  }
+  if (job.mayLoad || !window.document) work.flush(flushScripts);
+  if (!window.document) work.flush(flushShippedPorts);
+
+  if (window.Worker) watchWorkers(run, { wrap, after, option, isObject, flushShippedPorts });
+});

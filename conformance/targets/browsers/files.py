@@ -1,0 +1,51 @@
+"""What the server answers when a program asks for a path."""
+
+import mimetypes
+from typing import NamedTuple
+from urllib.parse import unquote
+
+from conformance.targets.browsers import pages
+from spec_model.errors import Unsupported
+from spec_model.program import Program, Response
+
+JAVASCRIPT = "text/javascript"
+_PLAIN = "text/plain"
+_TYPES = mimetypes.MimeTypes().types_map[True] | {".js": JAVASCRIPT, ".mjs": JAVASCRIPT}
+"""Python's own table, which is the same on every machine."""
+_NOT_SCRIPTS = {"application/json", "text/css", "text/html", _PLAIN}
+_SCRIPTS = ("script", "worker", "json")
+
+
+class Answer(NamedTuple):
+    response: Response
+    media_type: str = _PLAIN
+
+
+def answer(program: Program, path: str, destination: str) -> Answer:
+    """`destination` is as in the Fetch Standard. Raises `Unsupported` for a file that is no text."""
+    is_script = destination in _SCRIPTS
+    name = unquote(path).removeprefix("/")
+    response = program.responses.get(path) or program.responses.get(f"/{name}")
+    if response and not is_script:
+        return Answer(response)
+    if not response and (is_script or program.page or program.network == "fixed"):
+        response = _file(program, name, must_be_text=is_script or destination == "empty")
+    if not response:
+        return Answer(Response(404) if is_script else Response())
+    media_type = _TYPES.get("." + name.rpartition(".")[2].lower(), _PLAIN if not is_script else "")
+    if is_script and media_type not in _NOT_SCRIPTS:
+        media_type = JAVASCRIPT
+    if destination == "worker" and media_type != "application/json":
+        body = pages.worker_script(response.body)
+        response = Response(response.status, body, response.network_error)
+    return Answer(response, media_type)
+
+
+def _file(program: Program, name: str, must_be_text: bool) -> Response | None:
+    try:
+        text = program.files.get(name)
+    except Unsupported:
+        if must_be_text:
+            raise
+        return None  # Such as an image.
+    return None if text is None else Response(body=text)
