@@ -24,7 +24,8 @@ CHAINS = {
             INSERT % "{ src: 'a.js' }",
             {
                 "a.js": INSERT % "{ src: 'b.js', async: false }",
-                "b.js": INSERT % "{ type: 'module', text: 'import `./c.js`'.replaceAll('`', '\"') }",
+                "b.js": INSERT
+                % "{ type: 'module', text: 'import `./c.js`'.replaceAll('`', '\"') }",
                 "c.js": INSERT % "{ src: 'absent.js', onerror: () => console.log('end') }",
             },
         ),

@@ -55,7 +55,8 @@ def command(
 ) -> None:
     """Show what each TARGET really prints for FILE, and judge it where the model can.
 
-    FILE is a script, a .toml scenario, or - for standard input. TARGET is as for `loopspec test`.
+    FILE is a script, a .html page, a .toml scenario, or - for standard input. TARGET is as for
+    `loopspec test`.
     """
     resolved = [registry.resolve(text) for text in dict.fromkeys(targets)]
     look_ahead(subject.program, limits)  # A syntax error needs no browser.

@@ -182,7 +182,7 @@ def describe(name: str) -> NamedDeparture:
 
 
 def _refusal(target: Target, program: Program, profile: Profile) -> Judgement | None:
-    if reason := target.cannot_read(program):
+    if reason := target.cannot_read(program) or target.cannot_load(program, profile.features):
         return Judgement(Verdict.UNSUPPORTED, reason)
     if profile.verdict:
         return Judgement(profile.verdict, profile.reason, limit=profile.limit)

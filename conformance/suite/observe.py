@@ -5,6 +5,7 @@ from collections import Counter
 from dataclasses import replace
 from functools import cache
 from itertools import islice
+from typing import Self
 
 import spec_model
 from conformance.diagnosis.browser_model import BROWSERS, departures_of
@@ -20,7 +21,8 @@ from conformance.suite.judge import (
     slack_of,
 )
 from conformance.suite.wording import reason_alone
-from conformance.targets.base import Job, Outcome, Target
+from conformance.targets.base import Job, Outcome, Target, uses_files
+from conformance.targets.lines import LinesTarget
 from reports.results import Result, Seen
 from spec_model.answers import Judgement, Orders, Verdict
 from spec_model.errors import BadProgram
@@ -33,12 +35,39 @@ _LINGER = 1000
 _LINES_KEPT = 10_000
 
 
+class _AsGiven(Scenario):
+    """A scenario's own program has no path, and of a folder only what has been read so far."""
+
+    _program: Program
+
+    @classmethod
+    def around(cls, program: Program, name: str) -> Self:
+        scenario = cls.of(program, name=name)
+        scenario._program = program
+        return scenario
+
+    @property
+    def program(self) -> Program:
+        return self._program
+
+
 def observe(target: Target, program: Program, name: str, settings: Settings, wait: float) -> Result:
     """Run a program on a started target, for at most `wait` seconds if its end is not known."""
     started = time.monotonic()
-    if reason := target.cannot_read(program):
-        return Result(name=name, verdict="unsupported", reason=reason, script=program.script)
-    program = _in_plain_syntax(replace(program, network="fixed"), settings.limits)
+    program = replace(program, network="fixed")
+    needs = profile_of(program, settings.limits).features
+    if reason := target.cannot_read(program) or target.cannot_load(program, needs):
+        return Result(
+            name=name,
+            verdict="unsupported",
+            reason=reason,
+            script=program.script,
+            page=program.page,
+        )
+    if isinstance(target, LinesTarget) and uses_files(program, needs):
+        # It is sent the files that have been read, and another order may need others.
+        spec_model.orders(program, limits=settings.limits)
+    program = _in_plain_syntax(program, settings.limits)
     program, outlook = _as_run_by(target, program, settings.limits)
     features: frozenset[str] = frozenset()
     if program.host in target.hosts and (outlook.verdict or outlook.endless):
@@ -47,11 +76,12 @@ def observe(target: Target, program: Program, name: str, settings: Settings, wai
             verdict=(outlook.verdict or Verdict.UNDECIDED).value,
             reason=outlook.reason,
             script=program.script,
+            page=program.page,
             html=program.html,
             clicks=list(program.clicks),
         )
     else:
-        result = judge_and_diagnose(target, Scenario.of(program, name=name), settings)
+        result = judge_and_diagnose(target, _AsGiven.around(program, name), settings)
         result.known = None
         if result.verdict != "unsupported" or result.log or program.host not in target.hosts:
             return result
@@ -92,7 +122,7 @@ def _first_order(program: Program, limits: Limits) -> Orders:
 
 def _in_plain_syntax(program: Program, limits: Limits) -> Program:
     """A target has no console to run a top-level await, and Node 20 goes by a file's name."""
-    if "module-syntax" not in profile_of(program, limits).features:
+    if program.page or "module-syntax" not in profile_of(program, limits).features:
         return program
     if program.host == "node":
         return replace(program, module=True)
@@ -102,7 +132,7 @@ def _in_plain_syntax(program: Program, limits: Limits) -> Program:
 def _as_run_by(target: Target, program: Program, limits: Limits) -> tuple[Program, Orders]:
     """A script that is beyond the model of a page is given to a runtime as its entry file."""
     outlook = look_ahead(program, limits)
-    has_a_page = program.html or program.clicks or program.responses
+    has_a_page = program.page or program.html or program.clicks or program.responses
     if "node" not in target.hosts or has_a_page or not (outlook.verdict or outlook.endless):
         return program, outlook
     entry = replace(program, host="node")

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Literal
 
 from conformance.targets.syntax import Syntax, beyond_basic
-from spec_model.features import CORE
+from spec_model.features import CORE, WITH_FILES
 from spec_model.limits import Limits
 from spec_model.program import HostName, Program
 
@@ -15,6 +15,11 @@ Clock = Literal["real", "virtual"]
 
 class TargetError(Exception):
     """The target cannot be found or started. The message gives the cause and the remedy."""
+
+
+def uses_files(program: Program, needs: frozenset[str]) -> bool:
+    """Whether there is more to it than one script. A `Folder` is empty until a file is read."""
+    return program.host == "html" and bool(program.page or program.files or needs & WITH_FILES)
 
 
 @dataclass(frozen=True)
@@ -68,6 +73,8 @@ class Target(ABC):
     """The file that a target's description names."""
     harness_rules: frozenset[str] = frozenset()
     """Rules that the harness keeps on the target's behalf, so that no pass exercises them."""
+    takes_files: bool = False
+    """Whether there is a way to give it a page and files, so that it may have `WITH_FILES`."""
 
     @abstractmethod
     def start(self) -> None:
@@ -81,6 +88,14 @@ class Target(ABC):
         """Why the program must not be given to `run`, if it is beyond the target's syntax."""
         part = beyond_basic(program) if self.syntax == "basic" else None
         return f"The target reads only basic syntax, and {part} is beyond it." if part else ""
+
+    def cannot_load(self, program: Program, needs: frozenset[str]) -> str:
+        """Why a started target must not be given the program, if that is more than one script."""
+        if program.page and "pages" not in self.features:
+            return "The target runs scripts, and this program is a whole page."
+        if uses_files(program, needs) and self.features.isdisjoint(WITH_FILES):
+            return "The target runs one script, and this program loads more."
+        return ""
 
     def turns_out_to_wait(self) -> bool:
         """After a late timer: whether a clock that was taken for virtual is real from now on."""

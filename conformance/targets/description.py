@@ -12,7 +12,7 @@ from conformance.targets.command import CommandTarget
 from conformance.targets.lines import LinesTarget
 from conformance.targets.names import names_a_class
 from conformance.targets.syntax import Syntax
-from spec_model.features import FEATURES
+from spec_model.features import FEATURES, WITH_FILES
 from spec_model.program import HostName
 
 
@@ -83,6 +83,9 @@ def load(path: Path) -> Target:
         target.version = file.version
     if file.features is not None:
         target.features = frozenset(file.features)
+        if not target.takes_files and (beyond := sorted(target.features & WITH_FILES)):
+            cause = f'{beyond[0]!r} needs files, which only a browser or protocol = "script" takes'
+            raise toml_files.bad_key(path, ["features"], cause)
     if file.syntax:
         target.syntax = file.syntax
     if file.clock:

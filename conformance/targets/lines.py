@@ -11,7 +11,7 @@ from typing import Literal
 from pydantic import Field, TypeAdapter, field_validator
 
 from conformance.files.inputs import did_you_mean
-from conformance.targets.base import Clock, Job, Outcome, Target, TargetError
+from conformance.targets.base import Clock, Job, Outcome, Target, TargetError, uses_files
 from conformance.targets.command import deadline_for
 from conformance.targets.messages import Message, read_message
 from conformance.targets.process import Child, ChildError
@@ -63,6 +63,7 @@ _HELLO, _RESULT = TypeAdapter(_ScriptHello), TypeAdapter(_ScriptResult)
 class LinesTarget(Target):
     """What is not given here, or assigned before `start`, is taken from the process's hello."""
 
+    takes_files = True
     start_seconds: float = 30
     env: Mapping[str, str | None] | None = None
 
@@ -156,6 +157,10 @@ class LinesTarget(Target):
             "lines": job.lines,
             "patience": job.patience,
         } | ({"cutoff": job.cutoff} if job.cutoff else {})
+        if job.program.page:
+            request["page"] = True
+        if uses_files(job.program, job.features):
+            request |= {"files": dict(job.program.files), "path": job.program.path}
         child.clear_stderr()
         child.send(json.dumps(request))
         deadline = deadline_for(job, self.clock) + (job.cutoff or 0) / 1000

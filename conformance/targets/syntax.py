@@ -21,7 +21,7 @@ _OPENINGS = (_TIMEOUT, _THEN, "queueMicrotask(() => {", "requestAnimationFrame((
 
 def beyond_basic(program: Program) -> str | None:
     """The first part of a program that is not basic syntax, as the subject of a sentence."""
-    if program.html or program.clicks or program.responses:
+    if program.page or program.html or program.clicks or program.responses:
         return "a page"
     open_calls: list[str] = []
     for number, indented in enumerate(program.script.removesuffix("\n").split("\n"), 1):

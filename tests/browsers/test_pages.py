@@ -35,7 +35,7 @@ def test_waits_for(browser, name):
 SAME_AS_PARSED = """<script>onload = async () => {
   const parsed = new DOMParser().parseFromString(await (await fetch("")).text(), "text/html");
   const text = (page) => page.compatMode + new XMLSerializer().serializeToString(page);
-  console.log(text(parsed) === text(document) || text(document), location.pathname, location.search);
+  console.log(text(parsed) === text(document) || text(parsed), location.href.slice(origin.length));
 }</script>"""
 
 
@@ -43,23 +43,27 @@ SAME_AS_PARSED = """<script>onload = async () => {
     "start",
     [
         "text",
-        "<!-- <head> -->\n<!DOCTYPE html>\n<html lang='a>'>\n<!--b-->\n<HEAD id=c>\n<title></title>",
+        "<!-- <head> -->\n<!DOCTYPE html>\n<html lang='a>'>\n<!--b-->\n<HEAD id=c>\n<meta>",
         "<?xml?><html></p>\n<header>",
     ],
 )
 def test_a_page_has_its_own_tree_mode_and_path(browser, start):
     markup, path = start + SAME_AS_PARSED, "a b/é.html"
     program = Program(markup, page=True, path=path, files={path: markup})
-    assert run(browser, program) == ["true /a%20b/%C3%A9.html "]
+    assert run(browser, program) == ["true /a%20b/%C3%A9.html"]
 
 
 def test_each_kind_of_script_runs_in_its_turn_and_on_its_own_lines(browser):
     markup = """<!doctype html><script>onerror = (_, file, line) => console.log(line)</script>
-      <script type="module">import data from "/d.json" with { type: "json" }; console.log(data)</script>
+      <script type="module">import d from "/d.json" with { type: "json" }; console.log(d)</script>
       <script defer src="a%20b?query"></script>
       <script src="/answered.js"></script>
       <script>throw new Error()</script>"""
-    files = {"d.json": "[1]", "lib/a b": "\nthrow new Error()", "answered.js": "console.log('file')"}
+    files = {
+        "d.json": "[1]",
+        "lib/a b": "\nthrow new Error()",
+        "answered.js": "console.log('file')",
+    }
     responses = {"/answered.js": Response(body="console.log('response')")}
     program = Program(markup, page=True, path="lib/p.html", files=files, responses=responses)
     assert run(browser, program) == ["response", "5", "[ 1 ]", "2"]
@@ -71,7 +75,9 @@ def test_nothing_is_cached(browser):
         assert run(browser, page("import('/a.js'); new Worker('a.js')", files)) == [n, n]
 
 
-@pytest.mark.parametrize(("network", "seen"), [("open", "text/plain "), ("fixed", "application/json 1")])
+@pytest.mark.parametrize(
+    ("network", "seen"), [("open", "text/plain "), ("fixed", "application/json 1")]
+)
 def test_a_bare_script_fetches_files_only_from_a_fixed_network(browser, network, seen):
     script = """fetch("a.json").then(async (response) => {
       console.log(response.headers.get("Content-Type").split(";")[0], await response.text());
@@ -136,7 +142,10 @@ def test_workers_die_with_their_program(browser):
     listen = "new BroadcastChannel('c').onmessage = () => console.log('alive');"
     outcome = attempt(browser, page(listen + "new Worker('a.js')", files), timeout=1.5)
     assert (outcome.status, outcome.log[:1]) == ("timeout", ["alive"])
-    assert run(browser, page(f"setTimeout(() => {{ {listen} setTimeout(() => {{}}, 50) }}, 200)")) == []
+    assert (
+        run(browser, page(f"setTimeout(() => {{ {listen} setTimeout(() => {{}}, 50) }}, 200)"))
+        == []
+    )
 
 
 def test_what_cannot_be_run_is_unsupported(browser, tmp_path):
@@ -165,7 +174,12 @@ def test_the_server_gives_only_the_folder_and_only_to_its_browser(tmp_path):
 
     try:
         assert (status("/inside.js"), status("/inside.js", server.address)) == (200, 403)
-        for path in ["/../outside.js", "/..%2Foutside.js", "/link.js", f"/%2F{tmp_path}/outside.js"]:
+        for path in [
+            "/../outside.js",
+            "/..%2Foutside.js",
+            "/link.js",
+            f"/%2F{tmp_path}/outside.js",
+        ]:
             assert status(path) == 404
     finally:
         server.close()

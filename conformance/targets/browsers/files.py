@@ -22,7 +22,7 @@ class Answer(NamedTuple):
 
 
 def answer(program: Program, path: str, destination: str) -> Answer:
-    """`destination` is as in the Fetch Standard. Raises `Unsupported` for a file that is no text."""
+    """`destination` is as in the Fetch Standard. Raises `Unsupported` for an unreadable file."""
     is_script = destination in _SCRIPTS
     name = unquote(path).removeprefix("/")
     response = program.responses.get(path) or program.responses.get(f"/{name}")

@@ -95,4 +95,6 @@ def worker_script(text: str) -> str:
     imports = any(
         each.type == "import_statement" or each.child_by_field_name("source") for each in statements
     )
-    return with_set_up(WORKER_START["module" if imports else "classic"], text.removeprefix("\ufeff"))
+    return with_set_up(
+        WORKER_START["module" if imports else "classic"], text.removeprefix("\ufeff")
+    )

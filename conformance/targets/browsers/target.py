@@ -7,14 +7,13 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from conformance.targets.base import Job, Outcome, Target, TargetError
+from conformance.targets.base import Job, Outcome, Target, TargetError, uses_files
 from conformance.targets.browsers import pages
 from conformance.targets.browsers.browser import START_SECONDS, Browser
 from conformance.targets.browsers.files import JAVASCRIPT
 from conformance.targets.browsers.server import HTML, HarnessServer
 from conformance.targets.browsers.session import SessionError
 from conformance.targets.process import MAX_OUTPUT, ChildError
-from spec_model.features import WITH_FILES
 from spec_model.program import Program
 
 GRACE_SECONDS = 2
@@ -23,6 +22,8 @@ GRACE_SECONDS = 2
 
 class BrowserTarget(Target):
     """Runs each program in a new frame of one tab, after the `preload` scripts."""
+
+    takes_files = True
 
     def __init__(self, kind: type[Browser[Any]], preload: Sequence[Path] = ()) -> None:
         self.name = kind.name
@@ -125,8 +126,7 @@ def _may_load(job: Job) -> bool:
 
     The features are those of the usual order, so a retry or an unknown program does so too.
     """
-    known = job.program.page or job.program.files or job.features & WITH_FILES
-    return bool(known or job.patience > 1 or job.cutoff)
+    return uses_files(job.program, job.features) or job.patience > 1 or bool(job.cutoff)
 
 
 def _converse(browser: Browser[Any], request: dict[str, object]) -> Any:

@@ -47,6 +47,8 @@ class Recipe:
 class RuntimeTarget(LinesTarget):
     """A program for Node's loop bypasses the host: it is the entry of a process of its own."""
 
+    takes_files = False
+
     def __init__(self, name: str, recipe: Recipe, preload: Sequence[Path] = ()) -> None:
         super().__init__(name, [], folder=Path.cwd(), description=recipe.description)
         self._recipe = recipe

@@ -183,9 +183,7 @@
 
   const portRoute = (ship) => (done) => {
     const { port1, port2 } = new MessageChannel();
-    const port = ship
-      ? structuredClone(port1, { __proto__: null, transfer: only(port1) })
-      : port1;
+    const port = ship ? structuredClone(port1, { __proto__: null, transfer: only(port1) }) : port1;
     // A channel that was garbage-collected would never answer.
     keptAlive.add(port).add(port2);
     apply(listenToPort, port, [() => done(apply(closePort, port, []))]);
