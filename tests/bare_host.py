@@ -3,12 +3,15 @@
 import json
 from collections import defaultdict, deque
 from dataclasses import dataclass, field
+from pathlib import Path
 
 from spec_model.ecma262.engine import thread
 from spec_model.ecma262.engine.realm import Realm
 from spec_model.ecma262.lowering.lower import lower
 from spec_model.limits import Budget, Limits
 from spec_model.printed import Printed
+
+IMPORTER = Path(__file__).with_name("bare-importer.js")
 
 
 @dataclass
@@ -24,8 +27,17 @@ class Run:
 
 
 def run(
-    source, *, goal="script", native=False, mode="plain", limits=None, functions=None, **options
+    source,
+    *,
+    goal="script",
+    native=False,
+    mode="plain",
+    limits=None,
+    functions=None,
+    files=None,
+    **options,
 ):
+    """`files` are modules by specifier. With them, `source` may import."""
     budget = Budget(limits or Limits())
     outcome = Run()
     jobs = deque()
@@ -45,12 +57,19 @@ def run(
     }
 
     def host(name):
+        if name == "specifier":
+            return lambda: known[name]()
         return known.get(name) or (lambda *args: outcome.calls[name].append(args))
 
     def work():
         script = lower(source, budget, goal=goal, native=native, mode=mode)
-        realm = Realm(host, budget, native=native, **{"globals": {}, **options})
+        importer = {"import": IMPORTER} if files is not None else {}
+        realm = Realm(host, budget, native=native, **{"globals": importer, **options})
         try:
+            for name, text in (files or {}).items():
+                known["specifier"] = lambda name=name: name
+                realm.evaluate(lower(text, budget, goal="module", native=native, mode=mode))
+            known["specifier"] = lambda: None
             outcome.threw = realm.evaluate(script) is not None
             while jobs:
                 realm.call(jobs.popleft())

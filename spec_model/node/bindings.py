@@ -33,7 +33,7 @@ class Bindings:
     def run(self) -> None:
         env, program = self.env, self.session.program
         script = self.session.compile(program.script, "module" if program.module else "commonjs")
-        files = _EVERYWHERE | ({"import.js": "import"} if program.module else {})
+        files = _EVERYWHERE | {"import.js": "import"}
         files |= {} if program.module else {"commonjs.js": _COMMONJS_ONLY}
         functions: dict[str, Callable[..., object]] = {
             "enqueue_promise_job": self.queue_microtask,
@@ -41,6 +41,7 @@ class Bindings:
             "read_clock": env.machine.show_time,
             "is_node_20": env.machine.is_node_20,
             "has_jobs": env.has_ticks_or_microtasks,
+            "has_microtasks": lambda: bool(env.microtask_queue),
             "process_exit": partial(process_exit, env),
         }
         for method in (
@@ -105,7 +106,7 @@ class Bindings:
         self.env.emitter = emitter
 
     def module_state(self, pending: bool, failure: JSObject | None = None) -> None:
-        """Of a module that has a top-level await."""
+        """Of an entry module that has thrown, or has a top-level await."""
         self.env.module_is_pending = pending
         if failure:
             module_failed(self.env, Thrown(failure))

@@ -24,7 +24,7 @@ def run_main(env: Environment, script: Script) -> None:
         close_callback_scope(env)
     else:
         # 3. An ES module runs inside a microtask, so its microtasks run before its ticks.
-        enqueue_microtask(env, "module", partial(_evaluate_module, env, script))
+        enqueue_microtask(env, "module", partial(_evaluate, env, script))
         close_callback_scope(env)
         if (env.immediate_queue or env.timer_list_map) and env.machine.is_node_20():
             # 4. Node 20 loads the module in a poll phase, so a check phase comes next.
@@ -43,8 +43,8 @@ def module_failed(env: Environment, thrown: Thrown) -> None:
             trigger_uncaught_exception(env, thrown, "unhandledRejection")
 
     # 1. The exception passes through the loader's awaits, three in Node 20 and four in Node 24.
-    # Then it is reported as uncaught, with no unhandledRejection event.
-    await_in_the_loader(3 if env.machine.is_node_20() else 4)
+    # This is the first. Then it is reported as uncaught, with no unhandledRejection event.
+    await_in_the_loader(2 if env.machine.is_node_20() else 3)
 
 
 def _evaluate(env: Environment, script: Script) -> None:
@@ -53,10 +53,3 @@ def _evaluate(env: Environment, script: Script) -> None:
     env.depth -= 1
     if thrown:
         raise UncaughtException(thrown)
-
-
-def _evaluate_module(env: Environment, script: Script) -> None:
-    try:
-        _evaluate(env, script)
-    except UncaughtException as error:
-        module_failed(env, error.thrown)

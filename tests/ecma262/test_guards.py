@@ -29,7 +29,6 @@ from spec_model.errors import Unsupported
         ("performance.mark('a')", "performance.mark"),
         ("/(a)/.test('a'); RegExp.$1", r"RegExp.\$1"),
         ("Array['from' + 'Async']([1])", "job queue"),
-        ("import('x').catch(() => {})", r"import\(\)"),
         ("async () => { await using x = null }", "await using"),
         ("new AsyncDisposableStack()", "AsyncDisposableStack"),
     ],

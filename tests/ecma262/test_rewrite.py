@@ -182,24 +182,3 @@ def test_commonjs_is_a_function_body():
     source = "var a = 1; console.log(globalThis.a, typeof this, this === globalThis); return; bad"
     outcome = run(source, goal="commonjs")
     assert (outcome.log, outcome.threw) == (["undefined object false"], False)
-
-
-@pytest.mark.parametrize("native", [False, True])
-def test_a_module_imports_from_its_host_and_awaits_at_the_top(tmp_path, native):
-    importer = tmp_path / "importer.js"
-    importer.write_text(
-        """(function (realm) { return {
-          namespace: (name) => ({ default: name, b: 2 }),
-          meta: () => ({ url: "u" }),
-          evaluated: (promise) => promise.then(() => console.log("evaluated")),
-        }; });"""
-    )
-    source = """console.log(a, c, all.b, import.meta.url, this)
-    import a, { b as c } from "m"
-    import * as all from "m"
-    export const p = Promise.resolve().then(() => console.log("job"))
-    export default await f()
-    export async function f() {}
-    console.log("after")"""
-    outcome = run(source, goal="module", native=native, globals={"import": importer})
-    assert outcome.log == ["m 2 2 u undefined", "job", "after", "evaluated"]

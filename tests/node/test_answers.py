@@ -58,6 +58,7 @@ HEARD = "process.on('uncaughtException', () => console.log('!'));"
         (f"{HEARD} await 0; {RULER} throw 1", ["1 2 3 4 ! 5 6", "1 2 3 4 5 ! 6"]),
         ("process.on('exit', console.log); await new Promise(() => {})", ["0", "13"]),
         ("import fs, { readFile } from 'node:fs'; console.log(fs.readFile === readFile)", ["true"]),
+        ("import * as fs from 'fs'; console.log(fs === await import('node:fs'))", ["true"]),
         ("import * as t from 'timers/promises'; console.log(await t.setTimeout(1, 'a'))", ["a"]),
     ],
 )
@@ -229,3 +230,15 @@ def test_a_trace_shows_nodes_queues_and_the_race():
 
 def test_every_program_needs_the_node_feature():
     assert spec_model.profile(node("throw 1")).features == {"node"}
+
+
+def test_an_import_call_settles_before_the_next_tick_and_after_a_few_microtasks():
+    """As in Node 20 and 24."""
+    script = """import("events").then(() => console.log("imported"))
+    Promise.resolve().then(() => process.nextTick(() => console.log("tick")))
+      .then(() => console.log("job"))"""
+    answer = spec_model.orders(Program(script, host="node"))
+    assert (answer.orders, answer.complete) == ([["job", "imported", "tick"]], True)
+    longer = spec_model.orders(Program(script + ".then(() => {})" * 8, host="node"))
+    assert not longer.complete
+    assert "how many microtasks import() takes" in longer.reason

@@ -294,13 +294,20 @@ class Realm:
         own = [(name, line) for name, line in json.loads(frames) if line < MODEL_LINES]
         self._host("at")(own[::-1])
 
-    def _lower(self, packed: str) -> str:
+    def _lower(self, packed: str, line: int, imported: str) -> str:
         """Code that a script evaluates: its plan and lowered text, or the syntax error."""
         if self._footprints:
             raise Untrackable("code that is made from text")
         try:
             source, mode = json.loads(packed), self._script.mode
-            script = lower(source, self._budget, native=self._native, mode=mode)
+            script = lower(
+                source,
+                self._budget,
+                native=self._native,
+                mode=mode,
+                first_line=line,
+                imported=frozenset(imported.split()),
+            )
         except BadProgram as error:
             return json.dumps({"error": error.cause, "plan": None, "code": None})
         syntax.check_lowered(script.code)

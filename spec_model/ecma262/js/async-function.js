@@ -174,4 +174,12 @@ const seal = (...generatorFunctions) => {
   for (let i = 0; i < generatorFunctions.length; i++) generatorFunctions[i].prototype = sealed;
 };
 
-return { Operation, resume, seal, fixed, functionPrototype, EvaluateAsyncFunctionBody };
+return {
+  Operation,
+  resume,
+  seal,
+  fixed,
+  functionPrototype,
+  EvaluateAsyncFunctionBody,
+  AsyncBlockStart,
+};

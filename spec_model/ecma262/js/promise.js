@@ -428,8 +428,10 @@ function stateOf(promise) {
   return { state, result, handled: isHandled };
 }
 
+const helpers = { CreateBuiltinFunction, isObject, defineAll, defineTag };
+
 // A native realm keeps the engine's Promise.
-if (realm.native) return realm.require("ecma262/engine/js/native-promise.js");
+if (realm.native) return { ...realm.require("ecma262/engine/js/native-promise.js"), ...helpers };
 
 realm.define("Promise", Promise);
 realm.promiseState = (value) => (IsPromise(value) ? stateOf(value) : undefined);
@@ -443,8 +445,5 @@ return {
   NewPromiseCapability,
   PromiseResolve,
   PerformPromiseThen,
-  CreateBuiltinFunction,
-  isObject,
-  defineAll,
-  defineTag,
+  ...helpers,
 };

@@ -9,9 +9,9 @@ from tree_sitter import Node
 from spec_model.ecma262.engine import thread
 from spec_model.ecma262.engine.global_names import NOT_IN_BROWSERS
 from spec_model.ecma262.lowering import analysis, syntax
-from spec_model.ecma262.lowering.module_syntax import without_module_syntax
+from spec_model.ecma262.lowering.modules import Module, parse_module
 from spec_model.ecma262.lowering.rewrite import Rewrite
-from spec_model.ecma262.lowering.rewrite_async import AsyncRewrite
+from spec_model.ecma262.lowering.rewrite_async import AsyncRewrite, TopLevelAwaitRewrite
 from spec_model.ecma262.script import HIDDEN, RUNTIME, Goal, Mode, Script
 from spec_model.errors import NeedsModule, Unsupported, Untrackable
 from spec_model.limits import Budget
@@ -55,6 +55,7 @@ class _Source:
     mode: Mode
     footprints: bool
     first_line: int
+    imported: frozenset[str]
     nesting: int
     budget: Budget = field(compare=False)
 
@@ -68,14 +69,18 @@ def lower(
     mode: Mode = "plain",
     footprints: bool = False,
     first_line: int = 1,
+    imported: frozenset[str] = frozenset(),
 ) -> Script:
-    """With `native`, async code is left for the engine to run on its own job queue."""
+    """With `native`, async functions are left for the engine to run on its own job queue.
+
+    `imported` is for code that a module gives to `eval`: the imports that it can see.
+    """
     if len(source) > budget.limits.source_size:
         raise budget.exceeded("source_size", "The script has too many characters")
     if HIDDEN in source:
         raise Unsupported("The model cannot evaluate the source text of a function")
     request = _Source(
-        source, goal, native, mode, footprints, first_line, budget.limits.nesting, budget
+        source, goal, native, mode, footprints, first_line, imported, budget.limits.nesting, budget
     )
     return thread.run(lambda: _lower(request), budget)
 
@@ -83,7 +88,8 @@ def lower(
 @lru_cache(maxsize=128)
 def _lower(source: _Source) -> Script:
     budget, mode = source.budget, source.mode
-    text, root, goal = _parse(source)
+    text, root, goal, es_module = _parse(source)
+    imported = es_module.imported if es_module else source.imported
     words = frozenset(_WORD.findall(text.decode()))
     if goal == "script" and not words.isdisjoint(_UNFORGEABLE):
         _refuse_redeclaring_the_window(root)
@@ -99,7 +105,7 @@ def _lower(source: _Source) -> Script:
     if mode != "plain":
         from spec_model.ecma262.lowering.tracking import tracked
 
-        text = tracked(text, root, words, decisions=mode == "decisions")
+        text = tracked(text, root, words, imported, decisions=mode == "decisions")
         root = syntax.parse_rewritten(text, goal)
 
     if source.footprints:
@@ -113,12 +119,14 @@ def _lower(source: _Source) -> Script:
 
     is_async = "async" in words or (goal in ("module", "console") and "await" in words)
     kind = AsyncRewrite if is_async and not source.native else Rewrite
-    rewrite = kind(text, root, goal, words, reflective)
+    if is_async and source.native and es_module:
+        kind = TopLevelAwaitRewrite
+    rewrite = kind(text, root, goal, words, reflective, source.first_line, imported)
     for module in modules:
         rewrite.need(module)
     rewrite.run()
     budget.check_time()
-    code = _finish(rewrite, source.native and is_async)
+    code = _finish(rewrite, source.native and is_async, es_module)
     return Script(
         code,
         words,
@@ -142,18 +150,20 @@ def _reaches_its_variables_by_name(root: Node) -> bool:
     return not set(_global_variables(root)).isdisjoint(map(syntax.text_of, properties))
 
 
-def _parse(source: _Source) -> tuple[bytes, Node, Goal]:
+def _parse(source: _Source) -> tuple[bytes, Node, Goal, Module | None]:
     goal, budget, padding = source.goal, source.budget, b"\n" * (source.first_line - 1)
-    text, root = syntax.parse(padding + syntax.clean(source.text), goal, budget)
-    if goal == "module" and not root.has_error:
-        text, root = syntax.parse(without_module_syntax(text, root), goal, budget)
-    elif goal in ("console", "commonjs"):
+    text = padding + syntax.clean(source.text)
+    if goal == "module":
+        text, root, module = parse_module(text, len(padding), budget)
+        return text, root, goal, module
+    text, root = syntax.parse(text, goal, budget)
+    if goal in ("console", "commonjs"):
         if not (b"await" in text and syntax.has_top_level_await(text, root)):
             goal = "script" if goal == "console" else goal
         elif goal == "commonjs":
             raise NeedsModule("SyntaxError: top-level await works only in a module")
     syntax.validate(text, root, goal)
-    return text, root, goal
+    return text, root, goal, None
 
 
 def _refuse_redeclaring_the_window(root: Node) -> None:
@@ -174,7 +184,7 @@ def _global_variables(root: Node) -> list[str]:
     return [syntax.text_of(name) for name in names if name.type == "identifier"]
 
 
-def _finish(rewrite: Rewrite, native_async: bool) -> str:
+def _finish(rewrite: Rewrite, native_async: bool, module: Module | None) -> str:
     """Add the prologue, and the function that a module's code is the body of."""
     # A declaration leaves the completion value alone, which eval returns. See `token` in realm.js.
     begin = f"{{let {HIDDEN}={{}},{{}}=({RUNTIME}.begin({HIDDEN}),%s0)}}"
@@ -183,7 +193,7 @@ def _finish(rewrite: Rewrite, native_async: bool) -> str:
     if rewrite.goal == "script":
         rewrite.splices.close(start, ";" + begin % prologue)
         return rewrite.splices.result().decode()
-    rewrite.need("module-goals")
+    rewrite.need("source-text-modules" if module else "function-goals")
     if rewrite.goal == "console":
         prologue += "".join(
             f'{RUNTIME}.expose("{name}",()=>{name},{HIDDEN}=>{name}={HIDDEN}),'
@@ -193,8 +203,8 @@ def _finish(rewrite: Rewrite, native_async: bool) -> str:
     body = rewrite.splices.result().decode()
     if rewrite.goal == "commonjs":
         return f"{begin % ''}{RUNTIME}.commonjs(function(){{{body}\n}})"
-    awaits = native_async or (isinstance(rewrite, AsyncRewrite) and rewrite.has_top_level_await)
+    awaits = isinstance(rewrite, AsyncRewrite) and rewrite.has_top_level_await
+    if module:
+        return begin % "" + module.around(body, awaits)
     head = "async function" if native_async else "function*" if awaits else "function"
-    if rewrite.goal == "console":
-        return f"{begin % ''}{RUNTIME}.console({head}(){{{body}\n}})"
-    return f'{begin % ""}{RUNTIME}.module({head}(){{"use strict";{body}\n}},{int(awaits)})'
+    return f"{begin % ''}{RUNTIME}.console({head}(){{{body}\n}})"

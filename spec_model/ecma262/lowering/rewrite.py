@@ -1,5 +1,6 @@
 """The rewrite that every script gets: fuel, and hooks where the realm must see what happens."""
 
+import json
 import re
 
 from tree_sitter import Node
@@ -7,6 +8,7 @@ from tree_sitter import Node
 from spec_model.ecma262.engine import regexp
 from spec_model.ecma262.engine.modules import module_called, name_of
 from spec_model.ecma262.lowering import analysis, counted_loops, syntax
+from spec_model.ecma262.lowering.modules import GETTER
 from spec_model.ecma262.lowering.splices import Splices
 from spec_model.ecma262.lowering.syntax import FUNCTIONS, LOOPS, bare, field, find, located
 from spec_model.ecma262.script import FUEL, HIDDEN, RUNTIME, Goal
@@ -26,13 +28,22 @@ class Rewrite:
     """Visits the nodes that matter in source order, so that no depth of nesting recurses."""
 
     def __init__(
-        self, text: bytes, root: Node, goal: Goal, words: frozenset[str], reflective: bool
+        self,
+        text: bytes,
+        root: Node,
+        goal: Goal,
+        words: frozenset[str],
+        reflective: bool,
+        first_line: int,
+        imported: frozenset[str],
     ) -> None:
         self.splices = Splices(text)
         self.root = root
         self.goal = goal
         self.words = words
         self.reflective = reflective
+        self.first_line = first_line
+        self.imported = imported
         self.modules: list[str] = []
         """The engine's modules that the result calls."""
         self.prologue: list[str] = []
@@ -50,6 +61,7 @@ class Rewrite:
         patterns = "".join(f"({kind})" for kind in kinds)
         if (
             "eval" in self.words
+            or self.imported
             or self.words & BUILT_IN_ERRORS
             or _NEW_NEW.search(self.splices.text)
         ):
@@ -83,6 +95,8 @@ class Rewrite:
         self.modules.append(name_of(module_called(module)))
 
     def function(self, node: Node) -> None:
+        if self.splices.text.startswith(GETTER.encode(), node.start_byte):
+            return
         body = field(node, "body")
         enter = f"{RUNTIME}.endless();{_ENTER}" if node in self.endless else _ENTER
         if body.type == "statement_block":
@@ -124,7 +138,8 @@ class Rewrite:
             raise located("SyntaxError: new.target outside a function", node, self.splices.text)
 
     def visit_import(self, node: Node) -> None:
-        self.splices.replace_node(node, f'{RUNTIME}.lack.bind(0,"import()")')
+        self.need("import-calls")
+        self.splices.replace_node(node, f"{RUNTIME}.importFrom({self.first_line})")
 
     def visit_regex(self, node: Node) -> None:
         if regexp.RISKY.search(self.splices.text, node.start_byte, node.end_byte):
@@ -150,9 +165,12 @@ class Rewrite:
 
     def visit_call_expression(self, node: Node) -> None:
         callee, arguments = bare(field(node, "function")), field(node, "arguments")
-        if arguments.type != "arguments":
+        if callee.type == "identifier" and self.splices.of(callee) in self.imported:
+            # Or else its `this` would be the object of the `with` statement.
+            self.splices.wrap(callee, f"{RUNTIME}.id(", ")")
+        elif arguments.type != "arguments":
             return
-        if callee.type == "identifier" and self.splices.of(callee) == "eval":
+        elif callee.type == "identifier" and self.splices.of(callee) == "eval":
             if not node.child_by_field_name("optional_chain") and arguments.named_children:
                 self.direct_eval(node, arguments.named_children[0])
         else:
@@ -166,4 +184,6 @@ class Rewrite:
         if source.type == "spread_element":
             raise Unsupported("The model does not have eval with spread arguments")
         self.splices.wrap(node, f"{RUNTIME}.id(({RUNTIME}.beforeEval(),", "))")
-        self.splices.wrap(source, f"{RUNTIME}.afterEval()(", ")")
+        self.splices.wrap(
+            source, f"{RUNTIME}.afterEval()(", f",{json.dumps(' '.join(self.imported))})"
+        )

@@ -175,7 +175,7 @@ class AsyncRewrite(Rewrite):
     def _rename_yield(self, node: Node) -> None:
         """Outside generators `yield` is a variable, which a lowered body could not name."""
         function = self._function_of(node)
-        if not (function and _token(function, "*")):
+        if self.goal != "module" and not (function and _token(function, "*")):
             self._rename(node, HIDDEN + "yield")
 
     def _inherited(self, function: Node) -> set[str]:
@@ -237,7 +237,7 @@ class AsyncRewrite(Rewrite):
     def _declaration(self, node: Node, kind: str) -> None:
         """It is hoisted as a generator, and replaced before anything else in its scope runs."""
         name = self.splices.of(field(node, "name"))
-        scope = next(outer for outer in ancestors(node) if outer.type != "export_statement")
+        scope = next(ancestors(node))
         if self._last_declarations(scope).get(name, node) != node:
             return
         replace = f"{name}={RUNTIME}.async({kind},{json.dumps(name)},{name})"
@@ -387,3 +387,10 @@ class AsyncRewrite(Rewrite):
         else:
             self.splices.insert(home.start_byte, " " + adopt)
             self.splices.close(home.end_byte, ")")
+
+
+class TopLevelAwaitRewrite(AsyncRewrite):
+    """For a module in a native realm, whose body must be a generator all the same."""
+
+    def function(self, node: Node) -> None:
+        Rewrite.function(self, node)

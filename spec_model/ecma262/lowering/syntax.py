@@ -54,6 +54,9 @@ _LOOP_VARIABLE = re.compile(
     rb"for\s*+(?:await\s*+)?\(\s*+((var|let|const)\s++([\w$\x80-\xff]++)\s++(in|of))\b"
 )
 _BRACE_BEFORE_BRACKET = re.compile(rb"\}[^\S\n]*+\n" + CONTINUATION.pattern)
+_IMPORT_PHASE = re.compile(
+    rb"import(?:\s*\.\s*(defer|source)\b|\s+(defer)\s*\*|\s+(source)\s+[\w$]+\s+from\b)"
+)
 
 _local = threading.local()
 
@@ -132,7 +135,7 @@ def tree(text: bytes) -> Node:
     return root
 
 
-def _masked_tree(text: bytes, goal: Goal) -> Node:
+def masked_tree(text: bytes, goal: Goal) -> Node:
     """tree-sitter takes `await (x)` and `await [x]` for uses of a variable. So it is shown `void`,
     which has the same precedence, at the same offsets."""
     text = _LIKE_IN.sub(b"_", text)
@@ -161,8 +164,10 @@ def _masked_tree(text: bytes, goal: Goal) -> Node:
     return root if second.has_error else second
 
 
-def _plain_spaces(text: bytes, goal: Goal) -> bytes:
+def with_plain_spaces(text: bytes, goal: Goal) -> bytes:
     """No-break spaces and their like, between tokens, as ordinary ones."""
+    if text.isascii() or not _ODD_SPACE.search(text):
+        return text
 
     def plain(match: re.Match[bytes]) -> bytes:
         return b"\n" if match[0] in ("\u2028".encode(), "\u2029".encode()) else b" "
@@ -172,7 +177,7 @@ def _plain_spaces(text: bytes, goal: Goal) -> bytes:
         literal = node and node.type in ("string_fragment", "escape_sequence", "regex_pattern")
         return match[0] if literal else plain(match)
 
-    root = _masked_tree(_ODD_SPACE.sub(lambda match: b" " * len(match[0]), text), goal)
+    root = masked_tree(_ODD_SPACE.sub(lambda match: b" " * len(match[0]), text), goal)
     return _ODD_SPACE.sub(between_tokens, text)
 
 
@@ -235,8 +240,9 @@ def _is_keyword(token: Node) -> bool:
     return token.type != "yield" or bool(generator)
 
 
-def _check_nesting(root: Node, budget: Budget) -> None:
-    limit = budget.limits.nesting
+def checked_tree(text: bytes, goal: Goal, budget: Budget) -> Node:
+    """One that is not nested too deeply for the rest of the lowering."""
+    root, limit = masked_tree(text, goal), budget.limits.nesting
     pending = [(root, 0)]
     while pending:
         node, depth = pending.pop()
@@ -244,6 +250,7 @@ def _check_nesting(root: Node, budget: Budget) -> None:
             raise budget.exceeded("nesting", "The script is nested too deeply")
         if depth + node.descendant_count > limit:
             pending += ((child, depth + 1) for child in node.children)
+    return root
 
 
 def _without_comments(text: bytes, root: Node) -> bytes:
@@ -268,22 +275,20 @@ def _repaired(text: bytes, root: Node) -> bytes:
 
 def parse(text: bytes, goal: Goal, budget: Budget) -> tuple[bytes, Node]:
     """The text as tree-sitter reads it rightly, with no comments or odd spaces, and its tree."""
-    if not text.isascii() and _ODD_SPACE.search(text):
-        text = _plain_spaces(text, goal)
-    root = _masked_tree(text, goal)
-    _check_nesting(root, budget)
+    text = with_plain_spaces(text, goal)
+    root = checked_tree(text, goal, budget)
     original = text, root
     for step in (_without_comments, _repaired):
         while (changed := step(text, root)) != text:
             budget.check_time()
-            text, root = changed, _masked_tree(changed, goal)
+            text, root = changed, masked_tree(changed, goal)
     # Around an error, what looked like a comment may not be one.
     return original if root.has_error else (text, root)
 
 
 def parse_rewritten(text: bytes, goal: Goal) -> Node:
     """The tree of a text that `parse` gave, and that has been rewritten since."""
-    root = _masked_tree(text, goal)
+    root = masked_tree(text, goal)
     if root.has_error:
         raise Unsupported("The model cannot follow the open values through this script's syntax")
     return root
@@ -297,9 +302,11 @@ def _new_context() -> _quickjs.Context:
 
 def _compile_error(text: bytes, goal: Goal, balanced: bool) -> BadProgram | None:
     """What QuickJS finds wrong. Nothing runs: the text is a function that is never called."""
-    heads = {"module": "(async function(){'use strict';", "console": "(async function(){"}
-    head = heads.get(goal, "(function(){")
-    if balanced:
+    head = "(async function(){" if goal == "console" else "(function(){"
+    if goal == "module":
+        # The engine has no way to load a module, so it stops at this one's first import.
+        context, code = _new_context(), f'import"";\n{text.decode()}'
+    elif balanced:
         if not hasattr(_local, "context"):
             _local.context = _new_context()
         context, code = _local.context, f"{head}\n{text.decode()}\n}}),0"
@@ -309,10 +316,10 @@ def _compile_error(text: bytes, goal: Goal, balanced: bool) -> BadProgram | None
     else:
         context, code = _new_context(), f"throw 0;{head}\n{text.decode()}\n}})"
     try:
-        context.eval(code)
+        (context.module if goal == "module" else context.eval)(code)
     except _quickjs.JSException as error:
         message = str(error).partition("\n")[0]
-        if message == "0":
+        if message in ("0", "ReferenceError: could not load module ''"):
             return None
         if not message.startswith("SyntaxError"):
             raise Unsupported(f"The engine cannot compile this script ({message})") from None
@@ -336,14 +343,30 @@ def located(cause: str, node: Node, text: bytes) -> BadProgram:
 
 
 def validate(text: bytes, root: Node, goal: Goal) -> None:
-    """Raise unless both parsers accept the text. A module comes without imports and exports."""
+    """Raise unless both parsers accept the text. For a module, only QuickJS is asked."""
     error = _compile_error(text, goal, balanced=not root.has_error)
+    if error:
+        _refuse_proposals(text, root)
     if error and goal != "module":
         _explain_module_syntax(text, root)
     if error and _engine_may_be_wrong(text, root, error):
         raise Unsupported(f"The engine cannot compile line {error.line} ({error.cause})")
     if error:
         raise error
+    if goal != "module":
+        require_a_tree(text, root)
+
+
+def _refuse_proposals(text: bytes, root: Node) -> None:
+    for match in _IMPORT_PHASE.finditer(text):
+        token = root.descendant_for_byte_range(match.start(), match.start() + len("import"))
+        if token and token.type == "import":
+            name = f"import {match[match.lastindex or 0].decode()}"
+            raise Unsupported(f"The script uses {name}, a proposal that the model does not have")
+
+
+def require_a_tree(text: bytes, root: Node) -> None:
+    """Raise if tree-sitter could not read a text that is valid."""
     if root.has_error:
         if re.search(rb"\bawait\s+using\b", text):
             raise Unsupported("The script uses await using, which the model does not have")

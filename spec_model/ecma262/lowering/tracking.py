@@ -41,22 +41,31 @@ _VISITED = (
 )
 
 
-def tracked(text: bytes, root: Node, words: frozenset[str], *, decisions: bool) -> bytes:
+def tracked(
+    text: bytes, root: Node, words: frozenset[str], imported: frozenset[str], *, decisions: bool
+) -> bytes:
     """With `decisions`, each condition also reports which way it goes."""
-    tracking = _Tracking(text, root, words, decisions)
+    tracking = _Tracking(text, root, words, imported, decisions)
     tracking.run()
     return tracking.splices.result()
 
 
 class _Tracking:
-    def __init__(self, text: bytes, root: Node, words: frozenset[str], decisions: bool) -> None:
+    def __init__(
+        self,
+        text: bytes,
+        root: Node,
+        words: frozenset[str],
+        imported: frozenset[str],
+        decisions: bool,
+    ) -> None:
         self.splices = Splices(text)
         self.decisions = decisions
         self.nodes = find(root, "".join(f"({kind})" for kind in [*_VISITED, *FUNCTIONS, *LOOPS]))
         loops = (node for node in self.nodes if node.type in LOOPS)
         self.waits = {loop: wait for loop in loops if (wait := effects.as_wait(loop))}
         opened = {name for wait in self.waits.values() for name in wait.variables}
-        self.closed = ClosedValues(text, root, words, opened)
+        self.closed = ClosedValues(text, root, words, opened | imported)
         self.has_watches = bool(self.waits or words & {"sort", "toSorted"})
         self.left_alone_until = 0
         self.wait_ends = self.pure_code_ends = 0

@@ -24,12 +24,14 @@ const makers = {
 };
 const loaded = { __proto__: null };
 
+function nameOf(specifier) {
+  for (const name in makers) if (specifier === name || specifier === `node:${name}`) return name;
+}
+
 function load(specifier) {
   specifier = realm.exact(specifier);
-  for (const name in makers) {
-    if (specifier === name || specifier === `node:${name}`)
-      return (loaded[name] ??= makers[name]());
-  }
-  realm.unsupported(`the module ${specifier}`);
+  const name = nameOf(specifier);
+  if (name === undefined) realm.unsupported(`the module ${specifier}`);
+  return (loaded[name] ??= makers[name]());
 }
-return { load };
+return { load, nameOf };

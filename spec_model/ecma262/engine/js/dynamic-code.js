@@ -4,9 +4,20 @@ const { Function: Native, evaluate, defineProperty } = realm.primordials;
 const { getPrototypeOf, setPrototypeOf, uncurry } = realm.primordials;
 const exec = uncurry(RegExp.prototype.exec);
 
-function lowered(source, direct = false) {
+// Where the code is taken to start. For import(), it belongs to the file that evaluates it.
+function firstLine(source) {
+  if (!exec(/import|eval|Function/, source)) return 1;
+  const line = realm.require("ecma262/engine/js/lines.js").current();
+  if (!line && exec(/import/, source)) realm.steer("which script an import() belongs to");
+  return line ?? 1;
+}
+
+// `imported` is given for a direct eval: the imports in its scope.
+function lowered(source, imported = undefined) {
   if (typeof source !== "string") return source;
-  const { error, plan, code } = realm.unpack(realm.send("_lower", realm.pack(source)));
+  const answer = realm.send("_lower", realm.pack(source), firstLine(source), imported ?? "");
+  const { error, plan, code } = realm.unpack(answer);
+  const direct = imported !== undefined;
   if (error !== null) {
     // These are errors in a script, but not always in the scope of a direct eval.
     if (direct && exec(/super|target|#/, source)) realm.unsupported("eval with a class's syntax");
@@ -50,5 +61,5 @@ const generators = getPrototypeOf(function* () {});
 setPrototypeOf(replaceConstructor(generators, "GeneratorFunction", "function*"), Function);
 if (realm.global.Function === Native) realm.define("Function", Function);
 
-realm.runtime.code = (source) => lowered(source, true);
+realm.runtime.code = lowered;
 return { createFunction, indirectEval: { eval: (source) => evaluate(lowered(source)) }.eval };

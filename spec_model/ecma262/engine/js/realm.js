@@ -39,6 +39,7 @@ $runtime.loaded = function (portion, tracing, native, modelLines, mark, inBrowse
     stringify, parse, uncurry, evaluate, isError, sourceOf: uncurry(toString),
     setPrototypeOf: Reflect.setPrototypeOf, ownKeys: Reflect.ownKeys, create: Object.create,
     freeze: Object.freeze, hasOwn: Object.hasOwn, isArray: Array.isArray, NativePromise: Promise,
+    entries: Object.entries, is: Object.is, preventExtensions: Reflect.preventExtensions,
   };
 
   delete global.python;
@@ -190,7 +191,8 @@ $runtime.loaded = function (portion, tracing, native, modelLines, mark, inBrowse
     if (isError(value)) {
       const prototype = getPrototypeOf(value);
       if (prototype === InternalError.prototype) noMemory();
-      if (prototype === RangeError.prototype) require("ecma262/engine/js/errors.js").noteOverflow(value);
+      if (prototype === RangeError.prototype)
+        require("ecma262/engine/js/errors.js").noteOverflow(value);
     }
     return throwing(value);
   }
@@ -203,7 +205,9 @@ $runtime.loaded = function (portion, tracing, native, modelLines, mark, inBrowse
   delete Error.prepareStackTrace;
   defineProperty(Error.prototype, "stack", {
     get() {
-      return inBinding() ? void throwing(this) : require("ecma262/engine/js/errors.js").stackOf(this);
+      return inBinding()
+        ? void throwing(this)
+        : require("ecma262/engine/js/errors.js").stackOf(this);
     },
     set(value) {
       define("stack", value, this);
@@ -291,7 +295,8 @@ $runtime.loaded = function (portion, tracing, native, modelLines, mark, inBrowse
     unpack: parse,
     enqueueNative: (job) => queueMicrotask(() => invoke(job)),
     unsupported: (what) => send("_unsupported", stringify(what)),
-    error: (type, message, name) => require("ecma262/engine/js/errors.js").create(type, message, name),
+    error: (type, message, name) =>
+      require("ecma262/engine/js/errors.js").create(type, message, name),
     uses(feature) {
       if (feature in used) return;
       used[feature] = true;
@@ -315,7 +320,6 @@ $runtime.loaded = function (portion, tracing, native, modelLines, mark, inBrowse
   $runtime.throwing = throwing;
   $runtime.id = (value) => value;
   $runtime.skip = (...args) => require("ecma262/engine/js/counted-loops.js").skip(args);
-  $runtime.lack = realm.unsupported;
   $runtime.own = (error) => require("ecma262/engine/js/errors.js").own(error);
 
   return invoke;
