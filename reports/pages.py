@@ -6,7 +6,6 @@ import json
 import re
 from functools import cache
 from importlib.resources import files
-from urllib.parse import unquote
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from jinja2.utils import htmlsafe_json_dumps
@@ -39,14 +38,6 @@ def heading(name: str) -> str:
 def _fragment(name: str) -> str:
     """An element's id, which needs no escaping in a URL."""
     return re.sub(r"[^\w.:]+", "-", name)
-
-
-def _anchor(url: str) -> str:
-    """A link to a standard in few words: its fragment, or else the end of its path."""
-    if not web_address(url):
-        return url
-    end = re.split(r"[#/]", url.rstrip("#/"))[-1]
-    return unquote(re.sub(r"^(sec|concept|dom|dfn)-", "", end)).replace("-", " ")
 
 
 def _data(value: object) -> Markup:
@@ -85,7 +76,6 @@ def _environment() -> Environment:
     )
     environment.globals.update(static=static)
     environment.filters.update(
-        anchor=_anchor,
         cause=cause,
         counted=count,
         fragment=_fragment,

@@ -1,21 +1,34 @@
 """Gathers the book's documents from the scenarios, the oracle and the catalogue of departures."""
 
+import math
 from collections.abc import Generator, Iterable, Sequence
 from contextlib import closing
 from difflib import unified_diff
-from functools import partial
+from functools import cache, partial
 from importlib.metadata import version
 
 import spec_model
 from conformance.departures import CATALOGUE, Departure
-from conformance.scenario import ResponseTable, Scenario
-from conformance.suite import pool
+from conformance.departures.catalogue import Evidence
+from conformance.scenario import SHIPPED, ResponseTable, Scenario, load
+from conformance.suite import known, pool
 from conformance.suite.judge import describe, describe_rule
 from reports import viewer
-from reports.book.documents import AlgorithmListing, Book, Case, Deviation, Rejected, StepListing
+from reports.book.documents import (
+    AlgorithmListing,
+    Book,
+    Case,
+    Deviation,
+    Example,
+    Exhibit,
+    Listing,
+    Rejected,
+    Sighting,
+    StepListing,
+)
 from reports.results import Results
-from spec_model import BadProgram, Program, Undecided, Unsupported, Verdict, transcription
-from spec_model.overrides import source
+from spec_model import BadProgram, Orders, Program, Undecided, Unsupported, Verdict, transcription
+from spec_model.overrides import ROOT, source
 
 ORDERS_LISTED = 120
 
@@ -25,6 +38,7 @@ def gather(cases: Iterable[Case], results: Results) -> Book:
         cases=list(cases),
         algorithms=[_algorithm(algorithm) for algorithm in transcription.algorithms()],
         deviations=[_deviation(departure) for departure in _browser_departures()],
+        vocabulary=_transcribed_text(),
         results=results,
         version=version("loopspec"),
     )
@@ -53,7 +67,7 @@ def _case(scenario: Scenario) -> Case:
     if not answer.verdict:
         try:
             trace = viewer.compact(spec_model.trace(program))
-            steps = spec_model.steps_reached(program)
+            steps = spec_model.steps_reached(program).union(viewer.places(trace))
         except (Unsupported, Undecided) as error:
             remark = f"There is no trace. {error}"
     return Case(
@@ -62,19 +76,35 @@ def _case(scenario: Scenario) -> Case:
         why=scenario.why,
         claim=scenario.claim,
         spec=scenario.spec,
-        host=scenario.host,
-        module=scenario.module,
-        script=scenario.source,
-        html=scenario.html,
-        clicks=scenario.clicks,
-        responses={path: _answer(response) for path, response in scenario.responses.items()},
+        program=_listing(scenario),
         permitted=answer.orders,
         complete=answer.complete,
+        more_if_late=_more_if_late(program, answer),
         rejected=_rejected(program, scenario.forbidden + scenario.late),
         trace=trace,
         remark=remark,
         steps=frozenset(steps),
         departures={} if answer.verdict else _departures_shown(program, answer.orders),
+    )
+
+
+def _more_if_late(program: Program, on_time: Orders) -> bool:
+    if not on_time.complete:
+        return False
+    count = len(on_time.orders)
+    return len(spec_model.orders(program, math.inf, limit=count + 1).orders) > count
+
+
+def _listing(scenario: Scenario) -> Listing:
+    return Listing(
+        host=scenario.host,
+        module=scenario.module,
+        source=scenario.source,
+        page=bool(scenario.page),
+        html=scenario.html,
+        files=scenario.files,
+        clicks=scenario.clicks,
+        responses={path: _answer(response) for path, response in scenario.responses.items()},
     )
 
 
@@ -84,8 +114,8 @@ def _answer(response: ResponseTable) -> str:
     return f"status {response.status}" + (f" and the body “{response.body}”" * bool(response.body))
 
 
-def _rejected(program: Program, logs: list[list[str]]) -> list[Rejected]:
-    judged = ((log, spec_model.check(program, log, 0)) for log in logs)
+def _rejected(program: Program, logs: list[list[str]], slack: float | None = 0) -> list[Rejected]:
+    judged = ((log, spec_model.check(program, log, slack)) for log in logs)
     return [
         Rejected(
             log,
@@ -121,13 +151,50 @@ def _algorithm(algorithm: transcription.Algorithm) -> AlgorithmListing:
     return AlgorithmListing(algorithm.name, algorithm.url, algorithm.file, algorithm.source, steps)
 
 
+def _transcribed_text() -> str:
+    folders = (ROOT / name for name in ("html", "dom", "node", "ecma262/js"))
+    files = sorted(file for folder in folders for file in folder.rglob("*.[pj][ys]"))
+    return "\n".join(file.read_text(encoding="utf-8") for file in files)
+
+
+@cache
 def _deviation(departure: Departure) -> Deviation:
     diffs = {}
     for file in dict.fromkeys(each.file for each in departure.overrides):
         changed = source(file, (each._replace(imports="") for each in departure.overrides))
         diffs[file] = _hunks(source(file).splitlines(), changed.splitlines())
-    rule = spec_model.RULES[departure.rule]
-    return Deviation(describe(departure.name), describe_rule(rule), diffs)
+    names = dict.fromkeys(evidence.scenario for evidence in departure.seen)
+    return Deviation(describe(departure.name), [_exhibit(departure, name) for name in names], diffs)
+
+
+def _exhibit(departure: Departure, name: str) -> Exhibit:
+    scenario = load(SHIPPED / f"{name}.toml")
+    program = scenario.program
+    answer = spec_model.orders(program, limit=ORDERS_LISTED)
+    example = Example(
+        name=name,
+        title=scenario.title,
+        why=scenario.why,
+        program=_listing(scenario),
+        permitted=answer.orders,
+        complete=answer.complete,
+        more_if_late=_more_if_late(program, answer),
+    )
+    seen = (evidence for evidence in departure.seen if evidence.scenario == name)
+    return Exhibit(example, [_sighting(departure, evidence, program) for evidence in seen])
+
+
+def _sighting(departure: Departure, evidence: Evidence, program: Program) -> Sighting:
+    failures = known.load(known.SHIPPED / f"{evidence.browser}.toml")
+    [order] = _rejected(program, [list(evidence.log)], slack=None)
+    return Sighting(
+        evidence.browser,
+        failures.version,
+        order,
+        evidence.times,
+        intermittent=evidence.times < 100 or departure.name in failures.intermittent,
+        condition=failures.intermittent.get(departure.name, ""),
+    )
 
 
 def _hunks(old: list[str], new: list[str]) -> str:

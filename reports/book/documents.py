@@ -19,23 +19,42 @@ class Rejected:
 
 
 @dataclass(frozen=True)
-class Case:
-    """A scenario, and what the oracle says about it."""
+class Listing:
+    """All of a program."""
+
+    host: str
+    module: bool
+    source: str
+    page: bool
+    """`source` is the markup of a whole page."""
+    html: str
+    files: dict[str, str]
+    clicks: list[str]
+    responses: dict[str, str]
+    """By URL path, the answer in words."""
+
+
+@dataclass(frozen=True)
+class Example:
+    """A scenario, and the orders that the oracle permits."""
 
     name: str
     title: str
     why: str
+    program: Listing
+    permitted: list[list[str]]
+    """With every timer on time."""
+    complete: bool
+    more_if_late: bool
+    """Whether padding a timer is known to permit other orders."""
+
+
+@dataclass(frozen=True)
+class Case(Example):
+    """All that a scenario's own page shows."""
+
     claim: str
     spec: list[str]
-    host: str
-    module: bool
-    script: str
-    html: str
-    clicks: list[str]
-    responses: dict[str, str]
-    """By URL path, the answer in words."""
-    permitted: list[list[str]]
-    complete: bool
     rejected: list[Rejected]
     trace: dict[str, Any] | None
     """As `viewer.compact` makes it."""
@@ -44,7 +63,7 @@ class Case:
     steps: frozenset[str]
     """The ids of the steps that it reaches."""
     departures: dict[str, Rejected]
-    """For each browser departure that it shows, an order that only the departure gives."""
+    """By browser departure, an order that the model gives only with it. No browser was asked."""
 
 
 @dataclass(frozen=True)
@@ -66,13 +85,39 @@ class AlgorithmListing:
 
 
 @dataclass(frozen=True)
+class Sighting:
+    """A log that a browser printed, and the standard rejects."""
+
+    browser: str
+    version: str
+    order: Rejected
+    times: int
+    """In how many of 100 runs."""
+    intermittent: bool
+    condition: str
+    """What it depends on, if that is known."""
+
+
+@dataclass(frozen=True)
+class Exhibit:
+    """A program that browsers failed. It need not be one of the book's cases."""
+
+    example: Example
+    sightings: list[Sighting]
+
+
+@dataclass(frozen=True)
 class Deviation:
     """A departure of real browsers, as a change to the transcription."""
 
     departure: NamedDeparture
-    rule: NamedRule
+    exhibits: list[Exhibit]
     diffs: dict[str, str]
     """By file, the hunks of a unified diff."""
+
+    @property
+    def sightings(self) -> dict[str, Sighting]:
+        return {each.browser: each for exhibit in self.exhibits for each in exhibit.sightings}
 
 
 @dataclass(frozen=True)
@@ -80,5 +125,7 @@ class Book:
     cases: list[Case]
     algorithms: list[AlgorithmListing]
     deviations: list[Deviation]
+    vocabulary: str
+    """Text in which the names that the standards use are spelled in full."""
     results: Results
     version: str

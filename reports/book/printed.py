@@ -3,7 +3,7 @@
 from collections import defaultdict
 from dataclasses import dataclass, field
 
-from reports.book.documents import Book
+from reports.book.documents import Book, Listing
 from reports.results import Result
 from reports.tally import is_failure, labels
 
@@ -31,14 +31,14 @@ class CaseResults:
 
 
 def by_case(book: Book) -> dict[str, CaseResults]:
-    scripts = {case.name: case.script for case in book.cases}
-    found = {name: CaseResults() for name in scripts}
+    programs = {case.name: case.program for case in book.cases}
+    found = {name: CaseResults() for name in programs}
     groups: dict[str, dict[object, PrintedOrder]] = defaultdict(dict)
     for label, run in zip(labels(book.results.runs), book.results.runs, strict=True):
         for result in run.results:
-            if result.name not in scripts:
+            if result.name not in programs:
                 continue
-            if result.script and result.script != scripts[result.name]:
+            if not _ran(result, programs[result.name]):
                 found[result.name].outdated.append(label)
             elif result.verdict != "pass" and not is_failure(result):
                 found[result.name].unjudged.append((label, result))
@@ -50,6 +50,12 @@ def by_case(book: Book) -> dict[str, CaseResults]:
     for name, group in groups.items():
         found[name].judged = sorted(group.values(), key=lambda each: is_failure(each.result))
     return found
+
+
+def _ran(result: Result, program: Listing) -> bool:
+    """As far as the result tells: it need not hold its program, and never holds the responses."""
+    ran = (result.script, result.html, result.files, result.clicks)
+    return not result.script or ran == (program.source, program.html, program.files, program.clicks)
 
 
 def _each_order(result: Result) -> list[Result]:

@@ -3,16 +3,17 @@
 from collections import defaultdict
 from pathlib import Path, PurePosixPath
 
-from reports import matrix, pages
+from reports import matrix, pages, viewer
 from reports.book import printed
-from reports.book.documents import AlgorithmListing, Book, Case
+from reports.book.documents import AlgorithmListing, Book, Case, Deviation, Exhibit
+from reports.book.titles import Titles
 from reports.folder import write_every
 from reports.tally import section
 from reports.text import file_names
 
+INTRODUCTORY = ("basics", "tutorials")
 READING_ORDER = (
-    "basics",
-    "tutorials",
+    *INTRODUCTORY,
     "processing-model",
     "task-queues",
     "microtask-checkpoint",
@@ -44,15 +45,25 @@ def render(book: Book) -> dict[str, str]:
         sections[section(case.name)].append(case)
         for step in case.steps:
             reached_by[step].append(case)
-    for reaching in reached_by.values():
-        # A scenario that reaches few other steps shows this one most clearly.
-        reaching.sort(key=lambda case: len(case.steps))
+    places = {case.name: viewer.places(case.trace) if case.trace else {} for case in cases}
+    links = {step.id: each.url for each in book.algorithms for step in each.steps}
+    for step, reaching in reached_by.items():
+        # A step shows best in a scenario that cites its algorithm, and reaches few other steps.
+        reaching.sort(
+            key=lambda case: (
+                step not in places[case.name],
+                links[step] not in case.spec,
+                len(case.steps),
+            )
+        )
     chapters = defaultdict(list)
     for algorithm in book.algorithms:
         chapters[_chapter(algorithm)].append(algorithm)
     case_pages = _pages("cases", [case.name for case in cases])
     chapter_pages = _pages("transcription", list(chapters))
     seen = printed.by_case(book)
+    titles = _titles(book)
+    programs = {case.name: case.program for case in cases}
 
     def page(path: str, template: str, **values: object) -> tuple[str, str]:
         return path, pages.render(
@@ -65,21 +76,25 @@ def render(book: Book) -> dict[str, str]:
             reached_by=reached_by,
             case_pages=case_pages,
             chapter_pages=chapter_pages,
+            places=places,
+            programs=programs,
             seen=seen,
+            titles=titles,
             **values,
         )
 
     files = [
         ("book.css", pages.static("base.css", "viewer.css", "book.css")),
-        ("book.js", pages.static("dom.js", "viewer.js", "book.js")),
-        page("index.html", "index"),
+        ("book.js", pages.static("dom.js", "address.js", "viewer.js", "book-search.js", "book.js")),
+        page("index.html", "index", introductory=INTRODUCTORY),
         page("claims.html", "claims"),
         page("departures.html", "departures", departing=_departing(cases)),
         page("transcription.html", "transcription"),
     ]
     for before, case, after in zip([None, *cases], cases, [*cases[1:], None], strict=False):
-        links = {"before": before, "after": after, "section": section(case.name)}
-        files.append(page(case_pages[case.name], "case", case=case, **links))
+        around = {"before": before, "after": after, "section": section(case.name)}
+        sighted = _sighted(case, book)
+        files.append(page(case_pages[case.name], "case", case=case, sighted=sighted, **around))
     for name, algorithms in chapters.items():
         steps = {step.id for algorithm in algorithms for step in algorithm.steps}
         members = [case for case in cases if case.steps & steps]
@@ -95,13 +110,29 @@ def render(book: Book) -> dict[str, str]:
 def _place(case: Case) -> tuple[int, bool, str, str]:
     name = section(case.name)
     rank = READING_ORDER.index(name) if name in READING_ORDER else len(READING_ORDER)
-    return rank, case.host == "node", name, case.name
+    return rank, case.program.host == "node", name, case.name
+
+
+def _titles(book: Book) -> Titles:
+    texts = (f"{case.title} {case.why} {case.program.source}" for case in book.cases)
+    names = {algorithm.url: algorithm.name for algorithm in book.algorithms}
+    return Titles(" ".join([book.vocabulary, *texts]), names)
+
+
+def _sighted(case: Case, book: Book) -> list[tuple[Deviation, Exhibit]]:
+    """What browsers are on record as printing for this very program."""
+    return [
+        (deviation, exhibit)
+        for deviation in book.deviations
+        for exhibit in deviation.exhibits
+        if exhibit.example.program == case.program
+    ]
 
 
 def _departing(cases: list[Case]) -> dict[str, list[Case]]:
-    """For each departure the cases that show it: forbidden before late, then short before long."""
+    """For each departure the cases that it changes: forbidden before late, then short first."""
     departing = defaultdict(list)
-    for case in sorted(cases, key=lambda case: len(case.script)):
+    for case in sorted(cases, key=lambda case: len(case.program.source)):
         for name in case.departures:
             departing[name].append(case)
     for name, showing in departing.items():
