@@ -16,7 +16,7 @@ def after_load(script, files=None):
 
 
 INSERT = "document.head.append(Object.assign(document.createElement('script'), %s)) "
-BUSY = "for (const end = Date.now() + 40; Date.now() < end; );"
+BUSY = "for (const end = Date.now() + 100; Date.now() < end; );"
 
 CHAINS = {
     "inserted-scripts": (
@@ -79,10 +79,11 @@ CHAINS = {
     ),
     "closing-worker": (
         after_load(
-            "new Worker('a.js')",
+            "new Worker('a.js').postMessage(0)",
             {
-                "a.js": "setTimeout(async () => { console.log('before'); close();"
-                f"{BUSY} console.log('after'); await 0; await 0; {BUSY} console.log('end') }});"
+                "a.js": "onmessage = async () => { console.log('before'); close();"
+                "await 0; console.log('after') };"
+                f"addEventListener('message', () => {{ {BUSY} console.log('end') }});"
                 "setTimeout(() => console.log('dropped'), 1e6)"
             },
         ),

@@ -89,7 +89,7 @@ def test_a_bare_script_fetches_files_only_from_a_fixed_network(browser, network,
 
 WORKER = """#!/usr/bin/env node
 /* é */ "use strict";
-const URL = 1, Map = 2;
+const URL = 1, Map = 2; var performance; function setTimeout() {}
 console.log({ strict: !function () { return this }() }, name, "é");
 addEventListener("message", ({ data }) => { postMessage(location.href); throw new Error() }, true);
 """

@@ -18,8 +18,8 @@ MARK = "loopspec harness"
 """Tells the harness's messages, and the name that carries its code, from a program's."""
 
 _RUN_THE_NAME = (
-    f'typeof globalThis.name!="string"?globalThis.postMessage({{"{MARK}":"nameless"}})'
-    f':globalThis.name.startsWith("/*{MARK}*/")&&(0,eval)(globalThis.name);'
+    f'if(typeof globalThis.name!="string")throw "{MARK}: name";'
+    f'if(globalThis.name.startsWith("/*{MARK}*/"))(0,eval)(globalThis.name);'
 )
 WORKER_START = {
     "classic": _RUN_THE_NAME,
@@ -56,6 +56,7 @@ def harness_page() -> str:
     shared = _declared(
         makeFormatter=(engine / "format.js").read_text(encoding="utf-8"),
         makeConsole=(engine / "console-methods.js").read_text(encoding="utf-8"),
+        builtIns=source("built-ins.js"),
         watchWorkers=source("workers.js"),
         watch=source("watch.js"),
     )

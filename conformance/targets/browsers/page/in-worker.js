@@ -4,7 +4,20 @@
   "use strict";
   const { job, name, url } = settings;
   const { apply, defineProperty, getOwnPropertyDescriptor, ownKeys } = Reflect;
-  const { postMessage, setTimeout, queueMicrotask } = globalThis;
+  const names = [
+    "postMessage",
+    "setTimeout",
+    "queueMicrotask",
+    "location",
+    "performance",
+    "scheduler",
+  ];
+  const [postMessage, setTimeout, queueMicrotask, location, performance, scheduler] = names.map(
+    (each) => builtIns.global(each),
+  );
+  if (!postMessage) throw `${job.mark}: postMessage`;
+  const { createObjectURL } = URL;
+  const emptyBlob = new Blob();
   const { stopImmediatePropagation } = Event.prototype;
   const { get: dataOf } = getOwnPropertyDescriptor(MessageEvent.prototype, "data");
   const POLL_INTERVAL = 5;
@@ -26,6 +39,7 @@
   let activity = 0;
   let reported = -1;
   let asked = false;
+  let signOfLife = null;
 
   const work = {
     stir: () => void activity++,
@@ -63,11 +77,14 @@
     asked = true;
     answerOnceIdle();
   }
-  addEventListener("message", onMessage, true);
+  builtIns.global("addEventListener")("message", onMessage, true);
 
-  /** No task follows `close()`, so the end is a long run of microtasks with no sign of life. */
+  /**
+   * No task follows `close()`, so the owner watches for a URL to die with the worker. It cannot
+   * reach that of a data: worker, and so is told only after many microtasks with no sign of life.
+   */
   function tellOnceClosed(left, seen) {
-    if (left === 0) return tell("closed");
+    if (left === 0) return tell("closed", signOfLife);
     queueMicrotask(() => tellOnceClosed(seen === activity ? left - 1 : LAST_MICROTASKS, activity));
   }
 
@@ -75,9 +92,10 @@
   const home = {
     performance: { now: performance.now.bind(performance) },
     Number,
-    fetch: fetch.bind(globalThis),
-    requestAnimationFrame: globalThis.requestAnimationFrame?.bind(globalThis),
-    scheduler: { postTask: globalThis.scheduler?.postTask.bind(scheduler) },
+    setTimeout: (callback, delay) => setTimeout(callback, delay),
+    fetch: builtIns.global("fetch").bind(globalThis),
+    requestAnimationFrame: builtIns.global("requestAnimationFrame")?.bind(globalThis),
+    scheduler: { postTask: scheduler?.postTask.bind(scheduler) },
   };
 
   tell("started");
@@ -93,7 +111,11 @@
     atEnd() {}, // A worker's own workers end with it.
     attach(_, { wrap, after }) {
       wrap(globalThis, "name", () => name, "get");
-      after(globalThis, "close", () => tellOnceClosed(LAST_MICROTASKS, activity));
+      wrap(globalThis, "close", (call) => {
+        signOfLife ??= createObjectURL(emptyBlob); // Chromium makes none afterwards.
+        call();
+        tellOnceClosed(LAST_MICROTASKS, activity);
+      });
       after(globalThis, "postMessage", () => work.stir());
       if (!url) return;
       urls.standIn(location.href, url);

@@ -8,9 +8,11 @@
   "use strict";
   // `home` has built-ins that the program cannot reach.
   const { work, job, home, keptAlive } = run;
-  const { apply, getOwnPropertyDescriptor, getPrototypeOf } = Reflect;
+  const { apply, getOwnPropertyDescriptor } = Reflect;
   const window = globalThis;
-  const { setTimeout, MessageChannel, BroadcastChannel, URL, structuredClone } = window;
+  const { MessageChannel, BroadcastChannel, URL } = window;
+  const setTimeout = builtIns.global("setTimeout");
+  const structuredClone = builtIns.global("structuredClone");
   const { postMessage: postToPort, close: closePort } = MessagePort.prototype;
   const { set: listenToPort } = getOwnPropertyDescriptor(MessagePort.prototype, "onmessage");
   const { postMessage: broadcast } = BroadcastChannel.prototype;
@@ -20,10 +22,9 @@
 
   /** Sends calls of a method, or of one half of an accessor, to `around(call, args, receiver)`. */
   function wrap(owner, name, around, part = "value") {
-    while (owner && !getOwnPropertyDescriptor(owner, name)) owner = getPrototypeOf(owner);
-    const descriptor = owner && getOwnPropertyDescriptor(owner, name);
-    // A worker's script may have declared a function of that name already.
-    if (!descriptor?.configurable) return;
+    owner = builtIns.holderOf(owner, name);
+    if (!owner) return;
+    const descriptor = getOwnPropertyDescriptor(owner, name);
     descriptor[part] = new Proxy(descriptor[part], {
       __proto__: null,
       apply: (native, receiver, args) =>
@@ -173,7 +174,7 @@
 
   // These listeners come first in their task, so the checkpoint after them finds nothing to run.
   for (const type of ["message", "unhandledrejection", "rejectionhandled"]) {
-    addEventListener(type, () => work.stir(), true);
+    builtIns.global("addEventListener")(type, () => work.stir(), true);
   }
 
   /** A list of one, which does without the iterator of arrays. */
@@ -277,8 +278,9 @@
     }
     apply(then, import(`${job.meter}=${imports++}`), [read, next]);
   }
-  if (job.mayLoad || !window.document) work.flush(flushScripts);
-  if (!window.document) work.flush(flushShippedPorts);
+  const inWorker = "WorkerGlobalScope" in window;
+  if (job.mayLoad || inWorker) work.flush(flushScripts);
+  if (inWorker) work.flush(flushShippedPorts);
 
   if (window.Worker) watchWorkers(run, { wrap, after, option, isObject, flushShippedPorts });
 });

@@ -6,7 +6,8 @@
 (function (run, tools) {
   "use strict";
   const { wrap, after, option, isObject, flushShippedPorts } = tools;
-  const { work, job } = run;
+  const { work, job, home } = run;
+  const { then } = Promise.prototype;
   const { apply, construct, getOwnPropertyDescriptor } = Reflect;
   const { Worker, Blob, URL, XMLHttpRequest, WeakMap, Proxy, TextDecoder, Uint8Array } = globalThis;
   const { stringify } = JSON;
@@ -89,6 +90,7 @@
 
   // Workers
 
+  const POLL_INTERVAL = 5;
   const endings = new WeakMap();
 
   /** To its owner, a worker is one more route to flush: it answers when it has nothing left. */
@@ -105,20 +107,23 @@
       if (state === "over") return;
       state = next;
       work.stir();
-      if (state !== "running") answer();
-      else if (waiting) ask();
+      if (hasEnded()) answer();
+      else if (waiting && state === "running") ask();
     }
+    function waitForDeathOf(url) {
+      if (state !== "closing") return;
+      const lookAgain = () => home.setTimeout(() => waitForDeathOf(url), POLL_INTERVAL);
+      apply(then, home.fetch(url), [lookAgain, () => become("over")]);
+    }
+    const hasEnded = () => state === "over" || state === "failed";
     const ask = () => apply(postMessage, worker, [{ [job.mark]: "ask" }]);
     const reports = {
       started: () => become("running"),
-      closed: () => become("over"),
+      closed: (url) => state === "running" && (become("closing"), waitForDeathOf(url)),
       answer: (wasActive) => (wasActive && work.stir(), answer()),
       line: (line) => run.print(line),
       lastsAtLeast: (delay) => work.lastsAtLeast(delay),
       refuse: (reason) => run.refuse(reason),
-      nameless: () =>
-        state !== "running" &&
-        run.refuse("A worker declares a function called name, which a browser target cannot run."),
     };
 
     function onMessage(event) {
@@ -128,17 +133,22 @@
       apply(stopImmediatePropagation, event, []);
       reports[kind](data.value);
     }
-    // Its script could not be fetched or parsed, unless this error has overtaken "started".
-    const onError = (event) =>
-      event.isTrusted && state === "starting" ? become("failed") : work.stir();
+    function onError(event) {
+      work.stir();
+      if (!event.isTrusted || state !== "starting") return;
+      const name = event.message?.split(`${job.mark}: `)[1];
+      if (name) run.refuse(`A worker's function called ${name} hides what the harness needs.`);
+      // Its script could not be fetched or parsed, unless this error has overtaken "started".
+      become("failed");
+    }
 
     apply(addEventListener, worker, ["message", onMessage, true]);
     apply(addEventListener, worker, ["error", onError, true]);
     apply(remember, endings, [worker, () => become("over")]);
-    run.atEnd(() => apply(terminate, worker, []));
+    run.atEnd(() => (become("over"), apply(terminate, worker, [])));
     work.flush(flushShippedPorts);
     work.flush((done) => {
-      if (state === "over" || state === "failed") return done();
+      if (hasEnded()) return done();
       waiting = done;
       if (state === "running") ask();
     });
