@@ -99,6 +99,13 @@ def coverage(session: nox.Session) -> None:
 
 
 @nox.session
+def traces(session: nox.Session) -> None:
+    """Check that no scenario's trace shows anything false: `-- WORD...` for some."""
+    install(session)
+    long_check(session, "traces", *session.posargs)
+
+
+@nox.session
 def mutants(session: nox.Session) -> None:
     """List the small changes to the oracle that no test notices: `-- PATH...`, or `-- --help`."""
     install(session, "test")

@@ -1,6 +1,7 @@
 """The template engine, and the styles and scripts that the pages share."""
 
 import base64
+import fnmatch
 import hashlib
 import json
 import re
@@ -20,8 +21,11 @@ def render(template: str, **values: object) -> str:
     return _environment().get_template(template).render(values)
 
 
-def static(*names: str) -> str:
+def static(*patterns: str) -> str:
+    """The files that match, joined. A pattern is a name, or one such as `viewer*.js`."""
     folder = files("reports") / "static"
+    present = sorted(file.name for file in folder.iterdir())
+    names = [name for each in patterns for name in fnmatch.filter(present, each) or [each]]
     return "\n".join((folder / name).read_text(encoding="utf-8") for name in names)
 
 

@@ -71,6 +71,7 @@ class Session:
             mode=self.mode,
             footprints=self.has_footprints,
             first_line=first_line,
+            marks=self.tracing and self.sources.holds(source, first_line),
         )
 
     def open_realm(self, functions: HostFunctions, globals: Mapping[str, Path]) -> Realm:
@@ -79,6 +80,7 @@ class Session:
         def track_rejection(id_: int, box: JSObject, operation: str) -> None:
             if operation == "reject":
                 self._rejected[id_] = box
+                self.rejected(box)
             else:
                 self._rejected.pop(id_, None)
             functions["track_rejection"](id_, box, operation)
@@ -173,20 +175,29 @@ class Session:
         if len(self._thrown) < _MOST_ERRORS:
             self._thrown.append(box)
 
+    def rejected(self, box: JSObject) -> None:
+        """A promise that has no handler is rejected."""
+
     def has_errors(self) -> bool:
         return bool(self._thrown or self._rejected)
 
     def errors(self) -> list[Uncaught]:
         """What has been thrown or rejected, and not caught. Ask only when the run is over."""
-        boxes = [*self._thrown, *self._rejected.values()][:_MOST_ERRORS]
-        return list(dict.fromkeys(_uncaught(*self.realm.uncaught(box)) for box in boxes))
+        return list(dict.fromkeys(map(self.error_in, self.not_caught())))
+
+    def not_caught(self) -> list[JSObject]:
+        return [*self._thrown, *self._rejected.values()][:_MOST_ERRORS]
+
+    def error_in(self, box: JSObject) -> Uncaught:
+        return _uncaught(*self.realm.uncaught(box))
 
     def either(self, question: object) -> bool:
         """Where two behaviours are permitted: whether to take the usual one."""
         return True
 
-    def at(self, frames: list[tuple[str, int]]) -> None:
-        """With `tracing`, the engine reports its call stack here."""
+    def at(self, event: str, frames: str) -> bool:
+        """With `tracing`, js/tracing.js reports the call stack here, until it is told False."""
+        return False
 
     def count_text(self, text: str) -> None:
         """Text that the host keeps is outside the engine's heap, so it has a share of its own."""

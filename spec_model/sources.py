@@ -21,6 +21,7 @@ class Source(NamedTuple):
 class Sources:
     def __init__(self, program: Program) -> None:
         self.all = [Source("", program.script, 1)]
+        self._is_page = program.page
         self._first_lines: dict[str, int] = {}
 
     def first_line(self, url: str, text: str) -> int:
@@ -33,6 +34,12 @@ class Sources:
             self.all.append(Source(url, text, first_line))
             self._first_lines[url] = first_line
         return self._first_lines[url]
+
+    def holds(self, code: str, first_line: int) -> bool:
+        """Whether code is a whole file or a page's script, and not made from a string."""
+        source = self.at(first_line)
+        lines = source.text.split("\n", source.line(first_line) - 1)
+        return code == source.text or (self._is_page and f">{code}<" in lines[-1])
 
     def at(self, engine_line: int) -> Source:
         return self.all[bisect_right(self.all, engine_line, key=lambda each: each.first_line) - 1]

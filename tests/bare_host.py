@@ -62,7 +62,8 @@ def run(
         return known.get(name) or (lambda *args: outcome.calls[name].append(args))
 
     def work():
-        script = lower(source, budget, goal=goal, native=native, mode=mode)
+        marks = options.get("tracing", False)
+        script = lower(source, budget, goal=goal, native=native, mode=mode, marks=marks)
         importer = {"import": IMPORTER} if files is not None else {}
         realm = Realm(host, budget, native=native, **{"globals": importer, **options})
         try:

@@ -20,6 +20,8 @@ from spec_model.limits import Limits
 
 Document = dict[str, Any]
 
+_COLOURS = {"log": "green", "script": "cyan", "error": "red", "choice": "yellow"}
+
 
 @click.command("explain")
 @subject
@@ -36,7 +38,8 @@ Document = dict[str, Any]
     type=click.IntRange(min=1),
     default=1,
     metavar="N",
-    help="Without LOG: explain order N, as `loopspec orders` numbers them.",
+    help="Without LOG: explain order N, as `loopspec orders` numbers them. "
+    "Those that need a late timer follow.",
 )
 @click.option(
     "--limit",
@@ -49,7 +52,7 @@ Document = dict[str, Any]
 @click.option("--all-steps", is_flag=True, help="Also print the steps that change nothing.")
 @options.prefix
 @options.as_browser
-@options.slack(f"0, or with LOG {check.REAL_CLOCK}")
+@options.slack(check.REAL_CLOCK)
 @options.as_json
 @options.limits
 def command(
@@ -91,7 +94,7 @@ def command(
             document = trace(wanted, slack, prefix=prefix or bool(code))
         else:
             limit = max(order, limit if page or as_json else 2)
-            document = trace(None, slack or 0, limit=limit)
+            document = trace(None, slack, limit=limit)
     except Unsupported as error:
         _decline(Verdict.UNSUPPORTED, str(error), as_json)
     except Undecided as error:
@@ -100,12 +103,13 @@ def command(
         raise BadInput(f"--order {order}: there is only {count(len(document['orders']), 'order')}")
 
     if page:
-        from reports.viewer import render
+        from reports import viewer
 
         others = [] if subject.browser else browser_differences.notes(subject, slack or 0, limits)
         orders = [each | {"notes": _errors(subject, each)} for each in document["orders"]]
         title = subject.path.name + (f" in {subject.browser}" if subject.browser else "")
-        write_text(page, render(document | verdict | {"orders": orders}, title, others))
+        shown = document | verdict | {"orders": orders}
+        write_text(page, viewer.render(shown, title, others, first=order - 1))
     if as_json:
         click.echo(json_line(document | verdict))
     elif page:
@@ -115,9 +119,18 @@ def command(
         if not code:  # A rejection has named them.
             for sentence in _errors(subject, document["orders"][order - 1]):
                 click.echo(printable(sentence))
+        if not log and document["orders"][order - 1]["late"]:
+            click.echo(
+                "This order needs a timer to be a little late, as it may be on a real clock."
+            )
         if not log and (len(document["orders"]) > 1 or not document["complete"]):
             are = "are" if document["orders"][1:] else "may be"
-            click.echo(f"Other orders {are} permitted too: see `loopspec orders`, and --order N.")
+            if all(each["late"] for each in document["orders"][1:]) and are == "are":
+                click.echo("With a real clock, other orders are permitted too: see --order N.")
+            else:
+                click.echo(
+                    f"Other orders {are} permitted too: see `loopspec orders`, and --order N."
+                )
     raise click.exceptions.Exit(code)
 
 
@@ -139,8 +152,9 @@ def _steps(document: Document, index: int, all_steps: bool) -> Iterator[str]:
     """A line for each step, and under it the parts of the state that it changed."""
     order = document["orders"][index]
     others = {choice["step"]: choice["others"] for choice in order["choices"]}
+    partings = dict(_parting(document, index))
     before: dict[str, str] = {}
-    algorithm, linked = "", set()
+    loop, algorithm, linked = "", "", set()
     for number, step in enumerate(order["steps"]):
         state = _state(step, document["host"])
         changed = [
@@ -148,10 +162,16 @@ def _steps(document: Document, index: int, all_steps: bool) -> Iterator[str]:
             for key in {**before, **state}
             if state.get(key) != before.get(key)
         ]
-        if step["kind"] == "spec" and not (all_steps or others.get(number) or (changed and number)):
+        if step["kind"] == "start" or (
+            step["kind"] == "spec" and not (all_steps or step["remark"] or changed)
+        ):
             before = state
             continue
-        if step["algorithm"] != algorithm and step["kind"] in ("spec", "choice"):
+        if step["loop"] != loop and step["others"]:
+            algorithm = ""
+            yield click.style(printable(f"In {step['loop']}:"), bold=True, underline=True)
+        loop = step["loop"]
+        if step["algorithm"] != algorithm and step["kind"] == "spec":
             algorithm = step["algorithm"]
             link = "" if algorithm in linked else f"  {step['url']}"
             linked.add(algorithm)
@@ -159,6 +179,8 @@ def _steps(document: Document, index: int, all_steps: bool) -> Iterator[str]:
         yield _step_line(step)
         if others.get(number):
             yield f"{'':12}could have been: {one_line(others[number], width=8)}"
+        if number in partings:
+            yield f"{'':12}{printable(partings[number])}"
         for change in changed:
             yield click.style(f"{'':12}| {printable(change)}", dim=True)
         before = state
@@ -167,30 +189,43 @@ def _steps(document: Document, index: int, all_steps: bool) -> Iterator[str]:
     yield f"\nLog: {one_line(order['log'], width=200)}"
 
 
+def _parting(document: Document, index: int) -> Iterator[tuple[int, str]]:
+    """The step that sets an order apart from the nearest one, with a sentence."""
+    from reports.viewer import nearest
+
+    if (near := nearest(document, index)) is not None:
+        order, other = document["orders"][index], document["orders"][near]
+        own, theirs = order["partings"][near], other["partings"][index]
+        if own is not None and theirs is not None:
+            taken = other["choices"][theirs]["taken"]
+            yield order["choices"][own]["step"], f"Here order {near + 1} takes: {taken}."
+
+
 def _step_line(step: Document) -> str:
-    text = printable(step["text"])
-    if step["kind"] == "log":
-        return click.style(f"  {'>':<9} {text}", fg="green", bold=True)
-    if step["kind"] == "script":
-        return click.style(f"  {'script':<9} {text}", fg="cyan")
-    return f"  {step['number']:<9} {text}"
+    text = printable(f"{step['text']} {step['remark']}" if step["remark"] else step["text"])
+    if step["kind"] == "spec":
+        return f"  {step['number']:<9} {text}"
+    tag = ">" if step["kind"] == "log" else step["kind"]
+    colour = _COLOURS.get(step["kind"])
+    return click.style(f"  {tag:<9} {text}", fg=colour, bold=step["kind"] in ("log", "error"))
+
+
+def _listed(entries: list[Document]) -> str:
+    labels = (
+        each["label"] + ("" if each.get("due") is None else f", due at {each['due']:g} ms")
+        for each in entries
+    )
+    return f"[{'; '.join(labels)}]"
 
 
 def _state(step: Document, host: str) -> dict[str, str]:
-    def listed(labels: list[str]) -> str:
-        more = f"; {len(labels) - 6:,} more" if len(labels) > 6 else ""
-        return f"[{'; '.join(labels[:6])}{more}]"
-
-    waiting = [
-        each["label"] + ("" if each["due"] is None else f", due at {each['due']:g} ms")
-        for each in step["parallel"]
-    ]
+    """The parts of the running loop's state, by names that say which loop if there are several."""
     state = {
-        "stack": listed(step["stack"]),
-        "running": step["running"] or "none",
-        **{f"{source} queue": listed(tasks) for source, tasks in step["queues"].items() if tasks},
-        "microtasks": listed(step["microtasks"]),
-        "waiting": listed(waiting),
+        "stack": _listed(step["stack"]),
+        "running": step["running"]["label"] if step["running"] else "none",
+        **{f"{source} queue": _listed(tasks) for source, tasks in step["queues"].items() if tasks},
+        "microtasks": _listed(step["microtasks"]),
+        "waiting": _listed(step["parallel"]),
         "clock": f"{step['clock']:g} ms",
     }
     return state | ({"flag": "true" if step["flag"] else "false"} if host == "html" else {})

@@ -85,7 +85,10 @@ def render(book: Book) -> dict[str, str]:
 
     files = [
         ("book.css", pages.static("base.css", "viewer.css", "book.css")),
-        ("book.js", pages.static("dom.js", "address.js", "viewer.js", "book-search.js", "book.js")),
+        (
+            "book.js",
+            pages.static("dom.js", "address.js", "viewer*.js", "book-search.js", "book.js"),
+        ),
         page("index.html", "index", introductory=INTRODUCTORY),
         page("claims.html", "claims"),
         page("departures.html", "departures", departing=_departing(cases)),

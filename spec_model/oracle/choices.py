@@ -8,6 +8,9 @@ from spec_model.oracle.ordering import Ordering
 MOST_SHOWN = 40
 """Entries of one queue in a snapshot."""
 
+Shown = dict[str, Any]
+"""One of them: its `id` and `label`, and for a wait its `kind` and when it is `due`."""
+
 
 class Option(Protocol):
     """One thing that may happen next."""

@@ -4,23 +4,26 @@ from __future__ import annotations
 
 import gc
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from copy import copy
 from dataclasses import replace
+from itertools import islice
 from types import ModuleType
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, TypeVar
 
 from spec_model import variant
 from spec_model.answers import Uncaught
 from spec_model.ecma262.engine import global_names
 from spec_model.errors import LimitReached, WrongHost
 from spec_model.limits import Limits
-from spec_model.oracle.choices import NO, YES, Host, Option, OptionT, members
+from spec_model.oracle.choices import MOST_SHOWN, NO, YES, Host, Option, OptionT, Shown, members
 from spec_model.oracle.logs.given import Doubt, Line, LogMatch, Mismatch
 from spec_model.oracle.open_delays import OpenDelay
 from spec_model.oracle.question import Question
 from spec_model.printed import Printed, split_lines
 from spec_model.session import Session
+
+T = TypeVar("T")
 
 # On a real clock the slack starts here, in milliseconds, and grows as delay adds up.
 REAL_SLACK = 10
@@ -284,6 +287,14 @@ class Run(Session):
     def describe(self, thing: object, label: str) -> str:
         """What to call a task or a wait. A traced run adds the line that made it."""
         return label
+
+    def identify(self, thing: object) -> int:
+        """In a traced run, a number that an entry of a snapshot keeps for as long as it lives."""
+        return 0
+
+    def excerpt(self, things: Iterable[T], show: Callable[[T], Shown]) -> list[Shown]:
+        """As much of a queue as a snapshot holds."""
+        return [show(thing) for thing in islice(things, MOST_SHOWN)]
 
     def _miss(self, mismatch: Mismatch | None) -> None:
         if mismatch and self.steering:

@@ -1,4 +1,5 @@
 import gc
+import json
 import os
 import threading
 from concurrent.futures import ThreadPoolExecutor
@@ -225,6 +226,17 @@ def test_an_override_changes_one_realm_only():
     assert run(source).log == ["2", "1"]
 
 
+def stacks_at(host_function, source):
+    stacks, latest = [], []
+
+    def at(event, frames):
+        latest.append([tuple(frame) for frame in json.loads(frames)])
+
+    functions = {"at": at, host_function: lambda *_: stacks.append(latest[-1])}
+    run(source, tracing=True, functions=functions)
+    return stacks
+
+
 def test_tracing_gives_the_scripts_own_frames():
     source = """function inner() {
       console.log(1) }
@@ -234,23 +246,15 @@ def test_tracing_gives_the_scripts_own_frames():
     const outer = async () =>
       new A().method()
     outer()"""
-    stacks, latest = [], []
-    functions = {"at": latest.append, "print": lambda *line: stacks.append(latest[-1])}
-    run(source, tracing=True, functions=functions)
-    assert stacks == [
+    assert stacks_at("print", source) == [
         [("(script)", 8), ("outer", 7), ("method", 4), ("inner", 2)],
         [("method", 5)],
     ]
 
 
 def test_tracing_puts_the_job_of_an_await_on_its_line():
-    stacks, latest = [], []
-    functions = {"at": latest.append, "enqueue_promise_job": lambda *_: stacks.append(latest[-1])}
-    run(
-        "async function f() {\n  await null\n}\nf()\nPromise.resolve().then()",
-        tracing=True,
-        functions=functions,
-    )
+    source = "async function f() {\n  await null\n}\nf()\nPromise.resolve().then()"
+    stacks = stacks_at("enqueue_promise_job", source)
     assert stacks == [[("(script)", 4), ("f", 2)], [("(script)", 5)]]
 
 

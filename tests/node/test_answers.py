@@ -1,6 +1,7 @@
 """What the Node host answers beyond the scenarios. Expected logs are those of Node 20 and 24."""
 
 import pytest
+from trace_truths import labelled
 
 import spec_model
 from conformance.scenario import load_all
@@ -224,7 +225,7 @@ def test_a_trace_shows_nodes_queues_and_the_race():
         "process.nextTick": ["tick, from line 3"],
         "setImmediate": ["immediate, from line 2"],
     }
-    assert waiting in [step["queues"] for step in order["steps"]]
+    assert waiting in [labelled(step)["queues"] for step in order["steps"]]
     assert order["choices"][0]["taken"] == "timeout of 1 ms, from line 1"
 
 

@@ -1,6 +1,7 @@
 """The state of the loop, as a trace shows it when a line is printed."""
 
 import pytest
+from trace_truths import labelled
 
 from spec_model import Program, trace
 
@@ -9,7 +10,7 @@ KEYS = ("running", "flag", "microtasks", "clock")
 
 def states(script, host):
     (order,) = trace(Program(script, host=host, network="fixed"), limit=1)["orders"]
-    return [step for step in order["steps"] if step["kind"] == "log"]
+    return [labelled(step) for step in order["steps"] if step["kind"] == "log"]
 
 
 def waits(state):
@@ -49,10 +50,10 @@ def test_node():
     )
     assert [[state[key] for key in KEYS] for state in (script, immediate, job)] == [
         ["entry script", False, ["microtask callback, from line 4"], 0],
-        ["immediate, from line 3", False, [], 0],
+        ["immediate #2, from line 3", False, [], 0],
         ["microtask callback, from line 1", True, [], 7],
     ]
-    assert immediate["queues"]["setImmediate"] == ["immediate, from line 3"]
+    assert immediate["queues"]["setImmediate"] == ["immediate #3, from line 3"]
     assert waits(script) == [
         ("timer", "timeout of 7 ms, from line 1", 7),
         ("timer", "timeout of 9 ms, from line 2, no ref", 9),
@@ -69,9 +70,14 @@ def test_nothing_runs_between_tasks(host):
 @pytest.mark.parametrize(
     ("host", "task"), [("html", "$loop.queueTask('x', Object)"), ("node", "setImmediate(Object)")]
 )
-def test_long_queues_are_cut(host, task, monkeypatch):
-    monkeypatch.setattr(f"spec_model.oracle.{host}.host.MOST_SHOWN", 2)
-    three = f"{task}; queueMicrotask(Object); setTimeout(Object);" * 3
-    (state,) = states(three + "console.log(0)", host)
-    queues = [max(state["queues"].values(), key=len), state["microtasks"], state["parallel"]]
-    assert [len(queue) for queue in queues] == [2, 2, 2]
+def test_of_a_long_queue_a_trace_has_the_ends(host, task):
+    many = f"for (let i = 0; i < 50; i++) {{ {task}; queueMicrotask(Object); setTimeout(Object) }}"
+    (state,) = states(many + "\nqueueMicrotask(Object)\nconsole.log(0)", host)
+    assert max(state["queues"].values(), key=len)[8] == "38 more"
+    assert state["parallel"][8] == {"id": None, "label": "38 more", "count": 38}
+    assert state["microtasks"][7:] == [
+        "microtask callback #8, from line 1",
+        "39 more",
+        *(f"microtask callback #{number}, from line 1" for number in (48, 49, 50)),
+        "microtask callback, from line 2",
+    ]

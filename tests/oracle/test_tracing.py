@@ -1,9 +1,12 @@
 """A trace follows a schedule through the steps of the standard."""
 
 import math
+import re
 
 import pytest
+from trace_truths import faults, labelled
 
+from conformance.scenario import load_all
 from spec_model import Limits, steps_reached, trace
 from spec_model.oracle import tracing
 
@@ -24,11 +27,12 @@ def logs(*args, **options):
 def test_a_trace_shows_the_state_in_which_each_line_is_printed():
     usual, other = trace(SCRIPT)["orders"]
     assert other["log"] == OTHER
-    microtask, timer, _ = (step for step in usual["steps"] if step["kind"] == "log")
+    microtask, timer, _ = (labelled(step) for step in usual["steps"] if step["kind"] == "log")
+    timer_id = [step["running"] for step in usual["steps"] if step["kind"] == "log"][1]["id"]
     assert (microtask["line"], microtask["flag"], microtask["printed"]) == (5, True, 1)
     assert microtask["queues"]["other"] == ["queued callback (other), from line 4"]
     assert microtask["parallel"] == [
-        {"kind": "timer", "label": "0 ms timer, from line 1", "due": 0}
+        {"id": timer_id, "kind": "timer", "label": "0 ms timer, from line 1", "due": 0}
     ]
     assert (timer["line"], timer["stack"], timer["flag"]) == (2, ["tick"], False)
     assert other["choices"][0]["others"] == ["0 ms timer, from line 1"]
@@ -38,23 +42,36 @@ def test_the_document():
     document = trace("console.log('a');\nthrow new Error('no')")
     (order,) = document.pop("orders")
     assert document == {
-        "format": 1,
+        "format": 2,
+        "page": False,
+        "files": [],
+        "slack": None,
         "source": "console.log('a');\nthrow new Error('no')",
         "host": "html",
         "complete": True,
     }
     assert order.pop("steps")
-    error = {"name": "Error", "message": "no", "line": 2, "hint": ""}
-    assert order == {"log": ["a"], "choices": [], "truncated": False, "errors": [error]}
+    error = {"name": "Error", "message": "no", "line": 2, "hint": "", "file": ""}
+    assert order == {
+        "log": ["a"],
+        "choices": [],
+        "truncated": False,
+        "errors": [error],
+        "late": False,
+        "partings": [None],
+    }
 
 
 def test_the_steps_of_a_script():
     script = "function f() {\n  console.log('a');\n}\n(() => {\n  f();\n})();"
     (order,) = trace(script)["orders"]
-    own = [step for step in order["steps"] if step["kind"] != "spec"]
+    own = [labelled(step) for step in order["steps"] if step["kind"] != "spec"]
     assert [(step["kind"], step["text"], step["line"], step["stack"][1:]) for step in own] == [
-        ("script", "Line 4 runs.", 4, ["(anonymous)"]),
-        ("script", "Line 1 runs.", 1, ["(anonymous)", "f"]),
+        ("start", "Nothing has run yet.", None, []),
+        ("script", "Line 4 runs.", 4, []),
+        ("script", "(anonymous) is called.", 4, ["(anonymous)"]),
+        ("script", "Line 5 runs.", 5, ["(anonymous)"]),
+        ("script", "f is called.", 1, ["(anonymous)", "f"]),
         ("log", "The console prints: a", 2, ["(anonymous)", "f"]),
     ]
     assert {(step["algorithm"], step["url"], step["number"]) for step in own} == {("", "", "")}
@@ -103,8 +120,8 @@ def test_a_prefix_is_traced_only_as_far_as_it_goes():
 
 
 def test_the_slack_decides_which_orders_there_are():
-    assert logs(TWO_TIMERS) == logs(TWO_TIMERS, None, 3) == [["1", "5"]]
-    assert logs(TWO_TIMERS.replace("5", "2")) == [["1", "2"]]
+    assert logs(TWO_TIMERS, None, 0) == logs(TWO_TIMERS, None, 3) == [["1", "5"]]
+    assert logs(FAR_APART) == [["1", "500"]]
     assert logs(TWO_TIMERS, None, 4) == [["1", "5"], ["5", "1"]]
     with pytest.raises(ValueError, match="slack"):
         trace(TWO_TIMERS, None, -1)
@@ -123,7 +140,7 @@ def test_there_is_a_limit_to_the_orders():
 
 
 def test_a_long_trace_is_cut_and_says_so(monkeypatch):
-    monkeypatch.setattr(tracing, "MAX_STEPS", 10)
+    monkeypatch.setattr(tracing, "MOST_STEPS", 10)
     _, order = trace(SCRIPT)["orders"]
     assert (len(order["steps"]), order["truncated"]) == (10, True)
     assert (order["log"], order["choices"]) == (OTHER, [])
@@ -162,3 +179,107 @@ def test_what_only_some_consoles_print_is_no_step():
     assert [step["text"] for step in order["steps"] if step["kind"] == "log"] == [
         "The console prints: {}"
     ]
+
+
+def test_the_orders_of_a_real_clock_follow_those_of_a_perfect_one():
+    document = trace(TWO_TIMERS)
+    assert [(order["log"], order["late"]) for order in document["orders"]] == [
+        (["1", "5"], False),
+        (["5", "1"], True),
+    ]
+    assert document["complete"]
+    assert not trace(TWO_TIMERS, limit=1)["complete"]
+
+
+def own_steps(source, **options):
+    steps = trace(source, **options)["orders"][0]["steps"]
+    return [labelled(step) for step in steps[1:] if step["kind"] != "spec"]
+
+
+@pytest.mark.parametrize("host", ["html", "node"])
+def test_lines_that_only_call_or_await_are_steps(host):
+    script = """async function main() {
+      await never;
+    }
+    let go, never = { then(resolve) { go = resolve; } };
+    main();
+    queueMicrotask(() => go());"""
+    steps = [(step["line"], step["text"], step["stack"]) for step in own_steps(script, host=host)]
+    assert steps[1:4] == [
+        (5, "Line 5 runs.", ["(script)"]),
+        (1, "main is called.", ["(script)", "main"]),
+        (2, "main awaits, on line 2.", ["(script)", "main"]),
+    ]
+    assert steps[-1] == (2, "main resumes, on line 2.", ["main"])
+
+
+def test_a_promise_job_says_what_it_is_for():
+    script = """const soon = Promise.resolve().then();
+    (async function main() { await soon; console.log(1); })();
+    soon.then(() => console.log(2));
+    new Promise((resolve) => resolve(soon));
+    (async function each() { for await (const _ of [0]) console.log(3); })();
+    console.log(0);"""
+    first, *others = (step for step in own_steps(script) if step["kind"] == "log")
+    assert first["microtasks"][:2] == [
+        "promise job that passes a result on, from line 1",
+        "promise job that adopts a thenable, from line 4",
+    ]
+    assert [step["running"] for step in others] == [
+        "promise job that resumes main, from line 2",
+        "promise job that calls a handler, from line 3",
+        "promise job that resumes each",
+    ]
+
+
+@pytest.mark.parametrize("runner", ["eval({})", "setTimeout({})", "Function({})()"])
+def test_code_made_from_text_is_on_no_line_of_the_file(runner):
+    script = "0;\n" + runner.format('"(function inner() { console.log(1) })()"')
+    (step,) = (step for step in own_steps(script) if step["kind"] == "log")
+    assert (step["stack"][-1], step["line"]) == ("inner", None)
+
+
+def test_only_an_error_that_stays_uncaught_is_one():
+    script = """Promise.reject(new Error("caught")).catch(() => {});
+    Promise.reject(new Error("lost"));
+    queueMicrotask(() => { throw new RangeError("thrown"); });"""
+    errors = [(s["line"], s["text"]) for s in own_steps(script) if s["kind"] == "error"]
+    assert errors == [
+        (2, "A promise is rejected, and never gets a handler: Error: lost"),
+        (3, "The script does not catch an exception: RangeError: thrown"),
+    ]
+
+
+def test_repetition_is_folded_and_no_step_is_lost(monkeypatch):
+    script = "(async () => { for (let i = 0; i < 200; i++) await (i % 50 || console.log(i)) })()"
+    (folded,) = trace(script)["orders"]
+    monkeypatch.setattr("spec_model.oracle.folding.WHOLE", math.inf)
+    (whole,) = trace(script)["orders"]
+    at = 0
+    for step in folded["steps"]:
+        is_fold = step["kind"] == "fold"
+        at += int(re.sub(r"\D", "", step["text"]) or 1) if is_fold else 1
+        keys = ("microtasks", "printed", "stack") if is_fold else step
+        assert all(step[key] == whole["steps"][at - 1][key] for key in keys)
+    assert at == len(whole["steps"]) > 2 * len(folded["steps"])
+    assert [step["text"] for step in folded["steps"] if step["kind"] == "log"][-1].endswith("150")
+
+
+def test_a_choice_between_two_behaviours_shows_where_it_sets_orders_apart():
+    script = """let depth = 0;
+    const id = setInterval(() => {
+      Promise.resolve().then(() => {});
+      if (++depth === 8) clearInterval(id), console.log("interval");
+    });
+    setTimeout(() => console.log("timer"), 3);"""
+    one, other = trace(script, slack=0)["orders"]
+    assert one["choices"][one["partings"][1]]["taken"] == "yes to “keeps the timer task current”"
+    assert other["choices"][other["partings"][0]]["taken"] == "no to “keeps the timer task current”"
+
+
+def test_a_sample_of_the_scenarios_shows_nothing_false():
+    """`nox -s traces` checks them all."""
+    named = ("events/scripted-click-runs-microtasks-afterwards", "node/reads-complete-in-any-order")
+    scenarios = load_all()
+    sample = scenarios[::25] + [each for each in scenarios if each.name in named]
+    assert {each.name: found for each in sample if (found := faults(each.program))} == {}

@@ -25,10 +25,10 @@ def race():
 
 @pytest.fixture
 def show(tab, tmp_path):
-    def show(trace, title=""):
+    def show(trace, title="", fragment=""):
         path = tmp_path / "trace.html"
         path.write_text(viewer.render(trace, title), encoding="utf-8")
-        tab.open(path)
+        tab.open(path, fragment)
 
     return show
 
@@ -42,18 +42,18 @@ def test_stepping_by_printed_line_shows_the_state_of_the_loop(tab, show, race):
     tab.keys("l")
     assert texts(tab, "#console .added") == ["script"]
     assert texts(tab, ".current") == ['console.log("script");']
-    assert len(texts(tab, "#microtasks .item:not(.aside)")) == 1
-    assert "due at 5 ms" in texts(tab, "#parallel ol")[0]
-    assert texts(tab, "#flag") == ["performing a checkpoint: false"]
+    assert len(texts(tab, "[data-part=microtasks] .item:not(.aside)")) == 1
+    assert "due at 5 ms" in texts(tab, "[data-part=parallel]")[0]
+    assert texts(tab, "[data-part=flag]") == ["performing a checkpoint: false"]
 
     tab.click('[data-move=line][data-by="1"]')
     assert texts(tab, "#console li") == ["script", "microtask"]
-    assert texts(tab, "#stack li") == ["soon"]
-    assert texts(tab, "#microtasks li") == ["empty"]
-    assert texts(tab, "#flag") == ["performing a checkpoint: true"]
+    assert texts(tab, "[data-part=stack] li") == ["soon"]
+    assert texts(tab, "[data-part=microtasks] li") == ["empty"]
+    assert texts(tab, "[data-part=flag]") == ["performing a checkpoint: true"]
 
     tab.keys("l")
-    assert texts(tab, "#clock") == ["clock: 5 ms"]
+    assert texts(tab, "[data-part=clock]") == ["clock: 5 ms"]
     tab.keys("L")
     assert texts(tab, "#console li") == ["script", "microtask"]
     assert fits_a_phone(tab)
@@ -64,9 +64,9 @@ def test_keys_move_forward_and_back(tab, show, race):
     tab.keys(Keys.SHIFT, Keys.ARROW_RIGHT, Keys.ARROW_RIGHT, Keys.ARROW_LEFT)
     assert position(tab) == 2
     tab.keys(Keys.ARROW_RIGHT)
-    [script] = texts(tab, "#queues.changed .added")
+    [script] = texts(tab, ".changed [data-part=queues] .added")
     tab.keys(Keys.ARROW_RIGHT)
-    assert texts(tab, "#queues .removed") == [script]
+    assert texts(tab, "[data-part=queues] .removed") == [script]
     assert texts(tab, "#action a") == ["event loop processing model, step 2.3"]
     tab.keys(Keys.END, Keys.ARROW_RIGHT)
     assert position(tab) == len(race["orders"][0]["steps"])
@@ -77,15 +77,15 @@ def test_keys_move_forward_and_back(tab, show, race):
 def test_jumping_by_task_passes_over_microtasks(tab, show, race):
     show(race)
     tab.keys("tt")
-    assert "timer" in texts(tab, "#running .added")[0]
+    assert "timer" in texts(tab, "[data-part=running] .added")[0]
     assert texts(tab, "#console li") == ["script", "microtask"]
 
 
 def test_another_order_comes_with_the_choice_that_leads_to_it(tab, show, race):
     show(race)
     tab.click("#orders label:nth-child(2)")
-    assert "frame" in texts(tab, ".decisive b")[0]
-    tab.click(".decisive button")
+    assert "frame" in texts(tab, "#decisive b")[0]
+    tab.click("#decisive button")
     assert texts(tab, "#action .tag") == ["choice"]
     tab.keys(Keys.END)
     assert texts(tab, "#console li") == ["script", "microtask", "frame", "timer"]
@@ -145,15 +145,25 @@ def test_the_compact_form_is_small_and_loses_nothing(tab, show, race):
         ("abc", "bc", "-a b c"),
         ("abc", "ac", "a -b c"),
         ("ac", "abc", "a +b c"),
-        ("aa", "a", "a -a"),
+        ("ab5yz", "bc4yz", "-a b c 4 y z"),
+        ("ab5yz", "ab6zw", "a b 6 z +w"),
+        ("abcyz", "ab2zw", "a b 2 z +w"),
         ("a", "b", "-a +b"),
     ],
 )
 def test_what_changed_in_a_list(tab, show, race, before, after, marked):
+    """A digit is a gap of so many entries."""
     show(race)
-    pairs = tab.run("return difference([...arguments[0]], [...arguments[1]])", before, after)
+    entries = [
+        [
+            {"id": None, "label": c, "count": int(c)} if c.isdigit() else {"id": c, "label": c}
+            for c in text
+        ]
+        for text in (before, after)
+    ]
     signs = {"": "", "added": "+", "removed": "-"}
-    assert " ".join(signs[mark] + label for label, mark in pairs) == marked
+    shown = tab.run("return difference(...arguments)", *entries)
+    assert " ".join(signs[each["mark"]] + each["label"] for each in shown) == marked
 
 
 def test_hostile_text_stays_text(tab, show):
@@ -167,6 +177,6 @@ def test_hostile_text_stays_text(tab, show):
     assert is_unharmed(tab)
     tab.keys("l")
     assert texts(tab, "#console li")[0].startswith("</script><img src=x")
-    assert "__proto__" in texts(tab, "#queues dt")
+    assert "__proto__" in texts(tab, "[data-part=queues] dt")
     assert is_unharmed(tab)
     assert fits_a_phone(tab)

@@ -290,10 +290,6 @@ class Realm:
     def _narrow_stack(self, narrow: bool) -> None:
         self._context.set_max_stack_size(_COMMON_STACK if narrow else _STACK_LIMIT)
 
-    def _at(self, frames: str) -> None:
-        own = [(name, line) for name, line in json.loads(frames) if line < MODEL_LINES]
-        self._host("at")(own[::-1])
-
     def _lower(self, packed: str, line: int, imported: str) -> str:
         """Code that a script evaluates: its plan and lowered text, or the syntax error."""
         if self._footprints:

@@ -40,10 +40,12 @@ function resume(context, type, value) {
 // Await runs once the body has left the engine's stack, so a trace is told where it was.
 const tracer = realm.tracing ? realm.require("ecma262/engine/js/tracing.js") : undefined;
 runtime.awaiting = tracer ? (value) => (tracer.hold(), value) : runtime.id;
+runtime.resumed = tracer ? tracer.resumed : runtime.id;
 
 function yielded(context, value) {
   const perform = Operation.of(value);
   if (perform) return perform(context);
+  tracer?.awaits(context);
   try {
     Await(context, value);
   } catch (error) {
@@ -138,7 +140,7 @@ runtime.async = (kind, name, lowered, lexicalThis) => {
   fixed(closure, "length", lowered.length);
   if (name !== null) fixed(closure, "name", name);
   else realm.accessor("name", () => (realm.steer("a computed name"), ""), undefined, closure);
-  if (realm.tracing) fixed(lowered, "name", name ?? "");
+  tracer?.names(lowered, name ?? "");
   kind.adopt(closure);
   return closure;
 };
@@ -153,7 +155,7 @@ function thisOf(lexicalThis) {
 }
 
 runtime.method = function startMethod(kind, name, lowered, thisValue, argumentsList) {
-  if (realm.tracing) fixed(lowered, "name", name);
+  tracer?.names(lowered, name);
   return kind.start(lowered, thisValue, argumentsList);
 };
 

@@ -2,6 +2,7 @@
 
 const { apply, construct, defineProperty, ownKeys } = realm.primordials;
 const { caught, host, uses } = realm;
+const tracer = realm.tracing ? realm.require("ecma262/engine/js/tracing.js") : undefined;
 
 const isObject = (value) =>
   typeof value === "object" ? value !== null : typeof value === "function";
@@ -94,6 +95,7 @@ function ResolvePromise(promise, resolution) {
   if (!IsCallable(thenAction)) return FulfillPromise(promise, resolution);
   // 13-14. Even for a promise that is already fulfilled.
   const job = NewPromiseResolveThenableJob(promise, resolution, HostMakeJobCallback(thenAction));
+  tracer?.adopts();
   // 15.
   HostEnqueuePromiseJob(job, "thenable");
 }
@@ -143,6 +145,7 @@ function TriggerPromiseReactions(reactions, type, argument) {
 function enqueueReaction(reaction, type, argument) {
   if (type === "reject") realm.require("ecma262/engine/js/lines.js").noteRejection(argument);
   const job = NewPromiseReactionJob(reaction, type, argument);
+  tracer?.queues(reaction, type);
   HostEnqueuePromiseJob(job, reaction.capability ? "reaction" : "await");
 }
 
@@ -278,6 +281,7 @@ function PerformPromiseThen(promise, onFulfilled, onRejected, capability) {
   onRejected = typeof onRejected === "function" ? HostMakeJobCallback(onRejected) : undefined;
   // 7-8. One record stands for both reactions.
   const reaction = { capability, onFulfilled, onRejected, next: undefined };
+  tracer?.reacts(reaction);
   if (slots.state === "pending") {
     // 9.
     const last = slots.reactions;

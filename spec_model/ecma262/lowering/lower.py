@@ -12,6 +12,7 @@ from spec_model.ecma262.lowering import analysis, syntax
 from spec_model.ecma262.lowering.modules import Module, parse_module
 from spec_model.ecma262.lowering.rewrite import Rewrite
 from spec_model.ecma262.lowering.rewrite_async import AsyncRewrite, TopLevelAwaitRewrite
+from spec_model.ecma262.lowering.statement_marks import mark_statements
 from spec_model.ecma262.script import HIDDEN, RUNTIME, Goal, Mode, Script
 from spec_model.errors import NeedsModule, Unsupported, Untrackable
 from spec_model.limits import Budget
@@ -56,6 +57,7 @@ class _Source:
     footprints: bool
     first_line: int
     imported: frozenset[str]
+    marks: bool
     nesting: int
     budget: Budget = field(compare=False)
 
@@ -70,6 +72,7 @@ def lower(
     footprints: bool = False,
     first_line: int = 1,
     imported: frozenset[str] = frozenset(),
+    marks: bool = False,
 ) -> Script:
     """With `native`, async functions are left for the engine to run on its own job queue.
 
@@ -80,7 +83,16 @@ def lower(
     if HIDDEN in source:
         raise Unsupported("The model cannot evaluate the source text of a function")
     request = _Source(
-        source, goal, native, mode, footprints, first_line, imported, budget.limits.nesting, budget
+        source,
+        goal,
+        native,
+        mode,
+        footprints,
+        first_line,
+        imported,
+        marks,
+        budget.limits.nesting,
+        budget,
     )
     return thread.run(lambda: _lower(request), budget)
 
@@ -124,6 +136,8 @@ def _lower(source: _Source) -> Script:
     rewrite = kind(text, root, goal, words, reflective, source.first_line, imported)
     for module in modules:
         rewrite.need(module)
+    if source.marks:
+        mark_statements(rewrite)
     rewrite.run()
     budget.check_time()
     code = _finish(rewrite, source.native and is_async, es_module)

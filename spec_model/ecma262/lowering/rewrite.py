@@ -19,13 +19,15 @@ BUILT_IN_ERRORS = frozenset(
 )
 _NEW_NEW = re.compile(rb"new[\s/]+new")
 
-_ENTER = f"if(--{FUEL}<0){RUNTIME}.enter();"
 # A prefix alone, so that the end of the loop's body need not be found. `turn` returns nothing.
 _TURN = f" if(--{FUEL}<0&&(%s{RUNTIME}.turn()));else "
 
 
 class Rewrite:
     """Visits the nodes that matter in source order, so that no depth of nesting recurses."""
+
+    enter = f"if(--{FUEL}<0){RUNTIME}.enter();"
+    """What each function begins with."""
 
     def __init__(
         self,
@@ -98,7 +100,7 @@ class Rewrite:
         if self.splices.text.startswith(GETTER.encode(), node.start_byte):
             return
         body = field(node, "body")
-        enter = f"{RUNTIME}.endless();{_ENTER}" if node in self.endless else _ENTER
+        enter = f"{RUNTIME}.endless();{self.enter}" if node in self.endless else self.enter
         if body.type == "statement_block":
             self.splices.insert(syntax.start_of_body(body)[0], ";" + enter)
         else:

@@ -86,7 +86,7 @@ class AsyncRewrite(Rewrite):
     def visit_unary_expression(self, node: Node) -> None:
         start = node.start_byte
         if self.splices.text.startswith(b"await", start) and self._awaits(node):
-            self.splices.wrap(node, f"{RUNTIME}.id(", "))")
+            self.splices.wrap(node, f"{RUNTIME}.resumed(", "))")
             self.splices.replace(start, start + len("await"), f"yield {RUNTIME}.awaiting(")
 
     def visit_yield_expression(self, node: Node) -> None:

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from itertools import islice
 from types import ModuleType
 from typing import TYPE_CHECKING, Any
 
 from spec_model.errors import BadProgram
-from spec_model.oracle.choices import MOST_SHOWN
+from spec_model.oracle.choices import Shown
 from spec_model.oracle.html.blame import WindowOrigin, blame, why_before
+from spec_model.oracle.html.entry import Entry
 from spec_model.oracle.html.user_agent import OracleUserAgent
 from spec_model.oracle.ordering import Ordering
 from spec_model.oracle.run import Run
@@ -68,39 +68,41 @@ class WindowHost:
         return why_before(lines, origins)
 
     def snapshot(self) -> dict[str, object]:
-        loop, user_agent, name = self.page.event_loop, self.user_agent, self._name
-        waits = [
-            *islice(user_agent.timeouts.pending.values(), MOST_SHOWN),
-            *user_agent.waits[:MOST_SHOWN],
-        ]
+        loop, user_agent, excerpt = self.page.event_loop, self.user_agent, self.run.excerpt
+        waits = (
+            entry
+            for entry in user_agent.waits
+            if entry.wait
+            and (entry.wait.kind != "parser" or "page-load" in self.run.question.used)
+            and entry.wait.can_end()
+        )
         running = loop.currently_running_task
         return {
             "queues": {
-                source: [name(task) for task in islice(queue, MOST_SHOWN)]
-                for source, queue in loop.task_queues.items()
+                source: excerpt(queue, self._task) for source, queue in loop.task_queues.items()
             },
-            "microtasks": [name(task) for task in islice(loop.microtask_queue, MOST_SHOWN)],
+            "microtasks": excerpt(loop.microtask_queue, self._task),
             "flag": loop.performing_a_microtask_checkpoint,
-            "running": running and name(running),
+            "running": running and self._task(running),
             "parallel": [
-                {
-                    "kind": entry.wait.kind,
-                    "label": self.run.describe(entry, entry.label),
-                    "due": round(entry.ready, 1) if entry.wait.kind == "timer" else None,
-                }
-                for entry in waits
-                if entry.wait
-                and (entry.wait.kind != "parser" or "page-load" in self.run.question.used)
-                and entry.wait.can_end()
+                *excerpt(user_agent.timeouts.pending.values(), self._wait),
+                *excerpt(waits, self._wait),
             ],
             "clock": round(user_agent.reading, 1),
             "contexts": len(self.page.window.javascript_execution_context_stack),
         }
 
-    def _name(self, task: Task) -> str:
+    def _task(self, task: Task) -> Shown:
         entry = self.user_agent.entries.get(task)
-        if entry is None:
-            return self.run.describe(task, task.kind)
-        return self.run.describe(entry, entry.label) + (
-            "" if task.is_runnable() else ", not runnable"
-        )
+        label = self.run.describe(entry or task, entry.label if entry else task.kind)
+        label += "" if task.is_runnable() else ", not runnable"
+        return {"id": self.run.identify(entry or task), "label": label}
+
+    def _wait(self, entry: Entry) -> Shown:
+        assert entry.wait is not None
+        return {
+            "id": self.run.identify(entry),
+            "label": self.run.describe(entry, entry.label),
+            "kind": entry.wait.kind,
+            "due": round(entry.ready, 1) if entry.wait.kind == "timer" else None,
+        }

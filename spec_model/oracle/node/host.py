@@ -1,13 +1,12 @@
 """A Node process under the oracle's control."""
 
-from collections.abc import Iterable
 from contextlib import suppress
-from itertools import chain, islice
+from itertools import chain
 from typing import Any
 
 from spec_model.node.callbacks import LoopCallback
 from spec_model.node.environment import Environment, ProcessEnded, QueuedJob
-from spec_model.oracle.choices import MOST_SHOWN
+from spec_model.oracle.choices import Shown
 from spec_model.oracle.node.blame import NodeOrigin, blame
 from spec_model.oracle.node.machine import OracleMachine
 from spec_model.oracle.node.ordering import NodeOrdering
@@ -56,33 +55,29 @@ class NodeHost:
         return blame(lines, [first, second], 0, 1)
 
     def snapshot(self) -> dict[str, object]:
-        env, clock = self.env, self.machine.clock
+        env, clock, excerpt, show = self.env, self.machine.clock, self.run.excerpt, self._show
         immediates = chain(env.outstanding_immediates, env.immediate_queue)
         timers = chain.from_iterable(each.timers for each in env.timer_list_map.values())
         running = env.job or (env.callback if env.depth else None)
         return {
             "queues": {
-                "process.nextTick": self._names(env.tick_queue),
-                "setImmediate": self._names(each for each in immediates if not each.destroyed),
+                "process.nextTick": excerpt(env.tick_queue, show),
+                "setImmediate": excerpt((each for each in immediates if not each.destroyed), show),
             },
-            "microtasks": self._names(env.microtask_queue),
+            "microtasks": excerpt(env.microtask_queue, show),
             "flag": env.in_microtasks,
-            "running": running and self._name(running),
+            "running": running and show(running),
             "parallel": [
-                *(
-                    {"kind": "timer", "label": self._name(timer), "due": clock.elapsed(timer.due)}
-                    for timer in islice(timers, MOST_SHOWN)
-                ),
-                *({"kind": "file", "label": name, "due": None} for name in self._names(env.reads)),
+                *excerpt(timers, lambda it: show(it, kind="timer", due=clock.elapsed(it.due))),
+                *excerpt(env.reads, lambda it: show(it, kind="file", due=None)),
             ],
             "clock": clock.shown,
             "contexts": env.depth,
         }
 
-    def _names(self, things: Iterable[QueuedJob | LoopCallback]) -> list[str]:
-        return [self._name(thing) for thing in islice(things, MOST_SHOWN)]
-
-    def _name(self, thing: QueuedJob | LoopCallback) -> str:
+    def _show(self, thing: QueuedJob | LoopCallback, **more: object) -> Shown:
         if isinstance(thing, QueuedJob):
-            return self.run.describe(thing, thing.kind)
-        return thing.label if thing.refed or thing.destroyed else f"{thing.label}, no ref"
+            return {"id": self.run.identify(thing), "label": self.run.describe(thing, thing.kind)}
+        label = thing.label if thing.refed or thing.destroyed else f"{thing.label}, no ref"
+        # A timer runs as a copy of itself, and is another once it is inserted again.
+        return {"id": self.run.identify((thing.serial, thing.label)), "label": label, **more}

@@ -1,5 +1,6 @@
 // Lines of the script: the one that is running, and the one that each exception comes from.
 
+const MOST_FRAMES = 200;
 const MOST_PRIMITIVES = 1000;
 
 // The engine's call sites, innermost first.
@@ -7,7 +8,7 @@ function frames() {
   const limit = Error.stackTraceLimit;
   let sites = [];
   realm.onCallSites = (callSites) => (sites = callSites);
-  Error.stackTraceLimit = 200;
+  Error.stackTraceLimit = MOST_FRAMES;
   new Error();
   Error.stackTraceLimit = limit;
   realm.onCallSites = undefined;
@@ -56,4 +57,4 @@ function note(value, line) {
 // A rejection passes down a chain of promises, and comes from where it began.
 const noteRejection = (reason) => of(reason) ?? note(reason, current());
 
-return { Returning, frames, among, current, of, note, noteRejection };
+return { MOST_FRAMES, Returning, frames, among, current, of, note, noteRejection };

@@ -91,11 +91,13 @@ $runtime.loaded = function (portion, tracing, native, modelLines, mark, inBrowse
     throw stopped ? "stopped" : throwing(box.value);
   }
 
-  const host = tracing ? (...args) => (trace(), apply(send, undefined, args)) : send;
-  const trace = () => require("ecma262/engine/js/tracing.js").at();
+  const tracer = () => require("ecma262/engine/js/tracing.js");
+  const host = tracing
+    ? (...args) => (tracer().callsTheHost(), apply(send, undefined, args))
+    : send;
 
   function steps(...args) {
-    if (tracing) trace();
+    if (tracing) tracer().callsTheHost();
     let count = apply(apply(bind, send, [undefined, "_begin_steps"]), undefined, args);
     while (count) {
       const closure = send("_item", 0);
@@ -115,6 +117,7 @@ $runtime.loaded = function (portion, tracing, native, modelLines, mark, inBrowse
           // the next line throws.
         }
       }
+      if (tracing && !stopped) tracer().report("return");
       count = send("_advance", value, threw);
     }
     return send("_item", 0);
@@ -314,7 +317,7 @@ $runtime.loaded = function (portion, tracing, native, modelLines, mark, inBrowse
   $runtime.mark = mark;
   $runtime.begin = (held) => (token ??= new WeakRef(held));
   $runtime.turn = refuel;
-  $runtime.enter = tracing ? () => (refuel(), trace()) : refuel;
+  $runtime.enter = tracing ? (isOfAFile) => (refuel(), tracer().enters(isOfAFile)) : refuel;
   $runtime.endless = () => void (realm.endless = true);
   $runtime.caught = caught;
   $runtime.throwing = throwing;
