@@ -4,9 +4,9 @@ import json
 import unicodedata
 
 from reports import pages
+from reports.outcome import Outcome
 from reports.results import TargetRun
-from reports.tally import Tally
-from reports.text import one_line
+from reports.text import count, one_line
 
 COLOURS = {
     "passed": ("brightgreen", "#1a7f37"),
@@ -36,15 +36,18 @@ def svg(run: TargetRun) -> str:
 
 
 def _content(run: TargetRun) -> tuple[str, str, tuple[str, str]]:
-    tally = Tally.of_runs(run)
-    message = f"{tally.passes} passed, {tally.judged}/{tally.total} judged"
-    if tally.undecided:
-        message += f", {tally.undecided} undecided"
-    worst = "failed" if run.problems else tally.worst
-    if run.interrupted:
-        message += ", interrupted"
-        worst = "failed" if worst == "failed" else "unjudged"
-    return f"event loop: {one_line(run.target, 40)}", message, COLOURS[worst]
+    """The failures are what is judged and did not pass. Any other reason for its colour is said."""
+    outcome = Outcome.of(run)
+    tally = outcome.tally
+    parts = [
+        f"{tally.passes} passed, {tally.judged}/{tally.total} judged",
+        tally.undecided and f"{tally.undecided} undecided",
+        tally.unexpected and count(tally.unexpected, "unexpected pass", "unexpected passes"),
+        outcome.problems and count(outcome.problems, "problem"),
+        run.interrupted and "interrupted",
+    ]
+    message = ", ".join(str(part) for part in parts if part)
+    return f"event loop: {one_line(run.target, 40)}", message, COLOURS[outcome.tone]
 
 
 def _width(text: str) -> int:

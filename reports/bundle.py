@@ -26,11 +26,11 @@ def write_reports(
 ) -> list[Path]:
     """Returns the paths, the HTML report first."""
     results = Results(runs=[excerpted(run) for run in merge([results]).runs])
+    page = matrix.render(results, comparison)
     if comparison:
-        for label, run in zip(labels(results.runs), results.runs, strict=True):
-            run.problems += comparison.problems(label)
+        results = comparison.charged(results)
     files = {
-        "report.html": matrix.render(results, comparison),
+        "report.html": page,
         "junit.xml": junit.render(results),
         "summary.md": markdown.summary(results, comparison),
         "table.md": markdown.table(results),

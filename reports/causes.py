@@ -9,7 +9,7 @@ from reports.tally import is_failure, standing
 from reports.text import count
 
 _FOR_BEING_TIED = 100
-_OTHERS = {"timeout": "hangs", "crash": "crashes"}
+_OTHERS = {"timeout": "hangs", "crash": "crashes", "late": "fires a timer late"}
 
 
 @dataclass(frozen=True)
@@ -24,6 +24,12 @@ class Group:
     @property
     def smallest(self) -> Result:
         return self.results[0]
+
+    @property
+    def examples(self) -> list[Result]:
+        """The smallest. With no departure to unite them, each shrunk one may show another fault."""
+        shrunk = [each for each in self.results[1:] if each.origin == "shrunk"]
+        return [self.smallest, *([] if self.departures else shrunk)]
 
     @property
     def is_new(self) -> bool:
@@ -49,8 +55,9 @@ class Group:
 
 def size(result: Result) -> int:
     """In characters, and some more for a program that will not run just anywhere."""
-    is_tied = bool(result.clicks) or "$loop" in result.script
-    return len(result.script) + len(result.html) + _FOR_BEING_TIED * is_tied
+    texts = [result.script, result.html, *result.files.values()]
+    is_tied = bool(result.clicks or result.page or result.files) or "$loop" in result.script
+    return sum(map(len, texts)) + _FOR_BEING_TIED * is_tied
 
 
 def groups_of(results: Iterable[Result]) -> list[Group]:

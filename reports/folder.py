@@ -2,6 +2,7 @@
 
 import errno
 import re
+from codecs import BOM_UTF8
 from collections.abc import Mapping
 from pathlib import Path
 
@@ -24,7 +25,7 @@ def is_foreign(path: Path) -> bool:
         return path.exists() or path.is_symlink()
     with path.open("rb") as file:
         start = file.read(512)
-    return bool(start) and not _OURS.search(start)
+    return bool(start) and not _OURS.search(start.removeprefix(BOM_UTF8))
 
 
 def write_beside(files: Mapping[Path, str]) -> list[Path]:

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from reports import wording
 from reports.causes import Group, groups_of
 from reports.compare import Comparison
+from reports.outcome import Outcome
 from reports.results import Result, Results
 from reports.tally import Tally, by_rule, labels, rules_that_are, standing, warnings
 from reports.text import count, one_line
@@ -56,15 +57,10 @@ def summary(
 
 def _blocks(results: Results, comparison: Comparison | None) -> Iterator[str]:
     runs = list(zip(labels(results.runs), results.runs, strict=True))
-    rows = []
-    for _, run in runs:
-        tally = Tally.of_runs(run)
-        icon = _ICONS["failed" if warnings(run) else tally.worst]
-        counts = (tally.passes, tally.failed, tally.known, f"{tally.judged}/{tally.total}")
-        rows.append((f"{icon} {run.target}", run.version, *counts))
-    head = ("Target", "Version", "Passed", "Failed", "Known failures", "Judged/total")
+    outcome = Outcome.of(*results.runs)
     yield f"{MARK}\n\n## Event loop conformance"
-    yield _table(head, rows, numbers_from=2)
+    yield f"{_ICONS[outcome.tone]} **{outcome.word}**: {outcome.counts}"
+    yield _targets(results)
     for label, run in runs:
         for warning in warnings(run)[:LISTED]:
             yield f"> ❌ {escape(label)}: {escape(warning)}"
@@ -87,9 +83,12 @@ def _blocks(results: Results, comparison: Comparison | None) -> Iterator[str]:
             yield "Rules in doubt: " + ", ".join(map(escape, doubted)) + "."
         for group in new[:DETAILED]:
             yield f"#### ❌ {escape(group.title)} ({group.extent})"
-            yield f"The smallest is {escape(group.smallest.name)}:"
-            yield fenced(wording.details(group.smallest))
-            if others := group.results[1:]:
+            examples = group.examples[:DETAILED]
+            for result in examples:
+                lead = "The smallest is" if result is group.smallest else "Another is"
+                yield f"{lead} {escape(result.name)}:\n\n{fenced(wording.details(result))}"
+            shown = {each.name for each in examples}
+            if others := [each for each in group.results if each.name not in shown]:
                 yield _folded(f"{len(others):,} more with this cause", _listed(others))
         if rest := new[DETAILED:]:
             yield _folded(count(len(rest), "more cause"), _causes(rest))
@@ -107,8 +106,24 @@ def _blocks(results: Results, comparison: Comparison | None) -> Iterator[str]:
             )
 
 
+def _targets(results: Results) -> str:
+    """A count that seldom fails a run has a column only when it does."""
+    total = Tally.of_runs(*results.runs)
+    counts = {"Passed": "passed", "Failed": "failed", "Known failures": "known"}
+    counts |= {"Passed unexpectedly": "unexpected"} if total.unexpected else {}
+    counts |= {"Undecided": "undecided"} if total.undecided else {}
+    rows = []
+    for run in results.runs:
+        outcome = Outcome.of(run)
+        numbers = [getattr(outcome.tally, name) for name in counts.values()]
+        judged = f"{outcome.tally.judged}/{outcome.tally.total}"
+        rows.append((f"{_ICONS[outcome.tone]} {run.target}", run.version, *numbers, judged))
+    return _table(("Target", "Version", *counts, "Judged/total"), rows, numbers_from=2)
+
+
 def _changes(comparison: Comparison) -> Iterator[str]:
-    yield f"### Against the old run\n\n{escape(comparison.headline)}."
+    yield f"### Against the old run\n\n{_ICONS[comparison.tone]} {escape(comparison.headline)}."
+    yield f"The old run is {escape(comparison.old_run)}."
     rows = [(c.kind, c.target, c.name, c.before, c.after) for c in comparison.changes]
     if rows:
         yield _capped(("Change", "Target", "Scenario", "Before", "Now"), rows)

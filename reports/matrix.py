@@ -1,59 +1,114 @@
-"""The HTML report. The matrix is in the markup; the script lists results as they are asked for."""
+"""The HTML report. The verdict and the matrices are in the markup; a script lists the rest."""
 
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from datetime import UTC, datetime
-from typing import Any
 
-from reports import pages, wording
-from reports.compare import Comparison
-from reports.highlight import highlight
-from reports.results import NamedRule, Result, Results, TargetRun
-from reports.tally import (
-    Tally,
-    by_rule,
-    by_section,
-    labels,
-    rules_judged,
-    section,
-    standing,
-    warnings,
-)
-from reports.text import lines_of, web_address
+from reports import listing, pages
+from reports.compare import Change, Comparison
+from reports.outcome import Outcome, ended, subject
+from reports.results import NamedRule, Results, Standing, TargetRun
+from reports.tally import Tally, by_rule, by_section, labels, section, warnings
+from reports.text import count
 
-COLOURED = 600
-"""How many different programs get syntax colours, failures first. Colouring is slow."""
 
-_ORDER = ("failed", "unexpected", "undecided", "known", "unjudged", "passed")
+@dataclass(frozen=True)
+class Cell:
+    tone: Standing
+    text: str
+    about: str
+    """In full, for a tooltip and a screen reader."""
+    marks: list[str]
 
 
 @dataclass(frozen=True)
 class Column:
     label: str
     run: TargetRun
-    tally: Tally
-    sections: dict[str, Tally]
-    rules: dict[str, Tally]
+    outcome: Outcome
+    sections: dict[str, Cell]
+    rules: dict[str, Cell]
     warnings: list[str]
 
 
 def render(results: Results, comparison: Comparison | None = None, home: str = "") -> str:
     """`home` is the address of the book, if the report is part of one."""
+    runs = (comparison.charged(results) if comparison else results).runs
+    changes = comparison.changes if comparison else []
     columns = [
-        Column(label, run, Tally.of_runs(run), by_section(run), by_rule(run), warnings(run))
-        for label, run in zip(labels(results.runs), results.runs, strict=True)
+        _column(label, run, [change for change in changes if change.target == label])
+        for label, run in zip(labels(runs), runs, strict=True)
     ]
-    ended = max((run.ended for run in results.runs), default=0)
+    origins = {result.origin for run in runs for result in run.results}
+    sections = {name for column in columns for name in column.sections}
+    outcome = Outcome.of(*runs)
+    # One target's failure must not be put down to the others.
+    named = [column.run for column in columns if column.outcome.word == outcome.word]
+    among = f", among {count(len(runs), 'target')}" if len(named) < len(runs) else ""
     return pages.render(
         "report.html",
         home=home,
+        outcome=outcome,
+        subject=subject(named) + among,
+        ended=ended(runs),
         columns=columns,
-        tally=Tally.of_runs(*results.runs),
-        sections=sorted({name for column in columns for name in column.sections}),
+        # The folders of generated programs are no sections of a standard.
+        sections=[] if origins and None not in origins else sorted(sections),
         rules=_rules(columns),
         comparison=comparison,
-        ended=datetime.fromtimestamp(ended, UTC) if ended > 0 else None,
-        data=_data(columns, comparison),
+        data=listing.data(runs, changes),
     )
+
+
+def _column(label: str, run: TargetRun, changes: Sequence[Change]) -> Column:
+    in_sections = ((section(change.name), change) for change in changes)
+    in_rules = ((rule, change) for change in changes for rule in dict.fromkeys(change.rules))
+    sections = {name: _section_cell(*pair) for name, pair in _paired(by_section(run), in_sections)}
+    rules = {name: _rule_cell(*pair) for name, pair in _paired(by_rule(run), in_rules)}
+    return Column(label, run, Outcome.of(run), sections, rules, warnings(run))
+
+
+def _paired(
+    tallies: Mapping[str, Tally], changes: Iterable[tuple[str, Change]]
+) -> list[tuple[str, tuple[Tally, list[Change]]]]:
+    """A row may have changes and no results, if all of them are lost."""
+    rows: dict[str, list[Change]] = defaultdict(list, {name: [] for name in tallies})
+    for name, change in changes:
+        rows[name].append(change)
+    return [(name, (tallies.get(name, Tally()), own)) for name, own in rows.items()]
+
+
+def _section_cell(tally: Tally, changes: list[Change]) -> Cell:
+    text = f"{tally.passes}/{tally.judged}" if tally.judged else "not judged"
+    unjudged = [f"{tally.unjudged:,} not judged"] if tally.unjudged else []
+    marks = [f"{tally.unexpected:,} listed as failing"] if tally.unexpected else []
+    return _cell(tally, changes, text, [*tally.phrases, *unjudged] or ["not run"], marks)
+
+
+def _rule_cell(tally: Tally, changes: list[Change]) -> Cell:
+    text = {
+        "failed": f"{tally.failed:,} failed",
+        "known": f"{tally.known:,} known",
+        "undecided": "in doubt",
+        "passed": "passed",
+    }.get(tally.worst, "not exercised")
+    doubt = f"in doubt, since {count(tally.undecided, 'result')} may have broken it"
+    return _cell(tally, changes, text, [doubt] if tally.undecided else tally.phrases or [text], [])
+
+
+def _cell(
+    tally: Tally, changes: list[Change], text: str, phrases: list[str], marks: list[str]
+) -> Cell:
+    worse = sum(change.regression for change in changes)
+    fixed = sum(change.kind == "fixed" for change in changes)
+    for number, sign, words in [
+        (worse, "▼", "regressed"),
+        (fixed, "▲", "fixed"),
+        (len(changes) - worse - fixed, "◆", "no longer judged"),
+    ]:
+        if number:
+            marks, phrases = [*marks, f"{sign}{number:,}"], [*phrases, f"{number:,} {words}"]
+    return Cell("failed" if worse else tally.worst, text, ", ".join(phrases), marks)
 
 
 def _rules(columns: list[Column]) -> list[NamedRule]:
@@ -64,56 +119,3 @@ def _rules(columns: list[Column]) -> list[NamedRule]:
                 rules.setdefault(result.rule.name, result.rule)
         rules |= {name: NamedRule(name=name) for name in column.rules if name not in rules}
     return list(rules.values())
-
-
-def _data(columns: list[Column], comparison: Comparison | None) -> dict[str, object]:
-    changes = {(c.target, c.name): c for c in comparison.changes} if comparison else {}
-    placed = [(at, result) for at, column in enumerate(columns) for result in column.run.results]
-    placed.sort(key=lambda pair: (_ORDER.index(standing(pair[1])), pair[1].name, pair[0]))
-    programs: dict[str, int] = {}
-    rows = []
-    for at, result in placed:
-        row = _row(result) | {"target": at}
-        if result.script:
-            row["program"] = programs.setdefault(result.script, len(programs))
-        if change := changes.get((columns[at].label, result.name)):
-            row["change"] = {"kind": change.kind, "before": change.before}
-        rows.append(row)
-    return {
-        "targets": [column.label for column in columns],
-        "coloured": [highlight(script) for script in list(programs)[:COLOURED]],
-        "plain": [script.replace("\r\n", "\n").rstrip() for script in list(programs)[COLOURED:]],
-        "results": rows,
-    }
-
-
-def _row(result: Result) -> dict[str, Any]:
-    """What the page shows of a result, without the keys that are empty."""
-    cited = [result.rule.url] if result.rule else []
-    row = {
-        "name": result.name,
-        "section": section(result.name),
-        "title": result.title,
-        "verdict": result.verdict,
-        "standing": standing(result),
-        "reason": wording.cause(result.reason) if result.rule else result.reason,
-        "excuse": wording.excuse(result),
-        "html": result.html.strip(),
-        "clicks": result.clicks,
-        "log": lines_of(result.log),
-        "nearest": lines_of(result.nearest),
-        "line": result.line,
-        "expected": result.expected,
-        "rule": result.rule and (result.rule.text or result.rule.name),
-        "rules": rules_judged(result) + result.suspects,
-        "diagnosis": [d.model_dump() | {"url": web_address(d.url)} for d in result.diagnosis],
-        "spec": [
-            {"text": url, "url": web_address(url)}
-            for url in dict.fromkeys(cited + result.spec)
-            if url
-        ],
-        "seen": [seen.model_dump() | {"log": lines_of(seen.log)} for seen in result.seen],
-        "stderr": result.stderr.replace("\r\n", "\n"),
-        "rerun": result.rerun,
-    }
-    return {key: value for key, value in row.items() if value}

@@ -46,11 +46,11 @@ def _programs(results: Iterable[Result]) -> dict[str, list[Result]]:
     """The copies of each program. Two programs with one name, as from two seeds, both stay."""
     copies = defaultdict(list)
     for result in results:
-        copies[result.name, result.script, result.html].append(result)
-    taken = {name for name, _, _ in copies}
+        copies[result.name, result.program].append(result)
+    taken = {name for name, _ in copies}
     numbers: Counter[str] = Counter()
     named: dict[str, list[Result]] = {}
-    for (name, _, _), same in copies.items():
+    for (name, _), same in copies.items():
         unique = name
         while unique in named or (unique != name and unique in taken):
             numbers[name] += 1

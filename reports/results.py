@@ -1,5 +1,6 @@
 """The result file: everything that a report is made from."""
 
+from collections.abc import Hashable
 from typing import Literal
 
 from pydantic import BaseModel, Field, NonNegativeInt
@@ -9,10 +10,7 @@ FORMAT = 1
 LATEST = 10**11
 """The most seconds in a time or a duration, so that each can be shown as a date."""
 
-GENERATED = "generated/"
-"""How the name of a program that was drawn from a seed begins. Nothing else marks one: a run
-that is merged from several may hold scenarios too, and may have no `seed`."""
-
+Origin = Literal["generated", "shrunk"]
 VerdictName = Literal["pass", "late", "fail", "unsupported", "undecided", "timeout", "crash"]
 Standing = Literal["failed", "known", "unexpected", "undecided", "passed", "unjudged"]
 """`known` is a failure that is excused, and `unexpected` a pass that was listed as failing.
@@ -68,6 +66,9 @@ class Result(BaseModel):
     log: list[str] = []
     reason: str = ""
     title: str = ""
+    origin: Origin | None = Field(
+        default=None, description="How `fuzz` came by the program. None for a scenario."
+    )
     script: str = ""
     page: bool = Field(default=False, description="`script` is the markup of a whole page.")
     files: dict[str, str] = Field(default={}, description="What the program can load, by name.")
@@ -113,6 +114,12 @@ class Result(BaseModel):
     stderr: str = ""
     rerun: str = ""
     seconds: float = Field(default=0, ge=0, le=LATEST)
+
+    @property
+    def program(self) -> Hashable:
+        """Equal for two results of the same program."""
+        files = frozenset(self.files.items())
+        return self.script, self.page, files, self.html, tuple(self.clicks)
 
 
 class Cause(BaseModel):

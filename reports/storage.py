@@ -6,8 +6,16 @@ from pathlib import Path
 from pydantic import ValidationError
 
 from reports.causes import summarised
-from reports.results import FORMAT, Results
+from reports.results import FORMAT, Origin, Results
+from reports.tally import section
 from reports.text import json_line
+
+_ORIGINS: dict[str, Origin] = {
+    "generated": "generated",
+    "exhaustive": "generated",
+    "remembered": "generated",
+    "found": "shrunk",
+}
 
 
 class BadResults(ValueError):
@@ -30,11 +38,20 @@ def load(path: Path) -> Results:
             "upgrade loopspec"
         )
     try:
-        return Results.model_validate(document)
+        return _with_origins(Results.model_validate(document))
     except ValidationError as error:
         first = error.errors()[0]
         place = "".join(f"[{key}]" if isinstance(key, int) else f".{key}" for key in first["loc"])
         raise BadResults(f"{path}: {place.lstrip('.')}: {first['msg']}") from None
+
+
+def _with_origins(results: Results) -> Results:
+    """In a file that has no `origin` keys, only the folder in a name tells what `fuzz` made."""
+    for run in results.runs:
+        for result in run.results:
+            if "origin" not in result.model_fields_set:
+                result.origin = _ORIGINS.get(section(result.name))
+    return results
 
 
 def _parse(path: Path) -> object:

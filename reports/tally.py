@@ -93,6 +93,18 @@ class Tally:
         return self.judged + self.not_judged
 
     @property
+    def phrases(self) -> list[str]:
+        """Each count that is not zero, in words, but for `unjudged`."""
+        parts = [
+            (self.passed, f"{self.passed:,} passed"),
+            (self.failed, f"{self.failed:,} failed"),
+            (self.undecided, f"{self.undecided:,} undecided"),
+            (self.known, count(self.known, "known failure")),
+            (self.unexpected, f"{self.unexpected:,} passed unexpectedly"),
+        ]
+        return [text for number, text in parts if number]
+
+    @property
     def worst(self) -> Standing:
         if self.failed or self.unexpected:
             return "failed"

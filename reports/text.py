@@ -10,6 +10,7 @@ _INVISIBLE = re.compile(
     r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]"
 )
 _WEB_ADDRESS = re.compile(r"https?://[\w.~:/?#@!$&'()*+,;=%\[\]-]+", re.ASCII | re.IGNORECASE)
+_LANGUAGES = {"js": "js", "mjs": "js", "cjs": "js", "json": "json", "html": "html", "css": "css"}
 _WINDOWS_DEVICE = re.compile(r"^(con|prn|aux|nul|com\d|lpt\d)(?=\.|$)")
 
 
@@ -32,13 +33,18 @@ def clip(text: str, limit: int) -> str:
     return text if len(text) <= limit else text[: limit - 1] + "…"
 
 
-def count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+def count(number: int, noun: str, plural: str = "") -> str:
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
 
 
 def lines_of(log: Iterable[str]) -> list[str]:
     """A log as the oracle counts it: an entry with newlines is several lines."""
     return [line for entry in log for line in entry.split("\n")]
+
+
+def language_of(file_name: str) -> str:
+    """A name that both Pygments and Markdown know."""
+    return _LANGUAGES.get(file_name.rpartition(".")[2].lower(), "text")
 
 
 def web_address(url: str) -> str:

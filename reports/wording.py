@@ -51,10 +51,20 @@ def details(result: Result) -> str:
         headline(result),
         logs(result),
         "\n".join(f"{key:<10} {one_line(value, 2000)}" for key, value in rows if value),
-        result.script and "program:\n" + clip(_block(result.script), 3000),
+        result.script and clip(_program(result), 3000),
         result.stderr and "stderr, last part:\n" + _block(result.stderr)[-2000:],
     ]
     return "\n\n".join(part for part in parts if part)
+
+
+def _program(result: Result) -> str:
+    parts = {
+        "page" if result.page else "program": result.script,
+        "body": result.html,
+        "clicks": ", then ".join(result.clicks),
+        **{f"file {one_line(name)}": text for name, text in result.files.items()},
+    }
+    return "\n\n".join(f"{name}:\n{_block(text)}" for name, text in parts.items() if text)
 
 
 def _block(text: str) -> str:

@@ -12,7 +12,6 @@ from reports.results import Result, TargetRun
 from reports.tally import Tally, by_rule, rules_that_are, standing
 from reports.text import count
 
-_FOUND = "found/"
 _LINES_OF_A_PROGRAM = 20
 _ALIKE = 3
 """How many undecided logs are shown."""
@@ -60,8 +59,7 @@ def _show_cause(number: int, group: Group) -> None:
         say(printable(f"  The rule: {group.rule.text}"))
         say(printable(f"  {group.rule.url}"))
     say()
-    shrunk = [each for each in group.results[1:] if each.name.startswith(_FOUND)]
-    for result in [group.smallest, *shrunk * (not group.departures)]:
+    for result in group.examples:
         terminal.show_program(result, _LINES_OF_A_PROGRAM)
         note = wording.WITHOUT_CLEAN_UP if result.without_clean_up else ""
         facts = [("because", result.reason), ("note", note), *stderr_rows(result)]

@@ -42,7 +42,9 @@ def complete_run(campaign: Campaign, out: Path, flags: Sequence[str]) -> list[Fi
     findings, results = campaign.outcome()
     for each in findings:
         each.result.name, each.result.rerun = f"{FOLDER}/{each.name}", rerun(each.name)
+        each.result.origin = "shrunk"
     for number, result in results.items():
+        result.origin = "generated"
         if result.name.startswith(REMEMBERED):
             result.rerun = rerun(result.name.removeprefix(REMEMBERED))
         elif result.verdict != "pass":

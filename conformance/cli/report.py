@@ -12,8 +12,9 @@ from conformance.files.inputs import BadInput, claimed, unwritable
 from reports import bundle, storage
 from reports.compare import Comparison, compare
 from reports.merge import merge
+from reports.outcome import Outcome
 from reports.results import Results
-from reports.tally import Tally, labels, warnings
+from reports.tally import labels, warnings
 
 LISTED = 50
 """The most changes that are printed. The HTML report has them all."""
@@ -61,7 +62,7 @@ def command(ctx: click.Context, paths: tuple[Path, ...], against: Path | None, o
     HTML, JUnit XML, wptreport JSON, Markdown and badges.
     """
     results = read_results(paths)
-    comparison = compare(read_results([against]), results) if against else None
+    comparison = compare(read_results([against]), results, str(against)) if against else None
     inputs = [result_file(path).resolve() for path in (*paths, against) if path]
     ctx.with_resource(claimed(out))
     try:
@@ -71,7 +72,8 @@ def command(ctx: click.Context, paths: tuple[Path, ...], against: Path | None, o
     except OSError as error:
         raise unwritable(error, out) from None
 
-    for line in _totals(results) + (_changes(comparison) if comparison else []):
+    lines = _totals(comparison.charged(results) if comparison else results)
+    for line in lines + (_changes(comparison) if comparison else []):
         terminal.say(printable(line))
     places = dict.fromkeys(path.relative_to(out).parts[0] for path in written[1:])
     terminal.say(f"\nReport: {printable(str(written[0]))}\nBeside it: {', '.join(places)}")
@@ -87,22 +89,14 @@ def command(ctx: click.Context, paths: tuple[Path, ...], against: Path | None, o
 def _totals(results: Results) -> list[str]:
     lines = []
     for label, run in zip(labels(results.runs), results.runs, strict=True):
-        tally = Tally.of_runs(run)
-        counts = [
-            f"{tally.passes} passed"
-            + (f" ({tally.unexpected} unexpectedly)" * bool(tally.unexpected)),
-            f"{tally.failed + tally.known} failed"
-            + (f" ({tally.known} known)" * bool(tally.known)),
-            *[f"{tally.undecided} undecided"] * bool(tally.undecided),
-            f"{tally.judged}/{tally.total} judged",
-        ]
         remarks = [f"  {text}" for text in warnings(run) + run.notes]
-        lines += [f"{label}: {', '.join(counts)}", *remarks]
+        lines += [f"{label}: {Outcome.of(run).counts}", *remarks]
     return lines
 
 
 def _changes(comparison: Comparison) -> list[str]:
     lines = ["", f"Against the old run: {comparison.headline}"]
+    lines.append(f"  The old run is {comparison.old_run}.")
     for change in comparison.changes[:LISTED]:
         lines.append(
             f"  {change.kind}: {change.name} on {change.target} ({change.before} -> {change.after})"

@@ -18,12 +18,14 @@ from conformance.cli.text import cause_rows, log_rows, one_line, printable, rows
 from reports import storage, wording
 from reports.causes import groups_of
 from reports.excerpts import excerpted
+from reports.outcome import Outcome
 from reports.results import Result, Results, TargetRun
 from reports.tally import Tally, by_rule, by_section, rules_that_are, standing, warnings
 from reports.text import clip, count
 
 _CONTEXT = 200
 """How many lines of the logs a rerun shows on each side of the first wrong one."""
+_STATUS = {"OK": Exit.OK, "FAILED": Exit.FAILED, "INTERRUPTED": Exit.INTERRUPTED}
 _COUNTS = {"passed": "green", "failed": "red", "known": "yellow", "not judged": "dim"}
 
 console = Console(markup=False, emoji=False, highlight=False)
@@ -208,26 +210,8 @@ def show_json(runs: Sequence[TargetRun]) -> None:
 
 def show_verdict(runs: Sequence[TargetRun], heading: bool = False) -> Exit:
     """Returns the status that goes with it. A `heading` also counts causes, and names a target."""
-    tally = Tally.of_runs(*runs)
-    problems = sum(len(run.problems) for run in runs)
-    if any(run.interrupted for run in runs):
-        code, word = Exit.INTERRUPTED, "INTERRUPTED"
-    elif problems or tally.failed or tally.unexpected:
-        code, word = Exit.FAILED, "FAILED"
-    elif tally.undecided:
-        code, word = Exit.NO_ANSWER, "UNDECIDED"
-    else:
-        code, word = (Exit.OK, "OK") if tally.judged else (Exit.NO_ANSWER, "NOTHING JUDGED")
-    parts = [
-        (tally.passed, f"{tally.passed:,} passed"),
-        (tally.failed, f"{tally.failed:,} failed"),
-        (tally.undecided, f"{tally.undecided:,} undecided"),
-        (tally.known, count(tally.known, "known failure")),
-        (tally.unexpected, f"{tally.unexpected:,} passed unexpectedly"),
-        (problems, count(problems, "other problem")),
-        (True, f"{tally.judged:,}/{tally.total:,} judged"),
-    ]
-    line = f"{word}: {', '.join(text for shown, text in parts if shown)}"
+    outcome = Outcome.of(*runs)
+    code, line = _STATUS.get(outcome.word, Exit.NO_ANSWER), str(outcome)
     if heading:
         causes = sum(group.is_new for run in runs for group in groups_of(run.results))
         where = count(len(runs), "target") if runs[1:] else f"{runs[0].target} {runs[0].version}"

@@ -3,6 +3,8 @@
 import json
 import shutil
 import subprocess
+from contextlib import closing
+from http.client import HTTPConnection
 
 import pytest
 from made_up_results import CHECKPOINT, every_standing, file, hostile, result, run, wrong_order
@@ -13,6 +15,7 @@ import spec_model
 from conformance import scenario
 from reports import markdown, storage, upstream
 from reports.merge import merge
+from reports.repro import stand_alone
 from reports.results import NamedDeparture, Repro
 
 
@@ -80,10 +83,51 @@ def test_users_text_stays_text_in_a_script():
     assert spec_model.profile(text).usual == ["only this", "PASS"]
 
 
+def test_a_page_and_its_files_are_shown_as_what_they_are(tmp_path):
+    page = {"script": "<script src=a.js></script>", "page": True}
+    results = [
+        result("plain", "crash", **page),
+        result("with files", "timeout", **page, files={"../a.js": "work();"}),
+    ]
+    for _ in range(2):
+        paths = reports.write_all(file(run(*results)), tmp_path)
+    names = {path.name for path in paths if "causes" in path.parts[-3:]}
+    assert names == {"crash.html", "crash.md", "timeout.cjs", "timeout.md"}
+    text = (tmp_path / "causes/sim/timeout.md").read_text()
+    assert "this page:\n\n```html\n<script src=a.js></script>\n```" in text
+    assert "with the file ../a.js:\n\n```js\nwork();\n```" in text
+    summary = (tmp_path / "summary.md").read_text(encoding="utf-8")
+    assert "page:\n<script src=a.js></script>\n\nfile ../a.js:\nwork();" in summary
+
+
+@pytest.mark.parametrize(("is_page", "path"), [(True, "/"), (False, "/loopspec-test.js")])
+def test_a_program_with_files_comes_with_its_server(tmp_path, is_page, path):
+    require(shutil.which("node"), "install Node.js")
+    program = result("x", script="the program", page=is_page, files={"lib/é.mjs": "1;\n2;"})
+    (tmp_path / "test.cjs").write_text(stand_alone(program, "").text)
+    with subprocess.Popen(
+        ["node", tmp_path / "test.cjs"], stdout=subprocess.PIPE, text=True
+    ) as node:
+        try:
+            address = node.stdout.readline().split("/")[2]
+
+            def get(path):
+                with closing(HTTPConnection(address, timeout=10)) as connection:
+                    connection.request("GET", path)
+                    answer = connection.getresponse()
+                    return answer.status, answer.headers.get_content_type(), answer.read().decode()
+
+            assert get("/lib/%C3%A9.mjs") == (200, "text/javascript", "1;\n2;")
+            assert (get("/")[1], get("/absent")[0], get("/%")[0]) == ("text/html", 404, 404)
+            assert get(path)[2].index("const verdict") < get(path)[2].index("the program")
+        finally:
+            node.kill()
+
+
 def script_for(name, orders=None):
     shipped = scenario.load(scenario.SHIPPED / f"{name}.toml")
     repro = Repro(orders=orders or shipped.permitted, host=shipped.host, module=shipped.module)
-    return upstream.script(result(name, script=shipped.script, repro=repro), "")
+    return stand_alone(result(name, script=shipped.script, repro=repro), "").text
 
 
 @pytest.mark.parametrize(
@@ -100,4 +144,4 @@ def test_a_script_tests_its_program_in_node(tmp_path, name, orders, last):
 @pytest.mark.parametrize(("order", "last"), [("took <time> ms.", "PASS"), ("took .. ms.", "FAIL")])
 def test_only_a_placeholder_stands_for_other_text(order, last):
     program = result("x", script="console.log('took', 12, 'ms.')", repro=Repro(orders=[[order]]))
-    assert spec_model.profile(upstream.script(program, "")).usual[-1] == last
+    assert spec_model.profile(stand_alone(program, "").text).usual[-1] == last

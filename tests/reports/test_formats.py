@@ -66,6 +66,17 @@ def test_a_flawed_run_is_green_nowhere(flawed):
     assert "✅" not in markdown.summary(file(flawed))
 
 
+def test_a_run_that_fails_with_no_failure_says_why_in_every_summary():
+    mended = run(result("a"), result("b", known="listed"))
+    summary = markdown.summary(file(mended))
+    assert "❌ **FAILED**: 1 passed, 1 passed unexpectedly, 2/2 judged" in summary
+    assert "| Passed unexpectedly |" in summary
+    assert json.loads(badge.endpoint(mended))["message"].endswith(", 1 unexpected pass")
+    stale = run(result("a"), problems=["A stale entry."])
+    assert "**FAILED**: 1 passed, 1 other problem" in markdown.summary(file(stale))
+    assert json.loads(badge.endpoint(stale))["message"].endswith(", 1 problem")
+
+
 def test_a_failure_shows_both_logs_with_the_wrong_line_marked():
     assert wording.details(wrong_order()).split("\n\n")[1].split("\n") == [
         "       printed  nearest permitted",
@@ -102,7 +113,7 @@ def test_badges_and_the_table_show_judged_out_of_total():
     assert json.loads(badge.endpoint(results.runs[0])) == {
         "schemaVersion": 1,
         "label": "event loop: sim",
-        "message": "2 passed, 6/8 judged",
+        "message": "2 passed, 6/8 judged, 1 unexpected pass",
         "color": "red",
     }
     assert json.loads(badge.endpoint(results.runs[1]))["color"] == "brightgreen"
@@ -192,7 +203,7 @@ def test_the_step_summary_is_appended_within_its_limit(tmp_path, monkeypatch, ro
     write_all(every_standing(), tmp_path / "out")
     added = summary.read_text(encoding="utf-8").removeprefix(earlier)
     assert summary.stat().st_size <= markdown.STEP_SUMMARY_LIMIT
-    assert ("| ❌ sim | 1.0 | 2 | 3 | 1 | 6/8 |" in added) == (room > 10)
+    assert ("| ❌ sim | 1.0 | 1 | 3 | 1 | 1 | 6/8 |" in added) == (room > 10)
     assert ("does not fit" in added) == (room == 900)
     assert added.count("<details>") == added.count("</details>")
 

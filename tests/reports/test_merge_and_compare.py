@@ -1,8 +1,10 @@
+import json
 from itertools import permutations
 
 import pytest
 from made_up_results import file, result, run
 
+from reports import storage
 from reports.compare import compare
 from reports.merge import merge
 from reports.tally import Tally, by_rule, labels, standing
@@ -119,16 +121,43 @@ def test_the_baseline_is_the_same_version_or_else_the_last():
     old = file(run(result("a", "fail"), version="1"), run(result("a"), result("b"), version="2"))
     assert not compare(old, file(run(result("a", "fail"), version="1"))).changes
     upgraded = compare(old, file(run(result("a", "fail"), version="3")))
-    assert upgraded.headline == "1 regressed, 0 fixed, 1 compared, 2 only in the old run"
+    assert upgraded.headline == (
+        "1 regressed, 0 fixed, 1 compared, 2 only in the old run, 1 of which passed"
+    )
+
+
+@pytest.mark.parametrize("other", [{"page": True}, {"files": {"a.js": "2"}}, {"clicks": ["p"]}])
+def test_the_same_text_is_another_program_as_a_page_or_with_other_files(other):
+    one = result("a", script="1", files={"a.js": "1"}, origin="generated")
+    two = one.model_copy(update=other)
+    assert len(merge([file(run(one, two, one))]).runs[0].results) == 2
+    assert compare(file(run(one)), file(run(two))).compared == 0
+
+
+def test_an_edited_scenario_is_compared_whatever_its_name():
+    old, new = result("generated/a", script="1"), result("generated/a", "fail", script="2")
+    assert [each.kind for each in compare(file(run(old)), file(run(new))).changes] == ["broke"]
+
+
+@pytest.mark.parametrize(
+    ("key", "origins"),
+    [({}, ["generated", "generated", "shrunk", None]), ({"origin": None}, [None] * 4)],
+)
+def test_a_file_without_origins_gets_them_from_the_names(tmp_path, key, origins):
+    names = ["generated/1-1", "exhaustive/1", "found/a", "timers/a"]
+    results = [{"name": name, "verdict": "pass", **key} for name in names]
+    (tmp_path / "r.json").write_text(json.dumps({"runs": [{"target": "t", "results": results}]}))
+    assert [each.origin for each in storage.load(tmp_path / "r.json").runs[0].results] == origins
 
 
 def test_generated_programs_are_compared_only_with_themselves():
-    old = file(
-        run(result("generated/1-1", script="a"), result("generated/1-2", "fail", script="b"))
-    )
-    new = file(
-        run(result("generated/1-1", script="c"), result("generated/1-2", "fail", script="d"))
-    )
+    def drawn(passing, failing):
+        keys = {"origin": "generated"}
+        return file(
+            run(result("1", script=passing, **keys), result("2", "fail", script=failing, **keys))
+        )
+
+    old, new = drawn("a", "b"), drawn("c", "d")
     comparison = compare(old, new)
     assert [each.kind for each in comparison.changes] == ["new failure"]
     assert (comparison.compared, compare(old, old).compared) == (0, 2)

@@ -35,7 +35,7 @@ def test_a_file_with_only_the_fixed_keys_gives_every_report(tmp_path, encoding):
     (tmp_path / "in.json").write_text(json.dumps(LEAST, indent=2), encoding, newline="\r\n")
     done = report("in.json", "--out", "out")
     assert done.exit_code == 0
-    assert "t: 0 passed, 1 failed, 1/1 judged" in done.output
+    assert "t: 1 failed, 1/1 judged" in done.output
     written = {
         path.relative_to(tmp_path / "out").as_posix() for path in tmp_path.glob("out/**/*.*")
     }
@@ -48,7 +48,7 @@ def test_a_file_with_only_the_fixed_keys_gives_every_report(tmp_path, encoding):
 def test_files_and_folders_merge(tmp_path):
     saved(tmp_path / "one" / "results.json", file(run(result("a"))))
     saved(tmp_path / "two.json", file(run(result("b", "unsupported"))))
-    assert "sim: 1 passed, 0 failed, 1/2 judged" in report("one", "two.json").output
+    assert "sim: 1 passed, 1/2 judged" in report("one", "two.json").output
     assert len(storage.load(tmp_path / "loopspec-out/report/results.json").runs[0].results) == 2
 
 
@@ -91,6 +91,22 @@ def test_a_comparison_in_which_a_regression_could_not_show_is_not_green(tmp_path
     assert report(paths[0], "--against", paths[1], "--out", "out").exit_code == status
     page = (tmp_path / "out/report.html").read_text(encoding="utf-8")
     assert ('class="note passed"' in page) == (status == 0)
+
+
+def test_a_comparison_names_the_old_run_and_the_passes_that_were_not_run_again(tmp_path):
+    saved(tmp_path / "old.json", file(run(result("a"), result("b"), version="0.9", ended=86400)))
+    saved(tmp_path / "new.json", file(run(result("a"))))
+    done = report("new.json", "--against", "old.json", "--out", "out")
+    summary = (tmp_path / "out/summary.md").read_text(encoding="utf-8").replace("\\", "")
+    headline = "0 regressed, 0 fixed, 1 compared, 1 only in the old run, 1 of which passed"
+    assert (done.exit_code, headline in done.output, f"❓ {headline}" in summary) == (0, True, True)
+    for text in (done.output, summary):
+        assert "The old run is old.json (sim 0.9, 1970-01-02 00:00 UTC)." in text
+
+
+def test_an_unexpected_pass_is_not_summed_up_as_0_failed(tmp_path):
+    path = saved(tmp_path / "r.json", file(run(result("a"), result("b", known="listed"))))
+    assert report(path).output.startswith("sim: 1 passed, 1 passed unexpectedly, 2/2 judged\n")
 
 
 def test_neither_an_input_nor_the_baseline_is_overwritten(tmp_path):

@@ -9,7 +9,6 @@ from conformance.generate import exhaustive
 from conformance.generate.drawing import Drawer
 from conformance.generate.grammar import Context
 from conformance.generate.tree import Tree
-from reports.results import GENERATED
 
 DEFAULT_PROGRAMS = {"virtual": 500, "real": 150}
 """By the target's clock."""
@@ -35,7 +34,7 @@ class RandomPrograms:
         _drawer(context).shrink(self.seed, number, holds)
 
     def name(self, number: int) -> str:
-        return f"{GENERATED}{self.seed}-{number + 1}"
+        return f"generated/{self.seed}-{number + 1}"
 
 
 @dataclass(frozen=True)
