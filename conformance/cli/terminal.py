@@ -128,18 +128,21 @@ def show_sections(run: TargetRun) -> None:
 
 
 def _table(heading: str, tallies: Iterable[tuple[str, Tally]], total: Tally | None = None) -> Table:
+    named = [*tallies, *([("all", total)] if total else [])]
+    # An unexpected pass fails the run, which a row of "0 failed" alone would hide.
+    counts = _COUNTS | ({"unexpected": "red"} if any(each.unexpected for _, each in named) else {})
     table = Table(
         Column(heading, overflow="fold"),
-        *(Column(name, justify="right", no_wrap=True) for name in [*_COUNTS, "judged/total"]),
+        *(Column(name, justify="right", no_wrap=True) for name in [*counts, "judged/total"]),
         box=box.SIMPLE_HEAD,
         show_edge=False,
         pad_edge=False,
     )
-    for name, tally in [*tallies, *([("all", total)] if total else [])]:
-        numbers = (tally.passes, tally.failed, tally.known, tally.not_judged)
+    for name, tally in named:
+        numbers = (tally.passed, tally.failed, tally.known, tally.not_judged, tally.unexpected)
         cells = [
             Text(str(number), style if number else "dim")
-            for number, style in zip(numbers, _COUNTS.values(), strict=True)
+            for number, style in zip(numbers, counts.values(), strict=False)
         ]
         judged = f"{tally.judged}/{tally.total}"
         table.add_row(Text(printable(name)), *cells, judged, style="bold" if tally is total else "")

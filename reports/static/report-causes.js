@@ -7,12 +7,15 @@ function causesView({ targets, causes }, page) {
   byId("cause-list").after(none);
 
   function item(cause, number) {
-    const { key, title, text, standing, extent, examples } = cause;
+    const { key, title, text, standing, extent, results, examples } = cause;
     return {
       key,
       isOpen: failsTheRun(cause) && (number === 0 || examples.some(({ shrunk }) => shrunk)),
       summary: [
-        element(`span.tag.${standing}`, standing === "known" ? `${cause.results} known` : extent),
+        element(
+          `span.tag.${standing}`,
+          standing === "known" ? counted(results, "known failure") : extent,
+        ),
         element("span.name", title, element("small", prose(text))),
         targets.length > 1 && element("span.target", targets[cause.target]),
       ],

@@ -21,11 +21,13 @@ TARGETS, EACH = 10, 2000
 PAINTED = "new Promise((done) => requestAnimationFrame(() => setTimeout(done)))"
 OPEN = f"return {PAINTED}.then(() => performance.now())"
 ACT = f"const start = performance.now(); %s; return {PAINTED}.then(() => performance.now() - start)"
+SEARCH = """const box = document.querySelector('[type=search]'); box.value = '%s';
+    box.dispatchEvent(new Event('input', { bubbles: true }))"""
 ACTIONS = {
+    "the first search": SEARCH % "settimeou",
+    "a later search": SEARCH % "settimeout",
     "filter to failures": "document.querySelector('[value=failures]').click()",
     "pick a cell": "document.querySelector('tr:not([hidden]) .cell').click()",
-    "search": """const box = document.querySelector('[type=search]'); box.value = 'timer';
-        box.dispatchEvent(new Event('input', { bubbles: true }))""",
 }
 
 

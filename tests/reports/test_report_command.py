@@ -4,6 +4,7 @@ import pytest
 from click.testing import CliRunner
 from made_up_results import every_standing, file, hostile, result, run
 
+from conformance.cli import terminal
 from conformance.cli.main import loopspec
 from reports import storage
 
@@ -107,6 +108,13 @@ def test_a_comparison_names_the_old_run_and_the_passes_that_were_not_run_again(t
 def test_an_unexpected_pass_is_not_summed_up_as_0_failed(tmp_path):
     path = saved(tmp_path / "r.json", file(run(result("a"), result("b", known="listed"))))
     assert report(path).output.startswith("sim: 1 passed, 1 passed unexpectedly, 2/2 judged\n")
+
+
+def test_the_table_of_targets_has_a_column_for_unexpected_passes(capsys):
+    terminal.show_summary([run(result("a"), result("b", known="listed")), run(target="other")])
+    rows = [line.split() for line in capsys.readouterr().out.splitlines()]
+    assert rows[1][-2:] == ["unexpected", "judged/total"]
+    assert rows[3] == ["sim", "1.0", "1", "0", "0", "0", "1", "2/2"]
 
 
 def test_neither_an_input_nor_the_baseline_is_overwritten(tmp_path):

@@ -403,7 +403,10 @@ def test_every_text_has_contrast_and_every_control_a_name(tab, show):
     assert {role for role, _ in named} == roles
     assert [role for role, name in named if not name and role != "table"] == []
     assert ("button", "sim, timers: 2 failed, 1 passed unexpectedly, 2 regressed") in named
-    assert ("button", "sim, idle: in doubt, since 1 result may have broken it") in named
+    assert (
+        "button",
+        "sim, idle: in doubt, since 1 result may have broken it, 1 regressed",
+    ) in named
 
 
 def test_reload_back_and_forward_restore_each_view(tab, show):
