@@ -41,7 +41,7 @@ whenPresent("viewer", () => {
       step: index(state.step, Infinity),
       against: against === order ? undefined : against,
     });
-    if (state.step) bringIntoView();
+    if (state.order || state.step) bringIntoView();
   }
 
   function stateOf({ order, step, against }) {
@@ -74,7 +74,7 @@ whenPresent("viewer", () => {
   function bringIntoView() {
     const edges = (node) => node.getBoundingClientRect();
     const room = innerHeight - (isDeckBelow() ? deck.offsetHeight : 0);
-    const top = Math.min(edges(deck).top, edges(byId("program")).top);
+    const { top } = edges(isDeckBelow() ? byId("program") : deck);
     if (top > 0 && edges(byId("console")).bottom > room) scrollBy({ top, behavior: "instant" });
   }
 

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from itertools import islice
 from typing import Any, NamedTuple
 
@@ -21,6 +22,7 @@ from spec_model.program import HostName, Program
 
 MOST_STEPS, MOST_STEPS_IF_ENDLESS = 300_000, 4000
 """A trace ends after so many, whether they are kept or folded."""
+_WORK_FOR_LATE_ORDERS = 700_000
 _SCHEDULES_FOR_COVERAGE = 12
 
 
@@ -102,10 +104,16 @@ def _schedules(search: Search, slack: float | None, limit: int) -> tuple[list[_S
         search.run_limits = found.runs[0].budget.limits
     if slack is not None or found.reason:
         return schedules, not found.reason
+    limits = search.budget.limits
+    search.budget.limits = replace(
+        limits, work=min(limits.work, search.work + _WORK_FOR_LATE_ORDERS)
+    )
     try:
         real = list_orders(search, None, limit)
     except (Undecided, Unsupported):
         return schedules, False
+    finally:
+        search.budget.limits = limits
     on_time = {search.outcome_of(run) for run in found.runs}
     late = [run for run in real.runs if search.outcome_of(run) not in on_time]
     schedules += (_Schedule(run.fixed_slack, run.path, late=True) for run in late)

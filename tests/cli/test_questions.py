@@ -322,6 +322,18 @@ def test_explain_follows_the_order_or_the_log_that_is_asked_for():
     assert (wrong.exit_code, wrong.stdout[:5], wrong.stdout[-9:]) == (1, "fail:", "Log: m t\n")
 
 
+def test_explain_says_what_sets_an_order_apart_and_why_no_checkpoint_runs():
+    script = """for (const n of [5, 0]) setTimeout(() => console.log(n), n);
+    addEventListener("x", Object); dispatchEvent(new Event("x")); null.y"""
+    text = loopspec("explain", write("a.js", script)).stdout
+    assert "The stack is not empty, so there is no checkpoint." in text
+    assert "The script does not catch an exception: TypeError" in text
+    assert "With a real clock, other orders are permitted too" in text
+    text = loopspec("explain", "a.js", "--order", 2).stdout
+    assert "Here order 1 takes: 0 ms timer, from line 1." in text
+    assert "This order needs a timer to be a little late" in text
+
+
 def test_explain_writes_a_page():
     assert loopspec("explain", write("a.js", PUZZLE), "--html", "new/a.html").exit_code == 0
     assert "a promise" in Path("new/a.html").read_text(encoding="utf-8")
