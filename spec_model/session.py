@@ -8,6 +8,7 @@ from typing import NamedTuple
 from spec_model.answers import Uncaught
 from spec_model.ecma262.engine import global_names
 from spec_model.ecma262.engine.realm import Realm
+from spec_model.ecma262.lowering import syntax
 from spec_model.ecma262.lowering.lower import lower
 from spec_model.ecma262.script import Goal, Mode, Script
 from spec_model.ecma262.values import JSObject
@@ -28,15 +29,18 @@ class Steering(NamedTuple):
 
     cause: str
     line: int | None
+    file: str = ""
 
     def __str__(self) -> str:
-        return f"{self.cause}, on line {self.line}" if self.line else self.cause
+        place = f", on line {self.line}{self.file and f' of {self.file}'}" if self.line else ""
+        return self.cause + place
 
 
 class Session:
-    """Holds the realm, and records what the program prints and uses. Close it afterwards."""
+    """Holds the realms, and records what the program prints and uses. Close it afterwards."""
 
     realm: Realm
+    """The window's, or Node's."""
     native = False
     """Use the engine's own promises and job queue, not the transcribed ones."""
     tracing = False
@@ -59,10 +63,16 @@ class Session:
         """The host's own work, as `Limits.work` counts it."""
         self._characters = 0
         self._unfinished: Printed | None = None
+        self.realms: list[Realm] = []
+        self.channel_owners: dict[str, object] = {}
+        """The global that uses each name of a BroadcastChannel."""
         self._thrown: list[JSObject] = []
-        self._rejected: dict[int, JSObject] = {}
+        self._rejected: dict[tuple[Realm, int], JSObject] = {}
+        self._realm_of: dict[int, Realm] = {}
+        self._compiled: list[tuple[int, str]] = []
 
     def compile(self, source: str, goal: Goal = "script", first_line: int = 1) -> Script:
+        self._compiled.append((first_line, source))
         return lower(
             source,
             self.budget,
@@ -71,18 +81,20 @@ class Session:
             mode=self.mode,
             footprints=self.has_footprints,
             first_line=first_line,
-            marks=self.tracing and self.sources.holds(source, first_line),
+            marks=self.tracing and self.sources.at(first_line).is_written,
         )
 
-    def open_realm(self, functions: HostFunctions, globals: Mapping[str, Path]) -> Realm:
-        """Make the realm, in which JavaScript can call `functions` by name."""
+    def open_realm(
+        self, functions: HostFunctions, globals: Mapping[str, Path], in_a_worker: bool = False
+    ) -> Realm:
+        """Make a realm, in which JavaScript can call `functions` by name."""
 
         def track_rejection(id_: int, box: JSObject, operation: str) -> None:
             if operation == "reject":
-                self._rejected[id_] = box
+                self._rejected[realm, id_], self._realm_of[id(box)] = box, realm
                 self.rejected(box)
             else:
-                self._rejected.pop(id_, None)
+                self._rejected.pop((realm, id_), None)
             functions["track_rejection"](id_, box, operation)
 
         table: HostFunctions = {
@@ -99,24 +111,37 @@ class Session:
             "at": self.at,
             "track_rejection": track_rejection,
         }
-        self.realm = Realm(
+        realm = Realm(
             table.__getitem__,
             self.budget,
             globals=globals,
             overrides=self.overrides,
-            engines=global_names.engines_of(self.program),
+            engines=global_names.engines_of(self.program, in_a_worker),
             tracing=self.tracing,
             native=self.native,
             footprints=self.has_footprints,
+            has_one_script=not (self.program.page or in_a_worker),
         )
-        return self.realm
+        self.realms.append(realm)
+        self.realm = self.realms[0]
+        return realm
+
+    def stands_alone(self, engine_line: int) -> bool:
+        """Whether that line holds only whole statements or expressions."""
+        lines = (
+            line
+            for first_line, source in self._compiled
+            for number, line in enumerate(syntax.clean(source).split(b"\n"), first_line)
+            if number == engine_line
+        )
+        return not any(syntax.tree(line).has_error for line in lines)
 
     def print(self, text: str) -> None:
         """A line of standard output that every console prints alike."""
         if self._unfinished:
             self._add(Printed.of(text))
         else:
-            self.record(text, text)
+            self.emit(text, text)
 
     def print_entry(self, document: str) -> None:
         self.count_text(document)
@@ -135,9 +160,13 @@ class Session:
         if self._unfinished and entry.stream in ("out", "blank"):
             entry, self._unfinished = self._unfinished.followed_by(entry), None
         if entry.ends_its_line:
-            self.record(entry.text, entry)
+            self.emit(entry.text, entry)
         else:
             self._unfinished = entry
+
+    def emit(self, text: str | None, entry: str | Printed) -> None:
+        """With several event loops, a line may reach the log later than it is printed."""
+        self.record(text, entry)
 
     def record(self, text: str | None, entry: str | Printed) -> None:
         """`text` is what the log shows for the entry, if anything."""
@@ -154,12 +183,19 @@ class Session:
         """False if work that only `feature` observes may be left out, until it is used."""
         return True
 
+    def observes(self, feature: str) -> None:
+        """As `uses`, for something that every host has."""
+
     def opened(self, kind: str) -> None:
         """The script has got an open value, and this run does not track them. The kind is one of
         js/open-values.js, or `anything` if a plain run has no value to go by."""
 
     def steer(self, cause: str, line: int | None = None) -> None:
-        self.steering = self.steering or Steering(cause, line)
+        self.steering = self.steering or Steering(cause, *self._line_and_file(line))
+
+    def _line_and_file(self, engine_line: int | None) -> tuple[int | None, str]:
+        source = self.sources.at(engine_line or 1)
+        return engine_line and source.line(engine_line), source.name
 
     def waited(self, cause: str, line: int | None = None) -> None:
         """A busy-wait has begun that may last any time."""
@@ -170,10 +206,11 @@ class Session:
     def decided(self, site: int, outcome: bool) -> None:
         """In the mode `decisions`, a condition has been tested."""
 
-    def threw(self, box: JSObject) -> None:
+    def threw(self, box: JSObject, realm: Realm) -> None:
         """Nothing has caught this exception."""
         if len(self._thrown) < _MOST_ERRORS:
             self._thrown.append(box)
+            self._realm_of[id(box)] = realm
 
     def rejected(self, box: JSObject) -> None:
         """A promise that has no handler is rejected."""
@@ -189,7 +226,15 @@ class Session:
         return [*self._thrown, *self._rejected.values()][:_MOST_ERRORS]
 
     def error_in(self, box: JSObject) -> Uncaught:
-        return _uncaught(*self.realm.uncaught(box))
+        name, message, line, selector = self._realm_of[id(box)].uncaught(box)
+        hint = ""
+        if selector is not None and name == "TypeError" and message.endswith("null"):
+            remedy = (
+                " at that point." if self.program.page else ": give its markup with --html-body."
+            )
+            hint = f"The page has no element {selector}{remedy}"
+        line, file = self._line_and_file(line)
+        return Uncaught(name, Printed.of(message).text or "", line, hint, file)
 
     def either(self, question: object) -> bool:
         """Where two behaviours are permitted: whether to take the usual one."""
@@ -215,12 +260,5 @@ class Session:
     def close(self) -> None:
         self._thrown.clear()
         self._rejected.clear()
-        if hasattr(self, "realm"):
-            self.realm.close()
-
-
-def _uncaught(name: str, message: str, line: int | None, selector: str | None) -> Uncaught:
-    hint = ""
-    if selector is not None and name == "TypeError" and message.endswith("null"):
-        hint = f"The page has no element {selector}: give its markup with --html-body."
-    return Uncaught(name, Printed.of(message).text or "", line, hint)
+        for realm in self.realms:
+            realm.close()

@@ -2,6 +2,7 @@
 
 from bisect import bisect_right
 from typing import NamedTuple
+from urllib.parse import unquote, urlsplit
 
 from spec_model.ecma262.script import MODEL_LINES
 from spec_model.errors import Unsupported
@@ -13,6 +14,21 @@ class Source(NamedTuple):
     """Empty for the program's own script or page, which starts on line 1."""
     text: str
     first_line: int
+    is_a_file: bool = False
+    """False for code that a script has made, which has the `url` that its imports start from."""
+
+    @property
+    def is_written(self) -> bool:
+        """Whether it is the program's own text or one of its files."""
+        return self.is_a_file or not self.url
+
+    @property
+    def name(self) -> str:
+        """For people. Empty for the program's own script or page."""
+        if not self.is_a_file:
+            return self.url and "code that a script made"
+        scheme, _, path, *_ = urlsplit(self.url)
+        return unquote(path[1:]) if scheme == "http" else f"a {scheme}: URL"
 
     def line(self, engine_line: int) -> int:
         return engine_line - self.first_line + 1
@@ -21,25 +37,18 @@ class Source(NamedTuple):
 class Sources:
     def __init__(self, program: Program) -> None:
         self.all = [Source("", program.script, 1)]
-        self._is_page = program.page
-        self._first_lines: dict[str, int] = {}
+        self._first_lines: dict[tuple[str, str], int] = {}
 
-    def first_line(self, url: str, text: str) -> int:
+    def first_line(self, url: str, text: str, is_a_file: bool = True) -> int:
         """Where a file starts. It is the same in every run of a question."""
-        if url not in self._first_lines:
+        if (url, text) not in self._first_lines:
             last = self.all[-1]
             first_line = last.first_line + _count_lines(last.text)
             if first_line + _count_lines(text) > MODEL_LINES:
                 raise Unsupported(f"The program's files have more than {MODEL_LINES:,} lines.")
-            self.all.append(Source(url, text, first_line))
-            self._first_lines[url] = first_line
-        return self._first_lines[url]
-
-    def holds(self, code: str, first_line: int) -> bool:
-        """Whether code is a whole file or a page's script, and not made from a string."""
-        source = self.at(first_line)
-        lines = source.text.split("\n", source.line(first_line) - 1)
-        return code == source.text or (self._is_page and f">{code}<" in lines[-1])
+            self.all.append(Source(url, text, first_line, is_a_file))
+            self._first_lines[url, text] = first_line
+        return self._first_lines[url, text]
 
     def at(self, engine_line: int) -> Source:
         return self.all[bisect_right(self.all, engine_line, key=lambda each: each.first_line) - 1]

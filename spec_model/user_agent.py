@@ -10,10 +10,16 @@ from collections.abc import Callable, Generator, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal, Protocol, TypeAlias
 
-if TYPE_CHECKING:
-    from spec_model.html.event_loop import Task, TaskQueue
+from spec_model.errors import Unsupported
 
-WaitKind = Literal["timer", "rendering", "network", "user", "parser"]
+if TYPE_CHECKING:
+    from spec_model.html.event_loop import EventLoop, Task, TaskQueue
+
+WaitKind = Literal["timer", "rendering", "network", "file", "user", "parser", "markup", "message"]
+
+
+class Stamp(Protocol):
+    """A point in the life of one event loop, when there are several."""
 
 
 @dataclass(eq=False, slots=True)
@@ -24,6 +30,8 @@ class Wait:
     label: str
     source: str
     can_end: Callable[[], bool] = lambda: True
+    sent: Stamp | None = None
+    """For what another loop has sent, and so cannot arrive before."""
 
 
 class TimedWait(Wait):
@@ -46,6 +54,9 @@ InParallel: TypeAlias = Generator[Wait, None, None]
 
 
 class UserAgent(Protocol):
+    name: str = "window"
+    """Of its event loop, for people."""
+
     def now(self) -> float:
         """Milliseconds since the time origin."""
 
@@ -84,3 +95,37 @@ class UserAgent(Protocol):
 
     def keeps_the_timer_task_current(self) -> bool:
         """Whether a timer's task is the currently running task again after its microtasks."""
+
+    def parses_on(self) -> bool:
+        """Whether the piece of markup at hand goes on beyond this point."""
+        return True
+
+    # Workers.
+
+    def obtain_an_agent(self, name: str) -> UserAgent:
+        """The user agent of a new event loop, which runs in parallel with the others."""
+        raise Unsupported("This event loop has no workers.")
+
+    def takes_turns(self, event_loop: EventLoop, run: Callable[[], bool]) -> None:
+        """For a worker's. `run` goes on with its loop, and says whether that has ended."""
+        return
+
+    def stamp(self) -> Stamp | None:
+        """The present point in this loop. None for as long as it is the only one."""
+        return None
+
+    def came_first(self, one: Stamp, other: Stamp) -> bool:
+        """Where no chain of messages settles it, either answer is permitted."""
+        return False
+
+    def abort(self, steps: Callable[[], None]) -> None:
+        """Stop this worker's script at any point from now on, and then run `steps`."""
+        return
+
+    def was_aborted_before(self, stamp: Stamp) -> bool:
+        """Whether that point was never reached after all."""
+        return False
+
+    def pause(self) -> None:
+        """Any time may pass, in the middle of a task."""
+        return

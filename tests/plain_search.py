@@ -9,14 +9,14 @@ from spec_model.ecma262.engine import thread
 from spec_model.html.page import Page
 from spec_model.limits import Budget
 from spec_model.session import Session
-from spec_model.user_agent import TimedWait
+from spec_model.user_agent import TimedWait, UserAgent
 
 
 class TooMany(Exception):
     pass
 
 
-class PlainUserAgent:
+class PlainUserAgent(UserAgent):
     def __init__(self, answers, padding, page_load):
         self.answers, self.widths = answers, []
         self.padding, self.page_load = padding, page_load

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Literal
 
 if TYPE_CHECKING:
     from spec_model.html.event_loop import EventLoop, Task
-    from spec_model.html.window import Window
+    from spec_model.html.global_scope import Global
 
 FROM_OUTSIDE = {"animation-frames", "clicks", "fetch", "page-load", "xhr"}
 """The features whose tasks come whenever the user agent likes."""
@@ -32,7 +32,7 @@ def notes(event_loop: EventLoop) -> Notes:
     return found
 
 
-def this_time(global_: Window, *question: str | int) -> bool:
+def this_time(global_: Global, *question: str | int) -> bool:
     """`session.either`, with an answer of its own each time that the question is asked."""
     times_asked = notes(global_.event_loop).times_asked
     times_asked[question] += 1
@@ -41,7 +41,7 @@ def this_time(global_: Window, *question: str | int) -> bool:
 
 def is_idle(event_loop: EventLoop, timers: Literal["none", "due", "any"]) -> bool:
     """Whether there is no task to run, and no timer of those that count."""
-    global_, now = event_loop.same_loop_windows[0], event_loop.user_agent.now()
+    global_, now = event_loop.global_objects[0], event_loop.user_agent.now()
     until = {"none": -math.inf, "due": now, "any": math.inf}[timers]
     if event_loop.performing_a_microtask_checkpoint or event_loop.queues_with_a_runnable_task():
         return False
@@ -55,4 +55,4 @@ def goes_on(event_loop: EventLoop) -> bool:
     """Whether a loop that was idle runs more microtasks before it notices that it is not."""
     if not event_loop.microtask_queue or event_loop.performing_a_microtask_checkpoint:
         return False
-    return not this_time(event_loop.same_loop_windows[0], "notices")
+    return not this_time(event_loop.global_objects[0], "notices")

@@ -13,13 +13,13 @@ from .bridge import Value
 from .events import Event, EventTarget, fire_an_event
 
 if TYPE_CHECKING:
-    from ..html.window import Window
+    from ..html.global_scope import Global
 
 
 class AbortSignal(EventTarget):
     interface = "AbortSignal"
 
-    def __init__(self, global_: Window, abort_reason: Value | None = None) -> None:
+    def __init__(self, global_: Global, abort_reason: Value | None = None) -> None:
         super().__init__(global_)
         self.abort_reason = abort_reason
         self.abort_algorithms: list[Callable[[], Steps[None] | None]] = []
@@ -61,7 +61,7 @@ def run_the_abort_steps(signal: AbortSignal) -> Steps[None]:
     yield from fire_an_event(signal, Event("abort"))
 
 
-def abort_signal_timeout(global_: Window, milliseconds: int, timeout_error: Value) -> AbortSignal:
+def abort_signal_timeout(global_: Global, milliseconds: int, timeout_error: Value) -> AbortSignal:
     """https://dom.spec.whatwg.org/#dom-abortsignal-timeout"""
     # 1-2. A new signal.
     signal = AbortSignal(global_)
@@ -79,7 +79,7 @@ def abort_signal_timeout(global_: Window, milliseconds: int, timeout_error: Valu
     return signal
 
 
-def create_a_dependent_abort_signal(global_: Window, signals: Sequence[AbortSignal]) -> AbortSignal:
+def create_a_dependent_abort_signal(global_: Global, signals: Sequence[AbortSignal]) -> AbortSignal:
     """https://dom.spec.whatwg.org/#create-a-dependent-abort-signal"""
     # 1. A new signal.
     result_signal = AbortSignal(global_)

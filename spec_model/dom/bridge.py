@@ -19,7 +19,7 @@ from spec_model.overrides import ROOT
 from ..html.globals import GLOBALS
 
 if TYPE_CHECKING:
-    from ..html.window import Window
+    from ..html.global_scope import Global
     from .events import Event
 
 
@@ -52,10 +52,10 @@ class ScriptError(Exception):
 class Bridge:
     _invoke: JSObject
 
-    def __init__(self, window: Window) -> None:
-        self._window = window
-        self._objects: list[PlatformObject] = [window]
-        window.handle = 0
+    def __init__(self, global_: Global) -> None:
+        self._global = global_
+        self._objects: list[PlatformObject] = [global_]
+        global_.handle = 0
 
     def host_functions(self) -> dict[str, Callable[..., object]]:
         return {"bridge_open": self._open, "bridge_call": self._call, "bridge_steps": self._steps}
@@ -76,7 +76,7 @@ class Bridge:
 
     def settle(self, resolving_function: Callback, value: object) -> Steps[None]:
         """Resolve or reject a promise. That is not running script, so no checkpoint follows."""
-        stack = self._window.javascript_execution_context_stack
+        stack = self._global.javascript_execution_context_stack
         stack.append(object())
         yield self.invocation(resolving_function, None, [value])
         stack.pop()
@@ -85,29 +85,42 @@ class Bridge:
         """What an invocation returned, fit to be passed back. Only booleans come unboxed."""
         return result if isinstance(result, bool) else Value(cast(JSObject, result))
 
-    def throw_syntax_error(self, message: str) -> Thrown:
-        realm = self._window.realm
-        thrower = realm.exports(ROOT / "dom/js/bridge.js", "throwSyntaxError")
-        thrown = realm.call(thrower, json.dumps(message))
-        assert isinstance(thrown, Thrown)
-        return thrown
+    def binding(self, file: str, name: str, *args: object) -> tuple[object, ...]:
+        """What `Steps` yield to call a function that one of the bindings' files exports.
+
+        A string comes back as it is, and any other value in a box.
+        """
+        if not hasattr(self, "_invoke"):
+            self._global.realm.exports(ROOT / "dom/js/bridge.js", "call")
+        boxes: list[JSObject] = []
+        text = self._encode([file, None, args, name], boxes)
+        return (self._invoke, text, *boxes)
 
     def _open(self, invoke: JSObject) -> None:
         self._invoke = invoke
 
     def _call(self, name: str, text: str, *boxes: JSObject) -> object:
         try:
-            return self._reply(_resolve(name)(*self._decode(text, boxes)))
+            return self._reply(_resolve(name)(*self._arguments(name, text, boxes)))
         except ScriptError as error:
             return self._encode({"throw": error}, [])
 
     def _steps(self, name: str, text: str, *boxes: JSObject) -> Steps[object]:
         try:
-            return self._reply((yield from _resolve(name)(*self._decode(text, boxes))))
+            return self._reply((yield from _resolve(name)(*self._arguments(name, text, boxes))))
         except ScriptError as error:
             return self._encode({"throw": error}, [])
 
+    def _arguments(self, name: str, text: str, boxes: Sequence[JSObject]) -> list[object]:
+        arguments = self._decode(text, boxes)
+        document = self._global.associated_document
+        if document and document.is_half_built and _may_look_at_the_tree(name, arguments):
+            self._global.session.observes("half-built trees")
+        return arguments
+
     def _reply(self, result: object) -> object:
+        if isinstance(result, Thrown):
+            return result
         if isinstance(result, Value):
             return result.box
         return self._encode({"return": result}, [])
@@ -129,7 +142,7 @@ class Bridge:
                 "file": _file(item.interface),
             }
 
-        self._window.session.steps += 25
+        self._global.session.steps += 25
         return json.dumps(message, default=describe)
 
     def _decode(self, text: str, boxes: Sequence[JSObject]) -> list[object]:
@@ -140,9 +153,16 @@ class Bridge:
                 return Callback(item["callback"], boxes[item["box"]])
             return Value(boxes[item["box"]]) if "box" in item else item
 
-        self._window.session.count_text(text)
+        self._global.session.count_text(text)
         arguments: list[object] = json.loads(text, object_hook=revive)
         return arguments
+
+
+def _may_look_at_the_tree(name: str, arguments: Sequence[object]) -> bool:
+    if name == "dom.bridge.get" and arguments[1] in ("current_document_readiness", "skeleton"):
+        return False
+    is_about_listeners = name.endswith(("_listener", "_event_handler"))
+    return not is_about_listeners and any(hasattr(each, "node_type") for each in arguments)
 
 
 @cache

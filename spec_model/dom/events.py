@@ -13,7 +13,7 @@ from .bridge import Callback, PlatformObject, ScriptError
 
 if TYPE_CHECKING:
     from ..html.event_handlers import EventHandler
-    from ..html.window import Window
+    from ..html.global_scope import Global
     from .abort import AbortSignal
 
 NONE, CAPTURING_PHASE, AT_TARGET, BUBBLING_PHASE = range(4)
@@ -69,7 +69,7 @@ class EventTarget(PlatformObject):
 
     interface = "EventTarget"
 
-    def __init__(self, global_: Window) -> None:
+    def __init__(self, global_: Global) -> None:
         self.global_ = global_
         self.event_listener_list: list[EventListener] = []
         self.event_handler_map: dict[str, EventHandler] = {}
@@ -91,10 +91,14 @@ def default_passive_value(type_: str, event_target: EventTarget) -> bool:
     """https://dom.spec.whatwg.org/#default-passive-value"""
     # 1. A listener for the whole page must not hold up scrolling.
     if type_ in ("touchstart", "touchmove", "wheel", "mousewheel"):
-        window = event_target.global_
-        document_element, _, body = window.associated_document.skeleton
-        if event_target in (window, window.associated_document, document_element, body):
-            return True
+        if document := event_target.global_.associated_document:
+            if event_target in (
+                document.global_,
+                document,
+                document.document_element,
+                document.body,
+            ):
+                return True
     # 2. Any other may cancel its event.
     return False
 

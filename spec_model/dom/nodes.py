@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from functools import cached_property
+from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
 
+from spec_model.ecma262.values import Steps
 from spec_model.errors import Unsupported
 
 from .events import Event, EventTarget
@@ -14,18 +14,11 @@ if TYPE_CHECKING:
     from ..html.window import Window
     from .mutation_observers import RegisteredObserver
 
-# Elements that load something, run something or queue tasks of their own.
-_ACTIVE_ELEMENTS = frozenset(
-    "audio details dialog embed frame frameset iframe link math noscript object plaintext "
-    "script slot source style svg template track video".split()
-)
-# Attributes that do the same, and those that hide an element from the user's pointer.
-_ACTIVE_ATTRIBUTES = frozenset("autofocus contenteditable inert popover src srcset".split())
-
 
 class Node(EventTarget):
     node_type: int
     node_name: str
+    global_: Window
 
     def __init__(self, global_: Window) -> None:
         super().__init__(global_)
@@ -35,6 +28,17 @@ class Node(EventTarget):
 
     def get_the_parent(self, event: Event) -> EventTarget | None:
         return self.parent
+
+    def post_connection_steps(self) -> Steps[None]:
+        yield from ()
+
+    def children_changed_steps(self) -> Steps[None]:
+        yield from ()
+
+    @property
+    def takes_the_parsed_nodes(self) -> Node:
+        """Itself, or a template's contents."""
+        return self
 
     def inclusive_ancestors(self) -> Iterator[Node]:
         node: Node | None = self
@@ -128,12 +132,28 @@ class DocumentFragment(Node):
 class Element(Node):
     interface, node_type = "HTMLElement", 1
 
-    def __init__(self, global_: Window, local_name: str) -> None:
+    loads_something = False
+
+    def __init__(self, global_: Window, local_name: str, namespace: str) -> None:
         super().__init__(global_)
         self.local_name = local_name
-        self.node_name = local_name.upper()
+        self.namespace = namespace
+        self.node_name = local_name.upper() if namespace == "html" else local_name
         self.attributes: dict[str, str] = {}
         self.click_in_progress_flag = False
+
+    def attribute_change_steps(self, name: str, value: str | None) -> Steps[None] | None:
+        """Any steps that it gives may run a script, which only a connected element does."""
+        raise NotImplementedError
+
+    def copy(self) -> Element:
+        raise NotImplementedError
+
+    def take_attributes(self, attributes: Iterable[tuple[str, str]]) -> None:
+        """For an element that is being made, which nobody observes yet."""
+        for name, value in attributes:
+            self.attributes[name] = value
+            self.attribute_change_steps(name, value)
 
     @property
     def attribute_names(self) -> list[str]:
@@ -151,15 +171,22 @@ class Element(Node):
             raise Unsupported(f"The model lacks what a click on this <{name}> element does.")
 
 
+class DocumentType(Node):
+    interface, node_type = "DocumentType", 10
+
+    def __init__(self, global_: Window, name: str) -> None:
+        super().__init__(global_)
+        self.node_name = name
+
+    @property
+    def text_content(self) -> None:
+        return None
+
+
 class Document(Node):
-    """The page's own script element is left out of it."""
+    """What HTML adds to it is in html/document.py."""
 
     interface, node_type, node_name = "Document", 9, "#document"
-
-    def __init__(self, global_: Window) -> None:
-        super().__init__(global_)
-        self.fully_active = True
-        self.current_document_readiness = "loading"
 
     def get_the_parent(self, event: Event) -> EventTarget | None:
         return None if event.type == "load" else self.global_
@@ -168,40 +195,27 @@ class Document(Node):
     def text_content(self) -> None:
         return None
 
-    @cached_property
-    def skeleton(self) -> tuple[Element, Element, Element]:
-        """The html, head and body elements, made when they are first needed."""
-        html, head, body = (Element(self.global_, name) for name in ("html", "head", "body"))
-        self.attach(html)
-        html.attach(head)
-        html.attach(body)
-        return html, head, body
-
-
-def create_element(global_: Window, local_name: str) -> Element:
-    if local_name in _ACTIVE_ELEMENTS:
-        raise Unsupported(f"The model lacks the <{local_name}> element.")
-    return Element(global_, local_name)
-
-
-def refuse_active_attribute(name: str) -> None:
-    if name in _ACTIVE_ATTRIBUTES or name.startswith("on"):
-        raise Unsupported(f"The model lacks the {name} attribute.")
+    @property
+    def doctype(self) -> DocumentType | None:
+        return next((child for child in self.children if isinstance(child, DocumentType)), None)
 
 
 def clone(node: Node, subtree: bool) -> Node:
     copy: Node
     if isinstance(node, Element) and node not in node.global_.associated_document.skeleton:
-        copy = Element(node.global_, node.local_name)
-        copy.attributes.update(node.attributes)
+        copy = node.copy()
     elif isinstance(node, CharacterData):
         copy = type(node)(node.global_, node.data)
     elif isinstance(node, DocumentFragment):
         copy = DocumentFragment(node.global_)
     else:
-        raise Unsupported("The model lacks copies of the document and its html, head and body.")
-    for child in node.children if subtree else ():
-        copy.attach(clone(child, subtree))
+        raise Unsupported(f"The model lacks a copy of this {node.node_name.lower()} node.")
+    if subtree:
+        for child in node.children:
+            copy.attach(clone(child, subtree))
+        if node.takes_the_parsed_nodes is not node:
+            for child in node.takes_the_parsed_nodes.children:
+                copy.takes_the_parsed_nodes.attach(clone(child, subtree))
     return copy
 
 

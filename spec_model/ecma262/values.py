@@ -24,4 +24,5 @@ class Thrown:
 
 Steps: TypeAlias = Generator[tuple[object, ...], object, T]
 """An algorithm that calls scripts: it yields `(closure, *args)` and is sent the result or a
-`Thrown`. Whoever drives it makes the call, so that Python never re-enters the engine."""
+`Thrown`. Whoever drives it makes the call, so that Python never re-enters the engine. It yields
+`(script,)` to have a `Script` evaluated."""

@@ -8,12 +8,12 @@ from ..dom.bridge import Callback
 from .webidl import invoke_a_callback_function
 
 if TYPE_CHECKING:
-    from .window import Window
+    from .global_scope import Global
 
 
-def request_animation_frame(target: Window, callback: Callback) -> int:
+def request_animation_frame(target: Global, callback: Callback) -> int:
     """https://html.spec.whatwg.org/multipage/imagebitmap-and-animations.html#dom-animationframeprovider-requestanimationframe"""
-    # 1-2. Omitted: a window is always supported.
+    # 1-2. Omitted: a window and its workers are always supported.
     # 3. A new handle.
     target.animation_frame_callback_identifier += 1
     handle = target.animation_frame_callback_identifier
@@ -23,16 +23,16 @@ def request_animation_frame(target: Window, callback: Callback) -> int:
     return handle
 
 
-def cancel_animation_frame(target: Window, handle: int) -> None:
+def cancel_animation_frame(target: Global, handle: int) -> None:
     """https://html.spec.whatwg.org/multipage/imagebitmap-and-animations.html#animationframeprovider-cancelanimationframe"""
-    # 1. Omitted: a window is always supported.
+    # 1. Omitted: a window and its workers are always supported.
     # 2-3. The callback leaves the map.
     target.map_of_animation_frame_callbacks.pop(handle, None)
 
 
-def run_the_animation_frame_callbacks(target: Window, now: float) -> None:
+def run_the_animation_frame_callbacks(target: Global, now: float) -> None:
     """https://html.spec.whatwg.org/multipage/imagebitmap-and-animations.html#run-the-animation-frame-callbacks"""
-    # 1. The window's callbacks.
+    # 1. The global's callbacks.
     callbacks = target.map_of_animation_frame_callbacks
     # 2. One that is requested from now on waits for the next frame.
     callback_handles = list(callbacks)

@@ -4,25 +4,29 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from ..dom.bridge import Value
-from ..dom.events import Event, EventTarget, fire_an_event
+from spec_model.errors import Unsupported
+
+from ..dom.events import EventTarget, fire_an_event
 from .event_loop import DOM_MANIPULATION_TASK_SOURCE, queue_a_global_task
+from .message_ports import with_transfer
 
 if TYPE_CHECKING:
-    from .window import Window
+    from .global_scope import Global
 
 
 class BroadcastChannel(EventTarget):
     interface = "BroadcastChannel"
 
-    def __init__(self, global_: Window, channel_name: str) -> None:
+    def __init__(self, global_: Global, channel_name: str) -> None:
         super().__init__(global_)
         self.channel_name = channel_name
         self.closed_flag = False
         global_.broadcast_channels.append(self)
+        if global_.session.channel_owners.setdefault(channel_name, global_) is not global_:
+            raise Unsupported("The model lacks a BroadcastChannel between event loops.")
 
 
-def broadcast_channel_post_message(this: BroadcastChannel, serialized: Value) -> None:
+def broadcast_channel_post_message(this: BroadcastChannel, serialized: str) -> None:
     """https://html.spec.whatwg.org/multipage/web-messaging.html#dom-broadcastchannel-postmessage"""
     global_ = this.global_
     # 1. Omitted: the page is always eligible for messaging.
@@ -42,7 +46,7 @@ def broadcast_channel_post_message(this: BroadcastChannel, serialized: Value) ->
                 return
             # 9.2-9.3. Omitted: the binding deserializes.
             # 9.4. Listeners get the message.
-            event = Event("message", "MessageEvent", {"data": serialized})
+            event = with_transfer(global_, serialized, ()).event(global_, has_origin=True)
             global_.realm.drive(fire_an_event(destination, event))
 
         # 9. Each gets a task, on the source that load and unhandledrejection use too.

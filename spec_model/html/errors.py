@@ -10,21 +10,45 @@ from ..dom.bridge import Value
 from ..dom.events import Event, fire_an_event
 
 if TYPE_CHECKING:
-    from .window import Window
+    from .global_scope import Global
 
 
-def report_an_exception(global_: Window, exception: Value) -> Steps[None]:
-    """https://html.spec.whatwg.org/multipage/webappapis.html#report-an-exception"""
-    # 1. Omitted: notHandled decides only whether the console shows the error.
-    # 2. Only the error itself is fixed; its message and position are up to the browser.
-    error_info = {"error": exception}
-    # 3-5. Omitted: no script is cross-origin, so no error is muted.
+def report_an_exception(global_: Global, exception: Value | str) -> Steps[None]:
+    """https://html.spec.whatwg.org/multipage/webappapis.html#report-an-exception
+
+    An exception stays in its own realm. For one of a worker's, only a description comes, as JSON.
+    """
+    # 1. Nobody has dealt with it yet.
+    not_handled = True
+    # 2-5. The binding works out its message and position. No error is muted.
+    error_info = {"error" if isinstance(exception, Value) else "description": exception}
     # 6. An error listener that throws does not cause a second error event.
     if not global_.in_error_reporting_mode:
         # 6.1. Enter the mode.
         global_.in_error_reporting_mode = True
         # 6.2. Listeners are called at once, not in a later task.
-        yield from fire_an_event(global_, Event("error", "ErrorEvent", error_info, cancelable=True))
+        event = Event("error", "ErrorEvent", error_info, cancelable=True)
+        not_handled = yield from fire_an_event(global_, event)
         # 6.3. Leave the mode.
         global_.in_error_reporting_mode = False
-    # 7. Omitted: what the console shows for an uncaught error is not part of the log.
+    # 7. A worker passes it on to its owner. What a console shows for it is not part of the log.
+    if not_handled and (worker := global_.event_loop.worker_global_scope):
+        # 7.1. The error itself is left behind.
+        if isinstance(exception, Value):
+            exception = str(
+                (yield global_.bridge.binding("html/js/error-info.js", "describe", exception))
+            )
+        # 7.2. A task of the owner's tells the Worker object.
+        worker.report_to_the_owner(exception)
+
+
+def position_of(global_: Global, engine_line: int | None) -> dict[str, object]:
+    """The file and the line of an error, and whether every browser would name that line."""
+    source = global_.session.sources.at(engine_line or 1)
+    is_in_a_file = source.is_a_file or (not source.url and global_.session.program.page)
+    is_certain = bool(engine_line and is_in_a_file and not global_.realm.has_evaluated_text)
+    return {
+        "url": source.url or global_.url,
+        "line": source.line(engine_line or 1),
+        "isCertain": is_certain and global_.session.stands_alone(engine_line or 1),
+    }

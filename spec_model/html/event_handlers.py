@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from typing import cast
 
-from spec_model.ecma262.values import Steps, Thrown
+from spec_model.ecma262.values import JSObject, Steps, Thrown
+from spec_model.errors import BadProgram
 
-from ..dom.bridge import Callback
+from ..dom.bridge import Callback, Value
 from ..dom.events import (
     Event,
     EventListener,
@@ -15,19 +17,73 @@ from ..dom.events import (
     remove_an_event_listener,
     set_the_canceled_flag,
 )
-from .scripting import clean_up_after_running_script, prepare_to_run_script
+from ..dom.nodes import Element
+from .listeners import note_listener
+from .scripting import (
+    clean_up_after_running_script,
+    create_a_classic_script,
+    prepare_to_run_script,
+    throw_the_error_to_rethrow,
+)
 from .webidl import invoke_a_callback_function
+
+EVENT_HANDLERS = frozenset(
+    """abort animationcancel animationend animationiteration animationstart auxclick beforeinput
+    beforetoggle blur cancel canplay canplaythrough change click close contextmenu copy cuechange
+    cut dblclick drag dragend dragenter dragleave dragover dragstart drop durationchange emptied
+    ended error focus formdata gotpointercapture input invalid keydown keypress keyup load
+    loadeddata loadedmetadata loadstart lostpointercapture mousedown mouseenter mouseleave mousemove
+    mouseout mouseover mouseup paste pause play playing pointercancel pointerdown pointerenter
+    pointerleave pointermove pointerout pointerover pointerup progress ratechange reset resize
+    scroll securitypolicyviolation seeked seeking select selectionchange selectstart slotchange
+    stalled submit suspend timeupdate toggle transitioncancel transitionend transitionrun
+    transitionstart volumechange waiting wheel""".split()
+)
+"""Those of every element, the document and the window."""
+WINDOW_EVENT_HANDLERS = frozenset(
+    """afterprint beforeprint beforeunload hashchange languagechange message messageerror offline
+    online pagehide pageshow popstate rejectionhandled storage unhandledrejection unload""".split()
+)
+_WINDOW_REFLECTING = frozenset({"blur", "error", "focus", "load", "resize", "scroll"})
+
+
+@dataclass(frozen=True)
+class InternalRawUncompiledHandler:
+    body: str
+    element: Element
 
 
 @dataclass
 class EventHandler:
-    value: Callback | None = None
+    value: Callback | InternalRawUncompiledHandler | None = None
     listener: EventListener | None = None
 
 
-def set_an_event_handler(event_target: EventTarget, type_: str, value: Callback | None) -> None:
+def determine_the_target_of_an_event_handler(event_target: EventTarget, type_: str) -> EventTarget:
+    """https://html.spec.whatwg.org/multipage/webappapis.html#determining-the-target-of-an-event-handler"""
+    # 1. Mostly it is the object itself.
+    if not (isinstance(event_target, Element) and event_target.local_name == "body"):
+        return event_target
+    # 2. Even for a body.
+    if type_ not in WINDOW_EVENT_HANDLERS | _WINDOW_REFLECTING:
+        return event_target
+    # 3-4. But its onload, its onerror and their like are the window's.
+    return event_target.global_
+
+
+def get_an_event_handler(this: EventTarget, type_: str) -> Steps[Value | None]:
+    event_target = determine_the_target_of_an_event_handler(this, type_)
+    callback = yield from get_the_current_value_of_the_event_handler(event_target, type_)
+    return Value(callback.box) if callback else None
+
+
+def set_an_event_handler(
+    this: EventTarget, type_: str, value: Callback | InternalRawUncompiledHandler | None
+) -> None:
     """https://html.spec.whatwg.org/multipage/webappapis.html#event-handler-idl-attributes"""
-    # 1-2. Omitted: the body's handlers that stand for the window's are not modelled.
+    # 1-2. Whose is it?
+    event_target = determine_the_target_of_an_event_handler(this, type_)
+    note_listener(event_target, type_)
     event_handler = event_target.event_handler_map.setdefault(type_, EventHandler())
     event_handler.value = value
     if value is None:
@@ -38,6 +94,13 @@ def set_an_event_handler(event_target: EventTarget, type_: str, value: Callback 
     else:
         # 4. Anything else needs a listener.
         activate_an_event_handler(event_target, type_)
+
+
+def event_handler_attribute_changed(element: Element, type_: str, value: str | None) -> None:
+    """https://html.spec.whatwg.org/multipage/webappapis.html#event-handler-content-attributes"""
+    # 1-5. As for the property, but the text is kept, and compiled only when it is first needed.
+    handler = None if value is None else InternalRawUncompiledHandler(value, element)
+    set_an_event_handler(element, type_, handler)
 
 
 def activate_an_event_handler(event_target: EventTarget, type_: str) -> None:
@@ -68,10 +131,12 @@ def event_handler_processing_algorithm(
 ) -> Steps[object]:
     """https://html.spec.whatwg.org/multipage/webappapis.html#the-event-handler-processing-algorithm"""
     global_ = event_target.global_
-    # 1-4. The handler as it is now. It may always run, and its listener would be gone if null.
-    callback = event_target.event_handler_map[type_].value
-    assert callback is not None
-    # 5. window.onerror is special. The binding gives it its five arguments.
+    # 1-3. The handler as it is now. It may always run.
+    callback = yield from get_the_current_value_of_the_event_handler(event_target, type_)
+    # 4. Its text may not have compiled.
+    if callback is None:
+        return None
+    # 5. A global's onerror is special. The binding gives it its five arguments.
     special = event.interface == "ErrorEvent" and type_ == "error" and event_target is global_
     # 6. Call it. An exception goes to the dispatch, which reports it.
     return_value = yield from invoke_a_callback_function(
@@ -79,7 +144,58 @@ def event_handler_processing_algorithm(
     )
     if isinstance(return_value, Thrown):
         return return_value
-    # 7. Returning false cancels the event. For window.onerror it is true that does.
+    # 7. Returning false cancels the event. For a global's onerror it is true that does.
     if return_value is special:
         set_the_canceled_flag(event)
     return None
+
+
+def get_the_current_value_of_the_event_handler(
+    event_target: EventTarget, type_: str
+) -> Steps[Callback | None]:
+    """https://html.spec.whatwg.org/multipage/webappapis.html#getting-the-current-value-of-the-event-handler"""
+    global_ = event_target.global_
+    # 1-2. The target has one handler for each type.
+    event_handler = event_target.event_handler_map.get(type_) or EventHandler()
+    # 3. An attribute's text is compiled now.
+    if isinstance(raw := event_handler.value, InternalRawUncompiledHandler):
+        # 3.1-3.6. Names are looked up on the element, its form and the document, in that order.
+        scopes: list[object] = [{}, {}, {}]
+        if event_target is raw.element:
+            forms = (
+                each
+                for each in raw.element.inclusive_ancestor_elements()
+                if each.local_name == "form"
+            )
+            form_owner: object = (
+                next(forms, {}) if raw.element.local_name in _FORM_ASSOCIATED else {}
+            )
+            scopes = [global_.associated_document, form_owner, raw.element]
+        is_special = type_ == "error" and event_target is global_
+        parameters = "event, source, lineno, colno, error" if is_special else "event"
+        function_text = f"function on{type_}({parameters}) {{{raw.body}\n}}"
+        scripts = [
+            create_a_classic_script(source, global_, global_.url)
+            for source in (function_text, _IN_ITS_SCOPES % function_text)
+        ]
+        # 3.7. A syntax error is reported, and leaves no handler.
+        for script in scripts:
+            if isinstance(script, BadProgram):
+                event_handler.value = None
+                exception = yield from throw_the_error_to_rethrow(script, global_)
+                yield from global_.report_an_exception(exception)
+                return None
+        # 3.8-3.12. From now on the handler is a function.
+        assert not isinstance(script, BadProgram)
+        code, plan = script.code, global_.realm.plan(script)
+        function = yield global_.bridge.binding(
+            "html/js/event-handlers.js", "compile", code, plan, scopes, event_target, type_
+        )
+        event_handler.value = Callback(0, cast(JSObject, function))
+    # 4. The caller gets it.
+    assert not isinstance(event_handler.value, InternalRawUncompiledHandler)
+    return event_handler.value
+
+
+_FORM_ASSOCIATED = frozenset("button fieldset img input output select textarea".split())
+_IN_ITS_SCOPES = "(function () { with (this[0]) with (this[1]) with (this[2]) return %s; })"

@@ -12,7 +12,9 @@ from spec_model.user_agent import UserAgent
 from .task_kinds import TaskKind
 
 if TYPE_CHECKING:
+    from .global_scope import Global
     from .window import Window
+    from .workers import WorkerGlobalScope
 
 # https://html.spec.whatwg.org/multipage/webappapis.html#generic-task-sources
 DOM_MANIPULATION_TASK_SOURCE = "DOM manipulation"
@@ -58,7 +60,7 @@ class TaskQueue(deque[Task]):
 
 
 class EventLoop:
-    """https://html.spec.whatwg.org/multipage/webappapis.html#window-event-loop"""
+    """https://html.spec.whatwg.org/multipage/webappapis.html#event-loop"""
 
     def __init__(self, user_agent: UserAgent) -> None:
         self.user_agent = user_agent
@@ -69,7 +71,10 @@ class EventLoop:
         self.performing_a_microtask_checkpoint = False
         self.last_render_opportunity_time = 0.0
         self.last_idle_period_start_time = 0.0
+        self.global_objects: list[Global] = []
         self.same_loop_windows: list[Window] = []
+        self.worker_global_scope: WorkerGlobalScope | None = None
+        self.is_destroyed = False
 
     def queues_with_a_runnable_task(self) -> list[TaskQueue]:
         return [
@@ -90,19 +95,20 @@ def queue_a_task(
     task = Task(steps, source, document, kind)
     # 8. The source decides the queue.
     queue = event_loop.task_queues[source]
-    # 9. The task goes last.
-    queue.append(task)
-    event_loop.user_agent.task_was_queued(task)
+    # 9. The task goes last. A worker that is closing drops it.
+    if not (event_loop.worker_global_scope and event_loop.worker_global_scope.closing):
+        queue.append(task)
+        event_loop.user_agent.task_was_queued(task)
     return task
 
 
 def queue_a_global_task(
-    source: str, global_: Window, steps: Callable[[], object], kind: TaskKind
+    source: str, global_: Global, steps: Callable[[], object], kind: TaskKind
 ) -> Task:
     """https://html.spec.whatwg.org/multipage/webappapis.html#queue-a-global-task"""
     # 1. The global's loop.
     event_loop = global_.event_loop
-    # 2. The global's document.
+    # 2. The global's document. A worker has none.
     document = global_.associated_document
     # 3. Queue the task there.
     return queue_a_task(source, steps, event_loop, document, kind)
@@ -146,8 +152,8 @@ def event_loop_processing_model(event_loop: EventLoop) -> None:
             # 2.8. Microtasks go before any other task.
             perform_a_microtask_checkpoint(event_loop)
         # 3-4. Omitted: timing reports and long tasks.
-        # 5. With nothing to run, the loop is idle.
-        if not event_loop.queues_with_a_runnable_task():
+        # 5. With nothing to run, a window's loop is idle.
+        if event_loop.same_loop_windows and not event_loop.queues_with_a_runnable_task():
             # 5.1. Note when the idle period starts.
             event_loop.last_idle_period_start_time = user_agent.now()
 
@@ -173,7 +179,15 @@ def event_loop_processing_model(event_loop: EventLoop) -> None:
             # 5.3. Idle callbacks get their chance.
             for window in event_loop.same_loop_windows:
                 window.start_an_idle_period(compute_deadline)
-        # 6. Omitted: this is not a worker's loop.
+        # 6. A worker's loop has no idle periods and no rendering task.
+        if worker := event_loop.worker_global_scope:
+            # 6.1. It may run frame callbacks after any turn.
+            if worker.would_benefit_from_rendering:
+                worker.update_the_rendering()
+            # 6.2. It ends once it is closing and has no task left.
+            if worker.closing and not any(event_loop.task_queues.values()):
+                event_loop.is_destroyed = True
+                return
     # The part that runs in parallel and queues the rendering task is in rendering.py.
 
 
@@ -195,8 +209,8 @@ def perform_a_microtask_checkpoint(event_loop: EventLoop) -> None:
         # 3.4. No task is running: the outer one is not restored.
         event_loop.currently_running_task = None
     # 4. Rejections that still have no handler get a task that reports them.
-    for window in event_loop.same_loop_windows:
-        window.notify_about_rejected_promises()
+    for global_ in event_loop.global_objects:
+        global_.notify_about_rejected_promises()
     # 5-6. Omitted: there is no IndexedDB, and no WeakRef is ever cleared.
     # 7. Lower the flag.
     event_loop.performing_a_microtask_checkpoint = False

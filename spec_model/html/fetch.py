@@ -19,7 +19,7 @@ from .network import (
 from .urls import parse_a_url
 
 if TYPE_CHECKING:
-    from .window import Window
+    from .global_scope import Global
 
 
 class ResponseObject(PlatformObject):
@@ -41,14 +41,14 @@ class RequestInit(TypedDict):
     has_body: bool
 
 
-def new_request(global_: Window, url: str, init: RequestInit) -> AbortSignal:
+def new_request(global_: Global, url: str, init: RequestInit) -> AbortSignal:
     """https://fetch.spec.whatwg.org/#dom-request
 
     Of the new request, the model needs only its signal.
     """
     # 1-4. Omitted: these only set up variables.
     # 5. The URL must parse, and hold no name or password.
-    parsed_url = parse_a_url(url)
+    parsed_url = parse_a_url(url, global_.url)
     if parsed_url is None or parsed_url.username or parsed_url.password:
         raise ScriptError("TypeError")
     # 6-20. Omitted: there are no Request objects, and the binding refuses most options.
@@ -72,7 +72,7 @@ def new_request(global_: Window, url: str, init: RequestInit) -> AbortSignal:
 
 
 def fetch(
-    global_: Window, url: str, init: RequestInit, resolve: Callback, reject: Callback
+    global_: Global, url: str, init: RequestInit, resolve: Callback, reject: Callback
 ) -> Steps[None]:
     """https://fetch.spec.whatwg.org/#dom-global-fetch"""
     settle, drive = global_.bridge.settle, global_.realm.drive
@@ -113,7 +113,7 @@ def fetch(
 
 
 def consume_body(
-    global_: Window, response: ResponseObject, success_steps: Callback, error_steps: Callback
+    global_: Global, response: ResponseObject, success_steps: Callback, error_steps: Callback
 ) -> Steps[None]:
     """https://fetch.spec.whatwg.org/#concept-body-consume-body"""
     settle, drive, signal = global_.bridge.settle, global_.realm.drive, response.signal

@@ -1,34 +1,54 @@
-"""Which JavaScript file defines each of the window's globals."""
+"""Which JavaScript file defines each global of a window, and of a worker."""
+
+from pathlib import Path
 
 from spec_model.overrides import ROOT
 
-_FILES = {
+_EVERYWHERE = {
     "html/js/timers.js": "setTimeout setInterval clearTimeout clearInterval queueMicrotask",
-    "html/js/loop.js": "$loop",
-    "html/js/window.js": "window self name event DOMException",
-    "html/js/window-properties.js": "status closed length top parent frames",
+    "html/js/window.js": "self DOMException",
     "html/js/browser-facts.js": "navigator crypto trustedTypes",
-    "html/js/dialogs.js": "alert confirm prompt",
     "html/js/location.js": "location",
     "html/js/structured-clone.js": "structuredClone",
-    "dom/js/collections.js": "NodeList HTMLCollection",
     "dom/js/events.js": "EventTarget Event CustomEvent",
     "html/js/window-events.js": "addEventListener removeEventListener dispatchEvent reportError "
-    "onerror onunhandledrejection onrejectionhandled onmessage onmessageerror onload "
-    "onpageshow onclick",
-    "html/js/event-types.js": "ErrorEvent PromiseRejectionEvent MessageEvent MouseEvent "
-    "PointerEvent ProgressEvent PageTransitionEvent TaskPriorityChangeEvent",
-    "dom/js/nodes.js": "document Node Document DocumentFragment Element HTMLElement Text Comment",
-    "dom/js/mutation-observers.js": "MutationObserver MutationRecord",
+    "onerror onunhandledrejection onrejectionhandled onmessage onmessageerror",
+    "html/js/event-types.js": "ErrorEvent PromiseRejectionEvent MessageEvent ProgressEvent "
+    "TaskPriorityChangeEvent",
     "dom/js/abort.js": "AbortController AbortSignal",
-    "html/js/messaging.js": "postMessage MessageChannel MessagePort BroadcastChannel",
+    "html/js/messaging.js": "MessageChannel MessagePort BroadcastChannel",
+    "html/js/workers.js": "Worker",
     "html/js/animation-frames.js": "requestAnimationFrame cancelAnimationFrame",
-    "html/js/idle-callbacks.js": "requestIdleCallback cancelIdleCallback IdleDeadline",
     "html/js/scheduler.js": "scheduler TaskController TaskSignal",
     "html/js/fetch.js": "fetch Response",
     "html/js/xhr.js": "XMLHttpRequest",
 }
+_IN_A_WINDOW = {
+    "html/js/loop.js": "$loop",
+    "html/js/window.js": "window name event",
+    "html/js/window-properties.js": "status closed length top parent frames",
+    "html/js/dialogs.js": "alert confirm prompt",
+    "dom/js/collections.js": "NodeList HTMLCollection",
+    "html/js/window-events.js": "onload onpageshow onclick",
+    "html/js/event-types.js": "MouseEvent PointerEvent PageTransitionEvent",
+    "dom/js/nodes.js": "document Node Document DocumentFragment DocumentType Element HTMLElement "
+    "Text Comment",
+    "html/js/script-element.js": "HTMLScriptElement",
+    "dom/js/mutation-observers.js": "MutationObserver MutationRecord",
+    "html/js/window-messages.js": "postMessage",
+    "html/js/idle-callbacks.js": "requestIdleCallback cancelIdleCallback IdleDeadline",
+}
+_IN_A_WORKER = {
+    "html/js/worker-global.js": "WorkerGlobalScope DedicatedWorkerGlobalScope postMessage close "
+    "importScripts name",
+}
 
-GLOBALS = {name: ROOT / file for file, names in _FILES.items() for name in names.split()}
+
+def _by_name(files: dict[str, str]) -> dict[str, Path]:
+    return {name: ROOT / file for file, names in files.items() for name in names.split()}
+
+
+GLOBALS = _by_name(_EVERYWHERE) | _by_name(_IN_A_WINDOW)
+WORKER_GLOBALS = _by_name(_EVERYWHERE) | _by_name(_IN_A_WORKER)
 NAMED_ACCESS = ROOT / "dom/js/named-access.js"
 """Defines a global for each id in the page's markup."""

@@ -1,4 +1,4 @@
-"""The network, which answers from the program's `responses`, at any time."""
+"""The network, which answers from the program's `responses` and `files`, at any time."""
 
 from __future__ import annotations
 
@@ -9,39 +9,46 @@ from urllib.parse import unquote
 
 from spec_model.errors import Unsupported
 from spec_model.program import Response
-from spec_model.user_agent import InParallel, Wait
+from spec_model.user_agent import InParallel, Wait, WaitKind
 
 from .event_loop import NETWORKING_TASK_SOURCE, queue_a_global_task
-from .urls import parse_a_url
+from .urls import ORIGIN, parse_a_url
 
 if TYPE_CHECKING:
-    from .window import Window
+    from ada_url import URL
+
+    from .global_scope import Global
 
 
-def answer(global_: Window, url: str) -> Response:
-    parsed_url = parse_a_url(url)
+def answer(global_: Global, url: str) -> Response:
+    parsed_url = parse_a_url(url, global_.url)
     if parsed_url is None or parsed_url.protocol not in ("http:", "https:"):
         raise Unsupported(f"The model answers only http and https requests, not {url[:60]!r}.")
-    response = _fixed_answer(global_, parsed_url.pathname) or Response(body="{}")
+    response = _fixed_answer(global_, parsed_url) or Response(body="{}")
     if response.status in (301, 302, 303, 307, 308):
         raise Unsupported("The model lacks redirects.")
     return response
 
 
-def _fixed_answer(global_: Window, path: str) -> Response | None:
-    program = global_.session.program
-    otherwise = Response() if program.network == "fixed" else None
-    return program.responses.get(path) or program.responses.get(unquote(path)) or otherwise
+def _fixed_answer(global_: Global, url: URL) -> Response | None:
+    program, path = global_.session.program, unquote(url.pathname)
+    if response := program.responses.get(url.pathname) or program.responses.get(path):
+        return response
+    # Beside a bare script, a file of that name may be there by chance.
+    if url.origin == ORIGIN and (program.page or program.network == "fixed"):
+        if (text := program.files.get(path.removeprefix("/"))) is not None:
+            return Response(body=text)
+    return Response() if program.network == "fixed" else None
 
 
-def note_request(global_: Window, url: str, line: int | None) -> bool:
+def note_request(global_: Global, url: str, line: int | None) -> bool:
     """Whether the answer is an open value."""
-    if (parsed_url := parse_a_url(url)) and not _fixed_answer(global_, parsed_url.pathname):
+    if (parsed_url := parse_a_url(url, global_.url)) and not _fixed_answer(global_, parsed_url):
         global_.open_requests[url] = line
     return url in global_.open_requests
 
 
-def note_arrival(global_: Window, url: str) -> None:
+def note_arrival(global_: Global, url: str) -> None:
     """A script is about to learn that an answer has come."""
     if url in global_.open_requests:
         global_.session.steer("what the network answers", global_.open_requests[url])
@@ -66,7 +73,11 @@ def has_null_body(response: Response, method: str) -> bool:
 
 
 def queue_a_fetch_task(
-    global_: Window, label: str, algorithm: Callable[[], None], is_wanted: Callable[[], bool]
+    global_: Global,
+    label: str,
+    algorithm: Callable[[], None],
+    is_wanted: Callable[[], bool],
+    kind: WaitKind = "network",
 ) -> None:
     """https://fetch.spec.whatwg.org/#queue-a-fetch-task
 
@@ -74,7 +85,7 @@ def queue_a_fetch_task(
     """
 
     def steps() -> InParallel:
-        yield Wait("network", label, NETWORKING_TASK_SOURCE, is_wanted)
+        yield Wait(kind, label, NETWORKING_TASK_SOURCE, is_wanted)
         # 1. Omitted: the destination is never a parallel queue.
         # 2. What arrives from the network reaches a script in a task.
         queue_a_global_task(NETWORKING_TASK_SOURCE, global_, algorithm, kind="fetch task")

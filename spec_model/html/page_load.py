@@ -2,12 +2,18 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from collections.abc import Callable, Generator
+from functools import partial
+from typing import TYPE_CHECKING, TypeAlias
 
 from spec_model.user_agent import InParallel, Wait
 
 from ..dom.events import Event, fire_an_event
-from .event_loop import DOM_MANIPULATION_TASK_SOURCE, queue_a_global_task
+from .event_loop import (
+    DOM_MANIPULATION_TASK_SOURCE,
+    perform_a_microtask_checkpoint,
+    queue_a_global_task,
+)
 
 if TYPE_CHECKING:
     from .window import Window
@@ -15,29 +21,67 @@ if TYPE_CHECKING:
 # The parser pauses and resumes when it likes, so no other source's order binds it.
 PARSER_TASK_SOURCE = "parser"
 
+Parsing: TypeAlias = Generator[Callable[[], bool] | None, None, None]
+"""The parser's steps. They yield a goal to spin the event loop, or None to wait for more markup."""
+
+
+def go_on(window: Window, parsing: Parsing) -> None:
+    """Run the parser's steps to the end of this task."""
+    for goal in parsing:
+        if goal:
+            spin_the_event_loop(window, goal, parsing)
+        else:
+            window.event_loop.user_agent.in_parallel(_resume(window, "more markup", parsing))
+        return
+
+
+def spin_the_event_loop(window: Window, goal: Callable[[], bool], rest: Parsing) -> None:
+    """https://html.spec.whatwg.org/multipage/webappapis.html#spin-the-event-loop"""
+    # 1-4. Omitted: only the parser spins, on its own source and with no script on the stack.
+    # 5. Microtasks run.
+    perform_a_microtask_checkpoint(window.event_loop)
+    # 6. Some time after the goal is met, a new task goes on. Others may come first in any case.
+    window.associated_document.once(goal, _resume(window, "parser goes on", rest))
+    # 7. Omitted: the caller ends the task.
+
+
+def _resume(window: Window, label: str, rest: Parsing) -> InParallel:
+    yield Wait("markup", label, PARSER_TASK_SOURCE)
+    steps = partial(go_on, window, rest)
+    queue_a_global_task(PARSER_TASK_SOURCE, window, steps, kind="parse the page")
+
 
 def the_rest_of_the_parse(window: Window) -> InParallel:
-    """The parser may yield after the script, so any task can come before it stops parsing."""
+    """The parser may yield after a bare script, so any task can come before it stops parsing."""
 
     def stop_parsing() -> None:
-        the_end(window)
+        go_on(window, the_end(window))
 
     yield Wait("parser", "end of parsing", PARSER_TASK_SOURCE)
     queue_a_global_task(PARSER_TASK_SOURCE, window, stop_parsing, kind="stop parsing")
 
 
-def the_end(window: Window) -> None:
+def the_end(window: Window) -> Parsing:
     """https://html.spec.whatwg.org/multipage/parsing.html#the-end"""
     document, drive = window.associated_document, window.realm.drive
     # 1-2. Omitted: there is no speculative parser and no document.write.
     # 3. The markup is all there.
     _update_the_current_document_readiness(window, "interactive")
-    # 4-5. Omitted: no element is open, and no script is deferred.
+    # 4. Omitted: no element here reacts to being closed.
+    # 5. Deferred scripts and modules run, in the order of the markup.
+    deferred = document.list_of_scripts_that_will_execute_when_the_document_has_finished_parsing
+    while deferred:
+        # 5.1. Other tasks may run before each, even if it has arrived.
+        yield lambda: deferred[0].ready_to_be_parser_executed
+        # 5.2. It runs.
+        drive(deferred[0].execute())
+        # 5.3. On to the next.
+        deferred.pop(0)
 
     def fire_domcontentloaded() -> None:
         drive(fire_an_event(document, Event("DOMContentLoaded", bubbles=True)))
 
-    # 6. A task announces it.
+    # 6. A task announces it. An async script may come before or after.
     queue_a_global_task(
         DOM_MANIPULATION_TASK_SOURCE, window, fire_domcontentloaded, kind="fire domcontentloaded"
     )
@@ -56,13 +100,22 @@ def the_end(window: Window) -> None:
         drive(fire_an_event(window, pageshow, legacy_target_override=document))
         # 9.12-9.13. Omitted: there is no container, and timing is not reported.
 
-    def spin_the_event_loop() -> InParallel:
-        # 7-8. Any tasks may run while the browser waits for what delays the load event.
+    def after_the_scripts() -> InParallel:
+        # 8. Any tasks may run while the browser waits for whatever else delays the load event.
         yield Wait("parser", "load event", DOM_MANIPULATION_TASK_SOURCE)
         # 9. The same source, so load never comes before DOMContentLoaded.
         queue_a_global_task(DOM_MANIPULATION_TASK_SOURCE, window, fire_load, kind="fire load")
 
-    window.event_loop.user_agent.in_parallel(spin_the_event_loop())
+    # 7. Async scripts, and those that scripts have inserted, all come before load.
+    document.once(
+        lambda: (
+            not (
+                document.set_of_scripts_that_will_execute_as_soon_as_possible
+                or document.list_of_scripts_that_will_execute_in_order_as_soon_as_possible
+            )
+        ),
+        after_the_scripts(),
+    )
     # 10-11. Omitted: there is no printing, and there are no post-load tasks.
 
 

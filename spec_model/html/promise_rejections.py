@@ -12,7 +12,7 @@ from ..dom.events import Event, fire_an_event
 from .event_loop import DOM_MANIPULATION_TASK_SOURCE, queue_a_global_task
 
 if TYPE_CHECKING:
-    from .window import Window
+    from .global_scope import Global
 
 
 @dataclass(eq=False)
@@ -27,7 +27,7 @@ class RejectedPromise:
 
 
 def host_promise_rejection_tracker(
-    global_: Window, promise: RejectedPromise, operation: str
+    global_: Global, promise: RejectedPromise, operation: str
 ) -> None:
     """https://html.spec.whatwg.org/multipage/webappapis.html#the-hostpromiserejectiontracker-implementation"""
     about_to_be_notified = global_.about_to_be_notified_rejected_promises_list
@@ -59,7 +59,7 @@ def host_promise_rejection_tracker(
         )
 
 
-def notify_about_rejected_promises(global_: Window) -> None:
+def notify_about_rejected_promises(global_: Global) -> None:
     """https://html.spec.whatwg.org/multipage/webappapis.html#notify-about-rejected-promises"""
     # 1. The rejections that have no handler yet.
     list_ = list(global_.about_to_be_notified_rejected_promises_list)

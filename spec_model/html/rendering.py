@@ -12,11 +12,16 @@ from .animation_frames import run_the_animation_frame_callbacks
 from .event_loop import RENDERING_TASK_SOURCE, queue_a_global_task
 
 if TYPE_CHECKING:
+    from .global_scope import Global
     from .window import Window
 
 
-def start_rendering(window: Window) -> None:
-    window.event_loop.user_agent.in_parallel(wait_for_rendering_opportunities(window))
+def start_rendering(global_: Global) -> None:
+    event_loop = global_.event_loop
+    if worker := event_loop.worker_global_scope:
+        event_loop.user_agent.in_parallel(worker.wait_for_frames())
+    for window in event_loop.same_loop_windows:
+        event_loop.user_agent.in_parallel(wait_for_rendering_opportunities(window))
 
 
 def wait_for_rendering_opportunities(window: Window) -> InParallel:

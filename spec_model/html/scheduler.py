@@ -20,7 +20,7 @@ from .timers import run_steps_after_a_timeout
 from .webidl import invoke_a_callback_function
 
 if TYPE_CHECKING:
-    from .window import Window
+    from .global_scope import Global
 
 POSTED_TASK_TASK_SOURCE = "posted task"
 _PRIORITIES = {"background": 0, "user-visible": 2, "user-blocking": 4}
@@ -29,7 +29,7 @@ _PRIORITIES = {"background": 0, "user-visible": 2, "user-blocking": 4}
 class TaskSignal(AbortSignal):
     interface = "TaskSignal"
 
-    def __init__(self, global_: Window, priority: str) -> None:
+    def __init__(self, global_: Global, priority: str) -> None:
         super().__init__(global_)
         self.priority = priority
         self.priority_changing = False
@@ -59,7 +59,7 @@ class SchedulerTaskQueue(TaskQueue):
         return select_the_next_scheduler_task(self)
 
 
-def start_scheduler(global_: Window) -> None:
+def start_scheduler(global_: Global) -> None:
     queues = global_.event_loop.task_queues
     queues[POSTED_TASK_TASK_SOURCE] = SchedulerTaskQueue(queues.get(POSTED_TASK_TASK_SOURCE, ()))
 
@@ -76,7 +76,7 @@ def select_the_next_scheduler_task(queue: TaskQueue) -> Task | None:
 
 
 def schedule_a_posttask_task(
-    global_: Window,
+    global_: Global,
     callback: Callback,
     signal: AbortSignal | None,
     priority_source: TaskSignal | str,
@@ -126,7 +126,7 @@ def schedule_a_posttask_task(
 
 
 def schedule_a_yield_continuation(
-    global_: Window, resolve: Callback, reject: Callback
+    global_: Global, resolve: Callback, reject: Callback
 ) -> Steps[None]:
     """https://wicg.github.io/scheduling-apis/#schedule-a-yield-continuation"""
     # 1. Omitted: the binding has made the promise.
@@ -175,7 +175,7 @@ def signal_priority_change(signal: TaskSignal, priority: str) -> Steps[None]:
 
 
 def _add_abort_steps(
-    global_: Window, handle: TaskHandle, signal: AbortSignal | None, reject: Callback
+    global_: Global, handle: TaskHandle, signal: AbortSignal | None, reject: Callback
 ) -> Callable[[], None]:
     """Returns the steps that undo this once the task is complete."""
 

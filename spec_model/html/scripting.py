@@ -1,30 +1,33 @@
 """https://html.spec.whatwg.org/multipage/webappapis.html#scripting-processing-model
 
-There is one realm, so its global stands for its environment settings object.
+An agent has one realm, so its global stands for its environment settings object.
 """
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeAlias, cast
 
-from spec_model.ecma262.values import JSObject, Thrown
+from spec_model.ecma262.script import Script
+from spec_model.ecma262.values import JSObject, Steps, Thrown
+from spec_model.errors import BadProgram
 
 from .event_loop import perform_a_microtask_checkpoint, queue_a_microtask
 
 if TYPE_CHECKING:
-    from spec_model.ecma262.script import Script
+    from .global_scope import Global
 
-    from .window import Window
+ClassicScript: TypeAlias = Script | BadProgram
+"""A `BadProgram` is a script with an error to rethrow."""
 
 
-def prepare_to_run_script(settings: Window) -> None:
+def prepare_to_run_script(settings: Global) -> None:
     """https://html.spec.whatwg.org/multipage/webappapis.html#prepare-to-run-script"""
     # 1. The stack is no longer empty.
     settings.javascript_execution_context_stack.append(object())
     # 2. Omitted: the task's set of settings objects serves long-task reports.
 
 
-def clean_up_after_running_script(settings: Window) -> None:
+def clean_up_after_running_script(settings: Global) -> None:
     """https://html.spec.whatwg.org/multipage/webappapis.html#clean-up-after-running-script"""
     # 1-2. Take the script's context off the stack.
     settings.javascript_execution_context_stack.pop()
@@ -34,30 +37,65 @@ def clean_up_after_running_script(settings: Window) -> None:
         perform_a_microtask_checkpoint(settings.event_loop)
 
 
-def run_a_classic_script(script: Script | Thrown, settings: Window) -> None:
-    """https://html.spec.whatwg.org/multipage/webappapis.html#run-a-classic-script
+def create_a_classic_script(
+    source: str, settings: Global, url: str, first_line: int | None = None, is_a_file: bool = False
+) -> ClassicScript:
+    """https://html.spec.whatwg.org/multipage/webappapis.html#creating-a-classic-script
 
-    A `Thrown` is a script with an error to rethrow: one that did not parse.
+    `first_line` is for a script that stands in the page's own markup.
     """
+    # 1-9. Its line numbers say which URL it has.
+    first_line = first_line or settings.session.sources.first_line(url, source, is_a_file)
+    try:
+        # 10. Parse it.
+        result = settings.session.compile(source, "script", first_line)
+    except BadProgram as error:
+        # 11. If that fails, the error is thrown whenever it is run.
+        return error
+    # 12-13. The caller gets the script.
+    return result
+
+
+def run_a_classic_script(
+    script: ClassicScript, settings: Global, rethrow_errors: bool = False
+) -> Steps[Thrown | None]:
+    """https://html.spec.whatwg.org/multipage/webappapis.html#run-a-classic-script"""
     # 1-3. Omitted: scripting is always enabled, and timing is not reported.
     # 4. Put the script on the stack.
     prepare_to_run_script(settings)
-    # 5-7. It runs to its end, or throws.
-    evaluation_status = script if isinstance(script, Thrown) else settings.realm.evaluate(script)
+    if isinstance(script, BadProgram):
+        # 5-6. One that did not parse throws.
+        evaluation_status: object = yield from throw_the_error_to_rethrow(script, settings)
+    else:
+        # 7. Any other runs to its end, or throws.
+        evaluation_status = yield (script,)
     # 8. Did it throw?
     if isinstance(evaluation_status, Thrown):
-        # 8.1-8.2. Omitted: no caller asks for errors to be rethrown.
+        # 8.1. importScripts() passes the exception on.
+        if rethrow_errors:
+            clean_up_after_running_script(settings)
+            return evaluation_status
+        # 8.2. Omitted: no error is muted.
         # 8.3.1. Report the error while the script is still on the stack.
-        settings.realm.drive(settings.report_an_exception(evaluation_status))
+        yield from settings.report_an_exception(evaluation_status)
         # 8.3.2-8.3.3. Only then do its microtasks run.
         clean_up_after_running_script(settings)
-        return
+        return None
     # 9-10. Its microtasks run.
     clean_up_after_running_script(settings)
-    # 11. Omitted: a script that runs too long is not aborted; the verdict is `undecided`.
+    # 11. Omitted: only a terminated worker's script is aborted, and no step follows that.
+    return None
 
 
-def host_enqueue_promise_job(job: JSObject, job_settings: Window) -> None:
+def throw_the_error_to_rethrow(error: BadProgram, settings: Global) -> Steps[Thrown]:
+    message = error.cause.removeprefix("SyntaxError: ")
+    thrower = settings.bridge.binding(
+        "html/js/error-info.js", "throwSyntaxError", message, error.line
+    )
+    return cast(Thrown, (yield thrower))
+
+
+def host_enqueue_promise_job(job: JSObject, job_settings: Global) -> None:
     """https://html.spec.whatwg.org/multipage/webappapis.html#hostenqueuepromisejob"""
 
     def promise_job() -> None:

@@ -3,24 +3,31 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from spec_model.ecma262.values import JSObject
 from spec_model.user_agent import InParallel, TimedWait
 
 from .event_loop import Task, queue_a_global_task, queue_a_microtask
-from .scripting import run_a_classic_script
+from .scripting import create_a_classic_script, run_a_classic_script
 from .webidl import invoke_a_callback_function
 
 if TYPE_CHECKING:
-    from .window import Window
+    from .global_scope import Global
 
 TIMER_TASK_SOURCE = "timer"
 
 
+class Code(NamedTuple):
+    """A string as a timer's handler, and the URL of the script that gave it."""
+
+    text: str
+    base_url: str
+
+
 def timer_initialization_steps(
-    global_: Window,
-    handler: JSObject | str,
+    global_: Global,
+    handler: JSObject | Code,
     timeout: int,
     repeat: bool,
     previous_id: int | None = None,
@@ -42,7 +49,7 @@ def timer_initialization_steps(
     # 6. From the seventh nested timer on, the delay is at least 4 ms.
     if nesting_level > 5 and timeout < 4:
         timeout = 4
-    # 7. Omitted: the initiating script matters only to import().
+    # 7. Omitted: a string has come with its initiating script's URL, for import().
     # 8. The handle comes in step 13.
     unique_handle: TimedWait | None = None
 
@@ -54,12 +61,13 @@ def timer_initialization_steps(
         if ids.get(id_) is not unique_handle:
             return
         # 9.4-9.6. Omitted: scripting is always enabled, and timing is not reported.
-        if not isinstance(handler, str):
+        if not isinstance(handler, Code):
             # 9.7. Call the function. Its microtasks run before this returns.
             global_.realm.drive(invoke_a_callback_function(global_, handler, (), "report"))
         else:
             # 9.8. A string is run as a script.
-            run_a_classic_script(global_.create_a_classic_script(handler), global_)
+            script = create_a_classic_script(handler.text, global_, handler.base_url)
+            global_.realm.drive(run_a_classic_script(script, global_))
         # 9.9-9.10. The handler, or one of its microtasks, may have cleared the timer.
         if ids.get(id_) is not unique_handle:
             return
@@ -98,14 +106,14 @@ def timer_initialization_steps(
     return id_
 
 
-def clear_timeout(global_: Window, id_: int) -> None:
+def clear_timeout(global_: Global, id_: int) -> None:
     """https://html.spec.whatwg.org/multipage/timers-and-user-prompts.html#dom-cleartimeout"""
     # 1. The id is dropped; clearInterval is the same. The wait goes on, to no effect.
     global_.map_of_settimeout_and_setinterval_ids.pop(id_, None)
 
 
 def run_steps_after_a_timeout(
-    global_: Window,
+    global_: Global,
     ordering_identifier: str,
     milliseconds: int,
     completion_steps: Callable[[], object],
@@ -148,7 +156,7 @@ def started_earlier_and_is_no_longer(this: TimedWait, other: TimedWait) -> bool:
     )
 
 
-def queue_microtask(global_: Window, callback: JSObject) -> None:
+def queue_microtask(global_: Global, callback: JSObject) -> None:
     """https://html.spec.whatwg.org/multipage/timers-and-user-prompts.html#dom-queuemicrotask"""
 
     def microtask_callback() -> None:

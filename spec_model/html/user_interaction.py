@@ -63,13 +63,3 @@ def _click_event(is_trusted: bool) -> Event:
     event = Event("click", "PointerEvent", bubbles=True, cancelable=True, composed=True)
     event.is_trusted = is_trusted
     return event
-
-
-_AROUND_A_CLICK = ("mouse", "pointer", "focus", "blur", "select", "DOMActivate", "DOMFocus")
-
-
-def refuse_unmodelled_event(window: Window, type_: str) -> None:
-    """A browser would fire this event at the page by itself, and the model would not."""
-    comes_with_clicks = window.session.program.clicks and type_.startswith(_AROUND_A_CLICK)
-    if comes_with_clicks or type_ == "pagereveal":
-        raise Unsupported(f"The script listens for {type_} events, which the model does not fire.")

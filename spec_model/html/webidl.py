@@ -12,11 +12,11 @@ from .scripting import clean_up_after_running_script, prepare_to_run_script
 
 if TYPE_CHECKING:
     from ..dom.bridge import Callback
-    from .window import Window
+    from .global_scope import Global
 
 
 def invoke_a_callback_function(
-    global_: Window,
+    global_: Global,
     callable_: Callback | JSObject,
     args: Sequence[object],
     exception_behavior: Literal["report", "rethrow"],
@@ -42,7 +42,7 @@ def invoke_a_callback_function(
 
 
 def call_a_user_objects_operation(
-    global_: Window, value: Callback, op_name: str, args: Sequence[object], this_arg: object
+    global_: Global, value: Callback, op_name: str, args: Sequence[object], this_arg: object
 ) -> Steps[object]:
     """https://webidl.spec.whatwg.org/#call-a-user-objects-operation"""
     # 1-6. Omitted: there is one realm.

@@ -22,7 +22,7 @@ from .network import (
 from .urls import parse_a_url
 
 if TYPE_CHECKING:
-    from .window import Window
+    from .global_scope import Global
 
 UNSENT, OPENED, HEADERS_RECEIVED, LOADING, DONE = range(5)
 
@@ -30,7 +30,7 @@ UNSENT, OPENED, HEADERS_RECEIVED, LOADING, DONE = range(5)
 class XMLHttpRequest(EventTarget):
     interface = "XMLHttpRequest"
 
-    def __init__(self, global_: Window) -> None:
+    def __init__(self, global_: Global) -> None:
         super().__init__(global_)
         self.state = UNSENT
         self.send_flag = False
@@ -51,7 +51,7 @@ def xhr_open(this: XMLHttpRequest, method: str, url: str) -> Steps[None]:
         raise ScriptError("SecurityError")
     # 4. Omitted: the method's case does not change the answer.
     # 5-6. The URL must parse. An earlier request is untouched if it does not.
-    if parse_a_url(url) is None:
+    if parse_a_url(url, this.global_.url) is None:
         raise ScriptError("SyntaxError")
     # 7-9. Omitted: the request is asynchronous, and a password does not change the answer.
     # 10. An earlier request is dropped.

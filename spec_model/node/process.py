@@ -12,7 +12,7 @@ def trigger_uncaught_exception(
 ) -> None:
     """https://github.com/nodejs/node/blob/v24.19.0/lib/internal/process/execution.js#:~:text=function%20createOnGlobalUncaughtException"""
     env.uncaught_count += 1
-    env.session.threw(thrown.box)
+    env.session.threw(thrown.box, env.realm)
     try:
         # 1. Emit uncaughtExceptionMonitor, and then uncaughtException.
         env.emit("uncaughtExceptionMonitor", thrown.box, origin)

@@ -8,6 +8,7 @@ from spec_model.answers import Cost
 from spec_model.ecma262.lowering.dropped_ids import drops_ids
 from spec_model.ecma262.script import Mode
 from spec_model.errors import NeedsModule
+from spec_model.features import WITH_FILES
 from spec_model.limits import Budget, Limits
 from spec_model.oracle.choices import Host
 from spec_model.oracle.logs.given import GivenLog, Line
@@ -16,6 +17,8 @@ from spec_model.program import Program
 from spec_model.sources import Sources
 
 T = TypeVar("T")
+Inbox = tuple[int, str, str]
+"""A way by which an event loop hears from another: the loop, a task source and a label."""
 
 
 class Restart(Exception):
@@ -51,6 +54,7 @@ class Question:
         self.work = self.schedules = 0
         self.used: set[str] = set()
         self.left_out: set[str] = set()
+        self._inboxes: set[Inbox] = set()
 
     def cost(self) -> Cost:
         return Cost(self.schedules, self.work)
@@ -75,6 +79,17 @@ class Question:
         if feature in self.left_out:
             raise Restart
 
+    def inboxes(self) -> set[Inbox]:
+        """Those that any run has shown. If another turns up, the question starts over."""
+        self.left_out.add("inboxes")
+        return self._inboxes
+
+    def note_inbox(self, inbox: Inbox) -> None:
+        if inbox not in self._inboxes:
+            self._inboxes.add(inbox)
+            if "inboxes" in self.left_out:
+                raise Restart
+
     def note_open_value(self, kind: str) -> None:
         self.open_kinds.add(kind)
         if self.wants_tracking or kind == "anything":
@@ -86,6 +101,7 @@ class Question:
         self.wants_tracking = True
         if self.mode != "plain" or not self.open_kinds:
             return
-        if self.open_kinds != {"id"} or not drops_ids(self.program.script):
+        is_one_script = not self.used & WITH_FILES
+        if self.open_kinds != {"id"} or not is_one_script or not drops_ids(self.program.script):
             self.mode, self.schedules = "tracked", 0
             raise Restart

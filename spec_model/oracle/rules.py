@@ -145,6 +145,17 @@ _RULES = [
         "https://fetch.spec.whatwg.org/#queue-a-fetch-task",
     ),
     Rule(
+        "script-order",
+        "Blocking scripts run as they are parsed, deferred ones and modules in order before "
+        "DOMContentLoaded, and async ones before load.",
+        _HTML + "scripting.html#prepare-the-script-element",
+    ),
+    Rule(
+        "worker-order",
+        "A worker has a loop of its own. It hears of a message only after that has been posted.",
+        _HTML + "workers.html#run-a-worker",
+    ),
+    Rule(
         "node-callbacks",
         "A callback runs to its end, once, unless it is cancelled or the process ends first.",
         _NODE_GUIDE + "event-loop-explained",

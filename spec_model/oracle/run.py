@@ -56,6 +56,9 @@ class Run(Session):
     """Stop at a wrong line."""
     keeps_origins = False
     is_usual = True
+    on_line: Callable[[str | None, str | Printed], None] | None = None
+    """With several event loops: takes each line, and records it when it reaches the log."""
+    on_work: Callable[[int], None] | None = None
 
     def __init__(
         self,
@@ -153,8 +156,9 @@ class Run(Session):
 
     def work(self) -> int:
         """In the steps of `Limits.work`."""
-        script = len(self.program.script) // 3 + self.realm.fuel_spent // 25 + self.realm.steps
-        return 400 + script + 30 * self.tasks + 3 * self.microtasks + self.steps
+        engines = sum(400 + realm.fuel_spent // 25 + realm.steps for realm in self.realms)
+        script = sum(len(source) for _, source in self._compiled) // 3
+        return engines + script + 30 * self.tasks + 3 * self.microtasks + self.steps
 
     def count_steps(self, steps: int) -> None:
         self.steps += steps
@@ -223,7 +227,7 @@ class Run(Session):
     def slack(self) -> float:
         if self.fixed_slack is not None:
             return self.fixed_slack
-        turns = self.realm.fuel_spent + self.realm.other_work
+        turns = sum(realm.fuel_spent + realm.other_work for realm in self.realms)
         return REAL_SLACK + self.drift + turns / _TURNS_PER_MILLISECOND
 
     def task_is_scheduled(self, thing: Any) -> None:
@@ -251,17 +255,31 @@ class Run(Session):
         self.features.add(feature)
         self.question.note_use(feature)
 
+    def observes(self, feature: str) -> None:
+        self.question.note_use(feature)
+
     def waited(self, cause: str, line: int | None = None) -> None:
+        if len(self.realms) > 1:
+            self.steer(cause, line)
         self._wait_steers = (cause, line)
         self._open_wait.passes(self.host.snapshot(), math.inf)
 
     def worked(self, turns: int) -> None:
+        if self.on_work:
+            self.on_work(turns)
         if self.comparison is None:  # A log is judged with slack for the work.
             self._long_work.passes(self.host.snapshot(), turns / _TURNS_PER_MILLISECOND)
 
     def opened(self, kind: str) -> None:
         if self.mode == self.question.mode:
             self.question.note_open_value(kind)
+
+    def emit(self, text: str | None, entry: str | Printed) -> None:
+        if not self.on_line:
+            return self.record(text, entry)
+        if self._first_line is None:
+            self._first_line = split_lines(entry)[0] if isinstance(entry, str) else entry
+        return self.on_line(text, entry)
 
     def record(self, text: str | None, entry: str | Printed) -> None:
         place = len(self.log)

@@ -175,6 +175,7 @@ class Search(Question):
         """Where lines or reports of the host's may stand depends on more than footprints say."""
         return (
             self.wants_tracking
+            and "workers" not in self.used
             and self.budget.limits.schedules > 2 * _FEW_SCHEDULES
             and not (self.run_limits or (self.given and self.given.may_have_reports))
         )

@@ -11,6 +11,7 @@ from urllib.parse import urlsplit
 
 from spec_model import transcription
 from spec_model.answers import Uncaught
+from spec_model.ecma262.engine.realm import Realm
 from spec_model.ecma262.values import JSObject
 from spec_model.oracle.choices import YES, Answer, AnyOf, Option, OptionT, members
 from spec_model.oracle.folding import Folding, Step, action
@@ -146,8 +147,8 @@ class TracedRun(Run):
         finally:
             self._finish_step()
 
-    def threw(self, box: JSObject) -> None:
-        super().threw(box)
+    def threw(self, box: JSObject, realm: Realm) -> None:
+        super().threw(box, realm)
         self._fail(box, _THROWN, _THROWN)
 
     def rejected(self, box: JSObject) -> None:

@@ -1,4 +1,5 @@
-"""Rewrites spec_model/ecma262/engine/global_names.json from the three browsers and two Nodes.
+"""Rewrites spec_model/ecma262/engine/global_names.json from the three browsers, their workers
+and two Nodes.
 
 Run it by hand: python tests/ecma262/gather_global_names.py NODE_20 NODE_24
 """
@@ -44,7 +45,13 @@ MODELLED = {"performance.now", "performance.timeOrigin"} | {
 
 def in_browser(name, survey):
     with started(registry.resolve(name)) as browser:
-        return json.loads(browser.run(Job(Program(survey), frozenset(), 0, 1)).log[0])
+        return json.loads(browser.run(Job(Program(survey), frozenset(), 1000, 1)).log[0])
+
+
+def in_worker(name, survey):
+    source = json.dumps(f"const console = {{ log: (text) => postMessage(text) }}; {survey}")
+    worker = f"new Worker(URL.createObjectURL(new Blob([{source}])))"
+    return in_browser(name, f"{worker}.onmessage = (event) => console.log(event.data)")
 
 
 def in_node(node, survey):
@@ -65,8 +72,10 @@ def main(node20, node24):
     surveys = {name: in_browser(name, survey) for name in BROWSERS}
     surveys |= {"node20": in_node(node20, survey), "node24": in_node(node24, survey)}
 
+    workers = {f"{name} worker": in_worker(name, survey) for name in BROWSERS}
+
     places = defaultdict(list)
-    for place, found in surveys.items():
+    for place, found in (surveys | workers).items():
         for name in found["types"].keys() - kept - {"constructor", "InternalError"}:
             if name.startswith("cdc_"):  # ChromeDriver's own.
                 continue

@@ -42,7 +42,7 @@ def test_a_program_leaves_nothing_for_the_next():
 
 
 def test_a_program_finds_no_way_out():
-    for name in ("require", "process", "WebSocket", "Worker", "navigator"):
+    for name in ("require", "process", "WebSocket", "SharedWorker", "navigator"):
         assert orders(f"{name}.length").verdict == "unsupported"
     assert orders("import('fs')").verdict == "unsupported"
     assert orders("console.log(typeof python, typeof std, typeof os)").orders == [

@@ -87,17 +87,17 @@ def test_a_run_is_usual_until_it_answers_no():
 
 def test_the_slack_of_a_real_clock_is_10_ms_and_one_more_for_20_000_turns():
     run = Run(search_of(""), None)
-    run.realm = SimpleNamespace(fuel_spent=20_000, other_work=40_000)
+    run.realms = [SimpleNamespace(fuel_spent=20_000, other_work=40_000)]
     assert (run.slack(), run.slack_mattered) == (13, False)
 
 
 def test_all_that_a_run_does_adds_to_its_work():
     run = Run(search_of(""), 0)
-    run.realm = SimpleNamespace(fuel_spent=0, steps=0)
+    run.realms = [realm := SimpleNamespace(fuel_spent=0, steps=0)]
     works = [run.work()]
     for part, name in [
-        (run.realm, "fuel_spent"),
-        (run.realm, "steps"),
+        (realm, "fuel_spent"),
+        (realm, "steps"),
         (run, "tasks"),
         (run, "microtasks"),
     ]:

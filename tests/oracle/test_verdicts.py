@@ -129,9 +129,9 @@ def test_polling_for_a_timer_ends():
         ("const top = 1", "top"),
         ("setImmediate(() => {})", "--host node"),
         ("document.body.getBoundingClientRect()", "getBoundingClientRect"),
-        ("document.body.innerHTML = '<b>x</b>'", "innerHTML"),
+        ("document.body.innerHTML = '<iframe>'", "<iframe>"),
         ("'hidden' in document", "hidden"),
-        ("document.createElement('script')", "<script>"),
+        ("document.write('x')", "write"),
         ("document.querySelector('a:hover')", "a:hover"),
         ("addEventListener('message', (e) => e.userActivation); postMessage(0)", "userActivation"),
     ],
@@ -148,7 +148,7 @@ def test_an_unsupported_feature_on_another_schedule_is_no_failure():
         + """
         let first;
         setTimeout(() => (first ??= 'timer'));
-        $loop.queueTask('x', () => log(first ? 'plain' : new Worker('a')));"""
+        $loop.queueTask('x', () => log(first ? 'plain' : new SharedWorker('a')));"""
     )
     assert check(script, ["plain"]).verdict == "pass"
     assert check(script, ["function"]).verdict == "unsupported"
@@ -229,10 +229,8 @@ def test_faults_of_the_program_are_exceptions():
         check("", "one string")
 
 
-@pytest.mark.parametrize(
-    "html", ["<p><div></div></p>", "<div>", "</div>", "<table></table>", "<!--", "<b"]
-)
-def test_markup_that_a_browser_would_repair_is_unsupported(html):
+@pytest.mark.parametrize("html", ["<div>", "<textarea>", "<!--", "<b", "<script></script>"])
+def test_markup_that_would_hold_the_script_is_unsupported(html):
     assert orders(Program("", html=html)).verdict == "unsupported"
 
 

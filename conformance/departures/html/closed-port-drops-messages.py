@@ -10,11 +10,11 @@ webkit = { log = ["closed"], times = 100 }
 """
 
 from conformance.departures.writing import as_written, step
-from spec_model.html.message_ports import MessagePort, message_port_post_message_steps
+from spec_model.html.message_ports import MessagePort, deliver_a_port_message
 
 
-@step(message_port_post_message_steps, "7.7")
-def _(target_port: MessagePort) -> None:
-    if target_port.detached:
+@step(deliver_a_port_message, "7")
+def _(final_target_port: MessagePort) -> None:
+    if final_target_port.detached:
         return
     as_written()

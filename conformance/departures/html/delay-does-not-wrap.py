@@ -7,11 +7,11 @@ features = ["timers"]
 """
 
 from conformance.departures.writing import as_written, step
-from spec_model.html.page import Page
+from spec_model.html.agent import Agent
 
 
-@step(Page.set_timer)
-def _(self: Page, timeout: float) -> None:
-    if timeout >= 2**31 and (timeout < float("inf") or self.window.session.either("infinity too")):
+@step(Agent.set_timer)
+def _(self: Agent, timeout: float) -> None:
+    if timeout >= 2**31 and (timeout < float("inf") or self.global_.session.either("infinity too")):
         timeout = 1
     as_written()

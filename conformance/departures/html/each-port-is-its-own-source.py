@@ -9,20 +9,12 @@ firefox = { log = ["b1", "a1", "b2", "a2"], times = 100 }
 webkit = { log = ["a1", "a2", "b1", "b2"], times = 51 }
 """
 
-from collections.abc import Callable
-
-from conformance.departures.writing import step
-from spec_model.html.event_loop import queue_a_task
+from conformance.departures.writing import as_written, step
 from spec_model.html.message_ports import MessagePort, message_port_post_message_steps
-from spec_model.html.window import Window
 
 
 @step(message_port_post_message_steps, "7")
-def _(global_: Window, target_port: MessagePort, deliver_port_message: Callable[[], None]) -> None:
-    queue_a_task(
-        f"port {target_port.handle}",
-        deliver_port_message,
-        global_.event_loop,
-        target_port.port_message_queue,
-        kind="deliver port message",
-    )
+def _(target_port: MessagePort) -> None:
+    if not target_port.crossing:
+        target_port.source = f"port {target_port.handle}"
+    as_written()

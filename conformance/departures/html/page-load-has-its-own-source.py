@@ -23,6 +23,6 @@ def _(source: str, kind: TaskKind) -> None:
     as_written()
 
 
-@step(the_end, "7")
+@step(the_end, "8")
 def _() -> InParallel:
     yield Wait("parser", "load event", "page load")

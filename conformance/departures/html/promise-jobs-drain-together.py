@@ -9,13 +9,13 @@ broad = true
 
 from conformance.departures.notes import notes
 from conformance.departures.writing import as_written, step
+from spec_model.html.agent import Agent
 from spec_model.html.event_loop import EventLoop, Task, queue_a_microtask
-from spec_model.html.page import Page
 from spec_model.html.task_kinds import TaskKind
 
 
-@step(Page.enqueue_promise_job)
-def _(self: Page, kind: str) -> None:
+@step(Agent.enqueue_promise_job)
+def _(self: Agent, kind: str) -> None:
     notes(self.event_loop).is_a_library_job = kind != "await"
     as_written()
     notes(self.event_loop).is_a_library_job = False
@@ -23,7 +23,7 @@ def _(self: Page, kind: str) -> None:
 
 @step(queue_a_microtask, "9")
 def _(event_loop: EventLoop, microtask: Task, kind: TaskKind) -> None:
-    session, library = event_loop.same_loop_windows[0].session, notes(event_loop)
+    session, library = event_loop.global_objects[0].session, notes(event_loop)
 
     def drain() -> None:
         while library.library_jobs:

@@ -6,13 +6,13 @@ webkit = { log = ["microtask", "error event"], times = 100 }
 """
 
 from conformance.departures.writing import step
-from spec_model.ecma262.values import Thrown
+from spec_model.ecma262.values import Steps, Thrown
 from spec_model.html.scripting import clean_up_after_running_script, run_a_classic_script
 from spec_model.html.window import Window
 
 
 @step(run_a_classic_script, "8.3.1")
-def _(settings: Window, evaluation_status: Thrown) -> None:
+def _(settings: Window, evaluation_status: Thrown) -> Steps[None]:
     clean_up_after_running_script(settings)
-    settings.realm.drive(settings.report_an_exception(evaluation_status))
+    yield from settings.report_an_exception(evaluation_status)
     return

@@ -13,7 +13,7 @@ from spec_model.html.event_loop import (
 @step(event_loop_processing_model, "5")
 def _(event_loop: EventLoop, oldest_task: Task | None) -> None:
     if oldest_task is None:
-        if not event_loop.same_loop_windows[0].session.either("comes back"):
+        if not event_loop.global_objects[0].session.either("comes back"):
             while event_loop.microtask_queue and not event_loop.performing_a_microtask_checkpoint:
                 perform_a_microtask_checkpoint(event_loop)
             return

@@ -3,6 +3,7 @@ reports one is run even if nobody listens, and so may that of a cleared timer be
 """
 
 from conformance.departures.writing import as_written, step
+from spec_model.html.agent import Agent
 from spec_model.html.event_loop import (
     EventLoop,
     event_loop_processing_model,
@@ -15,7 +16,7 @@ from spec_model.html.webidl import convert_to_long
 
 @step(Page.run)
 def _(self: Page) -> None:
-    self.window.session.uses("rejection-events")
+    self.global_.session.uses("rejection-events")
     as_written()
 
 
@@ -29,12 +30,12 @@ def _(event_loop: EventLoop) -> None:
 def _(event_loop: EventLoop) -> None:
     as_written()
     if not event_loop.microtask_queue:
-        event_loop.same_loop_windows[0].notify_about_rejected_promises()
+        event_loop.global_objects[0].notify_about_rejected_promises()
 
 
-@step(Page.clear_timer)
-def _(self: Page, number: float) -> None:
-    if not self.window.session.either("drops cleared timers"):
-        clear_timeout(self.window, convert_to_long(number))
+@step(Agent.clear_timer)
+def _(self: Agent, number: float) -> None:
+    if not self.global_.session.either("drops cleared timers"):
+        clear_timeout(self.global_, convert_to_long(number))
         return
     as_written()

@@ -21,7 +21,14 @@ OPTIONAL = {
 RUNNABLE = "runnable"
 """The optional parameter of `queue_task`. It is listed among the methods."""
 
-_BEYOND_ANY_LOOP = {"idle-callbacks", "scheduler", "clock-creep", "node", *WITH_FILES}
+_BEYOND_ANY_LOOP = {
+    "idle-callbacks",
+    "scheduler",
+    "clock-creep",
+    "node",
+    "port-transfer",
+    *WITH_FILES,
+}
 _UNLOCKED_BY = {"clock": "now", "runnable": RUNNABLE, "animation-frames": "request_frame"}
 
 _RULES_OF_EVERY_LOOP = {

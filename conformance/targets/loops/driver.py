@@ -16,7 +16,7 @@ from spec_model.html.event_loop import Task, TaskQueue
 from spec_model.html.page import Page
 from spec_model.html.webidl import invoke_a_callback_function
 from spec_model.session import Session
-from spec_model.user_agent import InParallel, TimedWait, Wait
+from spec_model.user_agent import InParallel, TimedWait, UserAgent, Wait
 
 _ONE_CALLBACK = frozenset({"run the script", "run the timer", "queued callback"})
 """The kinds of task that change nothing that a script can see once their callback returns."""
@@ -47,7 +47,7 @@ class _FrameCallbacks(dict[int, Any]):
         self._added(handle)
 
 
-class Driver:
+class Driver(UserAgent):
     """The transcription's `UserAgent`, for one program and one new instance of the loop."""
 
     def __init__(

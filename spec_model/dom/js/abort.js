@@ -4,7 +4,8 @@ const { global } = realm;
 const { box, call, error, expect, expose, get, run } = realm.require("dom/js/bridge.js");
 const { enforceRange, instance, sequence } = realm.require("dom/js/conversions.js");
 const { declare } = realm.require("dom/js/interfaces.js");
-const { Unconstructible, defineHandlers } = realm.require("dom/js/events.js");
+const { Unconstructible } = realm.require("dom/js/events.js");
+const { defineHandlers } = realm.require("html/js/event-handlers.js");
 
 const reasonOf = (reason) => box(reason === undefined ? error("AbortError") : reason);
 

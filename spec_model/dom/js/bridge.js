@@ -118,6 +118,7 @@ function construct(wrapper, name, ...args) {
 // The steps are those of https://webidl.spec.whatwg.org/#call-a-user-objects-operation
 function callScript(text, ...boxes) {
   let { 0: target, 1: thisValue, 2: args, 3: operation } = decode(text, boxes);
+  if (typeof target === "string") return callBinding(realm.require(target)[operation], args);
   // 10. An object that cannot be called has a method instead.
   if (operation && typeof target !== "function") {
     thisValue = target;
@@ -126,6 +127,11 @@ function callScript(text, ...boxes) {
   // 12. Call it.
   const result = apply(target, thisValue ?? undefined, args);
   return typeof result === "boolean" ? result : { value: result };
+}
+
+function callBinding(binding, args) {
+  const result = apply(binding, undefined, args);
+  return typeof result === "string" ? result : { value: result };
 }
 realm.host("bridge_open", callScript);
 
@@ -149,6 +155,7 @@ function expectWindow(thisValue) {
 
 // Define a global. Reading it shows that the program needs `feature`.
 function expose(name, value, feature) {
+  if (!realm.isWindow && !realm.send("_has_global", name)) return;
   const read = () => (realm.uses(feature), interfaceObjects.get(value) ?? value);
   realm.accessor(name, read, (replacement) => realm.define(name, replacement));
 }
@@ -175,7 +182,4 @@ return {
   ...{ box, callback, functionCallback, call, run, get, put, construct, error },
   ...{ is, expect, expectWindow, expose, promiseFrom },
   ...{ interfaces, parents, interfaceObjects, brands },
-  throwSyntaxError(text) {
-    throw realm.error(SyntaxError, parse(text));
-  },
 };

@@ -10,26 +10,6 @@ const { constants, declare, operation } = realm.require("dom/js/interfaces.js");
 const ordinaryHasInstance = realm.primordials.uncurry(Function.prototype[Symbol.hasInstance]);
 const targetOf = (thisValue) => expect(thisValue ?? global, EventTarget);
 
-// The events that the model fires at the window and the document, by the feature that they need.
-const FEATURES = {
-  __proto__: null,
-  error: "error-events",
-  unhandledrejection: "rejection-events",
-  rejectionhandled: "rejection-events",
-  readystatechange: "page-load",
-  DOMContentLoaded: "page-load",
-  load: "page-load",
-  pageshow: "page-load",
-};
-
-function noteListener(target, type) {
-  const isNode = is(target, bridge.interfaces.Node);
-  realm.uses(target === global ? "window-events" : "events");
-  if (target !== global && !isNode) return;
-  if (type in FEATURES) realm.uses(FEATURES[type]);
-  call("html.user_interaction.refuse_unmodelled_event", global, type);
-}
-
 const listenerCallback = nullable((value) => callback(object(value)));
 const listenerOptions = dictionary({
   capture: boolean,
@@ -50,7 +30,7 @@ class EventTarget {
     const { capture, once, passive, signal } = listenerOptions(
       isObject(options) ? options : { __proto__: null, capture: options },
     );
-    noteListener(target, type);
+    call("html.listeners.note_listener", target, type, capture);
     call("dom.events.add_event_listener", target, type, listener, capture, passive, once, signal);
   }
 
@@ -191,29 +171,6 @@ function eventInterface(name, Parent, feature, members, fired = (field, key) => 
   return Interface;
 }
 
-// Define the on-handlers of an interface or of the window. `adapt(handler, type, target)` gives
-// the function that the algorithm calls.
-const handlers = new WeakMap();
-function defineHandlers(Owner, types, adapt = (handler) => handler) {
-  const targetOf = (thisValue) =>
-    Owner === global ? (bridge.expectWindow(thisValue), global) : expect(thisValue, Owner);
-  for (const type of types) {
-    const read = function () {
-      return handlers.get(targetOf(this))?.[type] ?? null;
-    };
-    const write = function (value) {
-      const target = targetOf(this);
-      if (!handlers.has(target)) handlers.set(target, { __proto__: null });
-      handlers.get(target)[type] = isObject(value) ? value : null;
-      noteListener(target, type);
-      const handler = adapt(typeof value === "function" ? value : () => {}, type, target);
-      const held = isObject(value) ? callback(handler) : null;
-      call("html.event_handlers.set_an_event_handler", target, type, held);
-    };
-    realm.accessor(`on${type}`, read, write, Owner === global ? global : Owner.prototype);
-  }
-}
-
 bridge.expose("EventTarget", EventTarget, "events");
 bridge.expose("Event", Event, "events");
 const CustomEvent = eventInterface("CustomEvent", Event, "events", {
@@ -237,5 +194,5 @@ function createEvent(name) {
 
 return {
   ...{ EventTarget, Event, Target, Unconstructible },
-  ...{ eventInterface, defineHandlers, createEvent },
+  ...{ eventInterface, createEvent },
 };

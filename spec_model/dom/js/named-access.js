@@ -1,10 +1,16 @@
 // An element's id is a global too: https://html.spec.whatwg.org/#named-access-on-the-window-object
 
-const { call } = realm.require("dom/js/bridge.js");
+const { getOwnPropertyDescriptor } = realm.primordials;
+const { touches } = realm.require("ecma262/engine/js/guards.js");
+const { call, get } = realm.require("dom/js/bridge.js");
 const { document } = realm.require("dom/js/nodes.js");
 
+const ids = get(document, "ids_in_the_markup");
+
 function add(id) {
-  if (id in realm.global) return;
+  const getter = getOwnPropertyDescriptor(realm.global, id)?.get;
+  const isAwaited = ids.includes(id) && getter && getter === touches[id];
+  if (id in realm.global && !isAwaited) return;
   const read = () => {
     realm.uses("dom");
     const element = call("dom.selectors.get_element_by_id", document, id);
@@ -13,5 +19,5 @@ function add(id) {
   realm.accessor(id, read, (value) => realm.define(id, value));
 }
 
-for (const id of call("dom.parsing.ids", document)) add(id);
+for (const id of ids) add(id);
 return { add };

@@ -4,9 +4,15 @@ const { global } = realm;
 const { call, error, expect, expose, get, interfaceObjects, is, run } =
   realm.require("dom/js/bridge.js");
 const { constants, declare } = realm.require("dom/js/interfaces.js");
-const { Unconstructible, createEvent, defineHandlers } = realm.require("dom/js/events.js");
+const { Unconstructible, createEvent } = realm.require("dom/js/events.js");
+const { defineHandlers } = realm.require("html/js/event-handlers.js");
 
 const HTML_NAMESPACE = "http://www.w3.org/1999/xhtml";
+const NAMESPACES = {
+  html: HTML_NAMESPACE,
+  svg: "http://www.w3.org/2000/svg",
+  mathml: "http://www.w3.org/1998/Math/MathML",
+};
 const collections = () => realm.require("dom/js/collections.js");
 const views = new WeakMap();
 function sameObject(node, key, make) {
@@ -26,8 +32,9 @@ function selectorsOf(value) {
 // An error that follows gets a hint.
 const orMissing = (element, selectors) => element ?? ((realm.missingElement = selectors), null);
 
-// A real page also holds its script element, and whatever else its author put there.
+// Around a bare script, a real page also holds its script element, and whatever else its author put there.
 function noteLookAmongChildren(parent) {
+  if (!skeleton.length) return;
   const inSkeleton =
     parent === document ||
     parent === skeleton[0] ||
@@ -48,7 +55,7 @@ function siblingOf(node, attribute) {
   return get(node, attribute);
 }
 
-const setText = (node, text) => void call("dom.mutation.set_text_content", node, text);
+const setText = (node, text) => void run("dom.mutation.set_text_content", node, text);
 const textOrEmpty = (value) => (value === null ? "" : storable(value));
 const nodeOrNull = (value) => (value == null ? null : expect(value, Node));
 
@@ -101,18 +108,18 @@ class Node extends Unconstructible {
     return call("dom.nodes.contains", expect(this, Node), nodeOrNull(other));
   }
   appendChild(node) {
-    return call("dom.mutation.pre_insert", expect(node, Node), expect(this, Node), null);
+    return run("dom.mutation.pre_insert", expect(node, Node), expect(this, Node), null);
   }
   insertBefore(node, child) {
     const reference = nodeOrNull(child);
-    return call("dom.mutation.pre_insert", expect(node, Node), expect(this, Node), reference);
+    return run("dom.mutation.pre_insert", expect(node, Node), expect(this, Node), reference);
   }
   replaceChild(node, child) {
     const parent = expect(this, Node);
-    return call("dom.mutation.replace_child", parent, expect(node, Node), expect(child, Node));
+    return run("dom.mutation.replace_child", parent, expect(node, Node), expect(child, Node));
   }
   removeChild(child) {
-    return call("dom.mutation.remove_child", expect(this, Node), expect(child, Node));
+    return run("dom.mutation.remove_child", expect(this, Node), expect(child, Node));
   }
 }
 declare(Node, {
@@ -149,11 +156,11 @@ function nodesOrStrings(items) {
 
 function addChildren(parent, method, items) {
   if (is(parent, CharacterData)) throw error("TypeError");
-  call("dom.mutation.add_children", expect(parent, Node), method, nodesOrStrings(items));
+  run("dom.mutation.add_children", expect(parent, Node), method, nodesOrStrings(items));
 }
 
 function addSiblings(node, method, items) {
-  call("dom.mutation.add_siblings", expect(node, Node), method, nodesOrStrings(items));
+  run("dom.mutation.add_siblings", expect(node, Node), method, nodesOrStrings(items));
 }
 
 // What elements and character data share.
@@ -174,7 +181,7 @@ class ChildNode {
     addSiblings(this, "replaceWith", items);
   }
   remove() {
-    if (get(expect(this, Node), "parent")) call("dom.mutation.remove", this);
+    if (get(expect(this, Node), "parent")) run("dom.mutation.remove", this);
   }
 }
 
@@ -270,6 +277,8 @@ const Text = nodeInterface("Text", CharacterData);
 const Comment = nodeInterface("Comment", CharacterData);
 const DocumentFragment = nodeInterface("DocumentFragment", Node);
 
+class DocumentType extends Node {}
+
 function validName(name) {
   name = `${name}`.toLowerCase();
   if (!/^[a-z_][\w.:-]*$/.test(name)) realm.unsupported(`the element or attribute name "${name}"`);
@@ -280,7 +289,7 @@ const attribute = (element, name) =>
   call("dom.mutation.get_attribute", expect(element, Element), `${name}`.toLowerCase());
 
 function changeAttribute(element, name, value) {
-  call("dom.mutation.change_attribute", expect(element, Element), validName(name), value);
+  run("dom.mutation.change_attribute", expect(element, Element), validName(name), value);
   if (value && validName(name) === "id") realm.require("dom/js/named-access.js").add(value);
 }
 
@@ -292,17 +301,17 @@ function attributeView(element, key) {
 
 class Element extends Node {
   get namespaceURI() {
-    return (expect(this, Element), HTML_NAMESPACE);
+    return NAMESPACES[get(expect(this, Element), "namespace")];
   }
   get innerHTML() {
-    return realm.unsupported("Element.innerHTML");
+    noteLookAmongChildren(expect(this, Element));
+    return call("html.inner_html.inner_html", this);
   }
-  // Only for text with no markup in it.
   set innerHTML(value) {
     const facts = realm.factsOf(value);
-    const text = textOrEmpty(value);
-    if (/[<&\r\0]/.test(facts ? facts.value : text)) realm.unsupported("innerHTML with markup");
-    setText(expect(this, Element), text);
+    const isMarkup = /[<&\r\0]/.test(facts ? facts.value : "");
+    const markup = isMarkup ? `${value}` : textOrEmpty(value);
+    run("html.inner_html.set_inner_html", expect(this, Element), markup);
   }
   get classList() {
     return attributeView(this, "classList");
@@ -354,7 +363,7 @@ function insertAdjacent(element, where, node) {
   let child = where === "beforebegin" ? element : null;
   if (where === "afterbegin") child = get(element, "children")[0];
   if (where === "afterend") child = get(element, "next_sibling");
-  return parent && call("dom.mutation.pre_insert", node, parent, child);
+  return parent && run("dom.mutation.pre_insert", node, parent, child);
 }
 
 function reflect(Interface, key, name = key) {
@@ -404,6 +413,9 @@ class HTMLElement extends Element {
   set disabled(value) {
     changeAttribute(control(this, "disabled", /^(button|input)$/), "disabled", value ? "" : null);
   }
+  get name() {
+    return attribute(control(this, "name", /^(button|form|input|meta)$/), "name") ?? "";
+  }
   get type() {
     const type = attribute(control(this, "type", /^button$/), "type")?.toLowerCase();
     return type === "button" || type === "reset" ? type : "submit";
@@ -424,13 +436,25 @@ class Document extends Node {
     realm.unsupported("new Document()");
   }
   get documentElement() {
-    return skeleton[0];
+    return get(expect(this, Document), "document_element");
   }
   get head() {
-    return skeleton[1];
+    return get(expect(this, Document), "head");
   }
   get body() {
-    return skeleton[2];
+    return get(expect(this, Document), "body");
+  }
+  get title() {
+    noteLookAmongChildren(expect(this, Document));
+    const title = call("dom.selectors.query_selector", this, "title");
+    const text = title ? get(title, "text_content") : "";
+    return text.replace(/[ \t\n\f\r]+/g, " ").replace(/^ | $/g, "");
+  }
+  get doctype() {
+    return childrenOf(expect(this, Document), "doctype");
+  }
+  get currentScript() {
+    return get(expect(this, Document), "visible_current_script");
   }
   // It passes for undefined in every way but a strict comparison.
   get all() {
@@ -444,14 +468,14 @@ class Document extends Node {
     return get(document, "current_document_readiness");
   }
   createElement(name) {
-    return call("dom.nodes.create_element", global, validName(name));
+    return call("html.elements.create_element", global, validName(name));
   }
   createElementNS(namespace, name) {
     name = `${name}`;
     const isPlain =
       `${namespace}` === HTML_NAMESPACE && name === validName(name) && !/:/.test(name);
     if (!isPlain) realm.unsupported("an element that is not HTML's");
-    return call("dom.nodes.create_element", global, name);
+    return call("html.elements.create_element", global, name);
   }
   createTextNode(data) {
     return call("dom.nodes.Text", global, storable(data));
@@ -474,15 +498,17 @@ reflect(Element, "id");
 reflect(Element, "className", "class");
 reflect(HTMLElement, "title");
 reflect(HTMLElement, "lang");
-defineHandlers(HTMLElement, ["click", "input", "change"]);
+defineHandlers(HTMLElement, ["click", "input", "change", "load", "error"]);
 defineHandlers(Document, ["click", "input", "change", "readystatechange"]);
 include(CharacterData, ChildNode);
 include(Element, ChildNode);
+include(DocumentType, ChildNode);
 for (const Interface of [Element, DocumentFragment, Document]) include(Interface, ParentNode);
 include(Element, LookUps);
 include(Document, LookUps);
 
 declare(CharacterData);
+expose("DocumentType", declare(DocumentType, { name: "node_name" }), "dom");
 expose("Node", Node, "dom");
 expose("Element", declare(Element, { tagName: "node_name", localName: "local_name" }), "dom");
 for (const Interface of [Text, Comment, DocumentFragment, HTMLElement, Document]) {
@@ -508,4 +534,7 @@ const document = get(global, "associated_document");
 const skeleton = get(document, "skeleton");
 realm.accessor("document", () => (realm.uses("dom"), document), undefined);
 
-return { Node, document, sameObject, attribute, changeAttribute, noteLookAmongChildren };
+return {
+  ...{ Node, HTMLElement, document, sameObject },
+  ...{ attribute, changeAttribute, reflect, noteLookAmongChildren },
+};

@@ -9,6 +9,7 @@ from spec_model.ecma262.script import Script
 from spec_model.program import Program
 
 BROWSERS = ("chromium", "firefox", "webkit")
+WORKERS = tuple(f"{browser} worker" for browser in BROWSERS)
 NODES = ("node20", "node24")
 _SOME_DEVICES = "some devices"
 
@@ -46,11 +47,18 @@ _BUILT_IN = {
 _TRANSCRIBED = {**_BUILT_IN, "Promise": "ecma262/js/promise.js"}
 
 
-def engines_of(program: Program) -> tuple[str, ...]:
+def engines_of(program: Program, in_a_worker: bool = False) -> tuple[str, ...]:
     """The implementations whose globals the program may meet."""
     if program.host == "node":
         return NODES
-    return (program.browser,) if program.browser else BROWSERS
+    browsers = (program.browser,) if program.browser else BROWSERS
+    return tuple(f"{browser} worker" for browser in browsers) if in_a_worker else browsers
+
+
+def class_of_the_global(engines: tuple[str, ...]) -> str:
+    if engines[0] in WORKERS:
+        return "DedicatedWorkerGlobalScope"
+    return "Window" if engines[0] in BROWSERS else ""
 
 
 def exists_in(name: str, engines: tuple[str, ...]) -> bool:

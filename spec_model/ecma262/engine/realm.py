@@ -1,7 +1,8 @@
 """One JavaScript global, in embedded QuickJS. js/realm.js is the other half.
 
-Python never calls JavaScript while JavaScript is on the stack: each entry resets the engine's
-stack guard, so recursion through Python would crash the process.
+Python does not call JavaScript while JavaScript is on the stack: each entry resets the engine's
+stack guard, so recursion through Python would crash the process. The one exception is a nested
+script, for which the guard is made tighter.
 """
 
 import json
@@ -31,6 +32,8 @@ _STACK_LIMIT = thread.STACK_SIZE - (16 << 20)
 """Several times what a browser allows, since a lowered async call takes several frames."""
 _COMMON_STACK = 14 << 20
 """About 10,000 calls, which every browser allows."""
+_NESTING_COST = 16 << 10
+"""More than Python's own frames take, between a script and one that is nested in it."""
 
 _NOT_KEPT = frozenset(
     {"enqueue_promise_job", "queue_microtask", "print", "_refuel", "_narrow_stack"}
@@ -62,6 +65,7 @@ class Realm:
         tracing: bool = False,
         native: bool = False,
         footprints: bool = False,
+        has_one_script: bool = True,
     ) -> None:
         self.fuel_spent = 0
         """Loop turns and function calls so far, to the last full portion."""
@@ -75,7 +79,10 @@ class Realm:
         self._globals = globals
         self._overrides = overrides
         self._engines = engines
-        self._in_browser = in_browser = engines[0] in global_names.BROWSERS
+        self._in_browser = engines[0] not in global_names.NODES
+        self._has_one_script = has_one_script
+        self._stack_left = _STACK_LIMIT
+        self.has_evaluated_text = False
         self._native = native
         self._footprints = footprints
         self._functions: dict[str, Callable[..., object]] = {}
@@ -98,16 +105,22 @@ class Realm:
         start = context.eval(f"{RUNTIME}.loaded")
         # The function through which Python calls JavaScript. As a host function's result, which
         # it can never really be, it means "throw".
-        self._invoke = start(_FUEL_PORTION, tracing, native, MODEL_LINES, HIDDEN, in_browser)
+        self._invoke = start(
+            _FUEL_PORTION,
+            tracing,
+            native,
+            MODEL_LINES,
+            HIDDEN,
+            global_names.class_of_the_global(engines),
+        )
         self._entry = self._invoke(None)
 
     def evaluate(self, script: Script) -> Thrown | None:
         """Run a script to its end."""
-        self._script = script
-        self._enter("prepare", self._plan(script))
+        self._enter("prepare", self.plan(script))
         self.running = True
         try:
-            self._context.eval(script.code)
+            self._context.eval(script.code + "\n;0")  # Not every value can get across.
             failure = None
         except (_quickjs.JSException, UnicodeError) as error:
             failure = str(error).partition("\n")[0]
@@ -151,7 +164,8 @@ class Realm:
                 request: Any = steps.send(result)
             except StopIteration as end:
                 return cast(T, end.value)
-            result = self.call(*request)
+            is_a_script = type(request[0]) is Script
+            result = self.evaluate(request[0]) if is_a_script else self.call(*request)
 
     def exports(self, module: Path, name: str) -> JSObject:
         """A function that a JavaScript module returned."""
@@ -187,7 +201,9 @@ class Realm:
         vars(self).clear()
         self.fuel_spent, self.other_work, self.steps = counts
 
-    def _plan(self, script: Script) -> str:
+    def plan(self, script: Script) -> str:
+        """What `prepare` in realm.js must be given before the script runs."""
+        self._script = script
         self._probe(script.probed)
         return global_names.plan(script, self._globals, self._engines, self._seen, self._native)
 
@@ -252,7 +268,20 @@ class Realm:
             self._steps.pop()
             self._items = (end.value,)
             return 0
+        if type(script := self._items[0]) is Script:
+            self._nested, self._items = script, (None,)
         return len(self._items)
+
+    def _evaluate_nested(self, stack_in_use: int) -> Thrown | None:
+        self._stack_left -= stack_in_use + _NESTING_COST
+        if self._stack_left < _COMMON_STACK:
+            raise Undecided("Too many scripts run inside other scripts")
+        self._limit_stack(0)
+        self.running = False
+        try:
+            return self.evaluate(self._nested)
+        finally:
+            self.running = True
 
     def _load(self, name: str) -> str:
         """Leave a module's function in `runtime.loaded`, or give the code that does."""
@@ -280,7 +309,8 @@ class Realm:
     def _words(self) -> str:
         """The script's words between spaces. Empty if it can make up others."""
         script = self._script
-        if script.reflective or script.words & {"eval", "Function", "constructor"}:
+        makes_code = {"eval", "Function", "constructor", "import", "script"}
+        if script.reflective or script.words & makes_code or not self._has_one_script:
             return ""
         return f" {' '.join(script.words)} "
 
@@ -288,12 +318,19 @@ class Realm:
         self._probe({message.partition(" ")[0]})
 
     def _narrow_stack(self, narrow: bool) -> None:
-        self._context.set_max_stack_size(_COMMON_STACK if narrow else _STACK_LIMIT)
+        self._limit_stack(_COMMON_STACK * narrow)
+
+    def _limit_stack(self, size: int) -> None:
+        self._context.set_max_stack_size(size or self._stack_left)
+
+    def _has_global(self, name: str) -> bool:
+        return name in self._globals
 
     def _lower(self, packed: str, line: int, imported: str) -> str:
         """Code that a script evaluates: its plan and lowered text, or the syntax error."""
         if self._footprints:
             raise Untrackable("code that is made from text")
+        self.has_evaluated_text = True
         try:
             source, mode = json.loads(packed), self._script.mode
             script = lower(
@@ -307,7 +344,7 @@ class Realm:
         except BadProgram as error:
             return json.dumps({"error": error.cause, "plan": None, "code": None})
         syntax.check_lowered(script.code)
-        return json.dumps({"error": None, "plan": self._plan(script), "code": script.code})
+        return json.dumps({"error": None, "plan": self.plan(script), "code": script.code})
 
     def _try_match(self, pattern: str, flags: str, subject: str | None, index: float) -> None:
         self._matcher = self._matcher or regexp.Matcher(self._budget)

@@ -1,20 +1,10 @@
 // The kinds of event that the model fires.
 
-const { get, interfaces, is } = realm.require("dom/js/bridge.js");
+const { interfaces } = realm.require("dom/js/bridge.js");
 const { any, boolean, enumeration, instance, nullable, object, optional, sequence } =
   realm.require("dom/js/conversions.js");
 const { string, unsignedLong, usvString } = realm.require("dom/js/conversions.js");
 const { Event, eventInterface } = realm.require("dom/js/events.js");
-
-// Each browser has its own words and positions.
-function errorInfo(error, key) {
-  if (key === "filename") return realm.open("browser", "script");
-  if (key !== "message") return realm.open("position", 1, { whole: true });
-  const { headline } = realm.require("ecma262/engine/js/errors.js");
-  const { name, message } = realm.primordials.isError(error) ? headline(error) : {};
-  const text = name ? `${name}: ${message}` : Object(error) === error ? "exception" : String(error);
-  return realm.open("message", `Uncaught ${text}`, { isLong: true });
-}
 
 const ErrorEvent = eventInterface(
   "ErrorEvent",
@@ -27,7 +17,7 @@ const ErrorEvent = eventInterface(
     lineno: unsignedLong,
     message: optional(string, ""),
   },
-  (field, key) => (key === "error" ? field(key) : errorInfo(field("error"), key)),
+  (field, key) => realm.require("html/js/error-info.js").errorInfo(field, key),
 );
 
 eventInterface(
@@ -40,8 +30,8 @@ eventInterface(
 
 const NO_PORTS = Object.freeze([]);
 const port = (value) => instance(interfaces.MessagePort)(value);
-// Each event has a copy of its own.
-const deserialized = new WeakMap();
+// Each event has a copy of its own, and one list of ports.
+const contents = new WeakMap();
 eventInterface(
   "MessageEvent",
   Event,
@@ -55,13 +45,19 @@ eventInterface(
   },
   (field, key, event) => {
     if (key === "source") return field(key);
-    if (key === "origin" && !is(get(event, "target"), interfaces.MessagePort)) {
+    if (key === "origin" && field("has_origin")) {
       return realm.require("html/js/location.js").origin();
     }
-    if (key !== "data") return key === "ports" ? NO_PORTS : "";
-    const { clone } = realm.require("html/js/structured-clone.js");
-    if (!deserialized.has(event)) deserialized.set(event, clone(field(key)));
-    return deserialized.get(event);
+    if (key !== "data" && key !== "ports") return "";
+    if (!contents.has(event)) {
+      const { deserialize } = realm.require("html/js/structured-clone.js");
+      const ports = Object.freeze(field("ports"));
+      contents.set(event, {
+        ports,
+        data: deserialize(field("serialized"), ports, field("is_own")),
+      });
+    }
+    return contents.get(event)[key];
   },
 );
 
@@ -71,5 +67,3 @@ eventInterface("ProgressEvent", Event, "xhr", {});
 eventInterface("PageTransitionEvent", Event, "page-load", { persisted: boolean });
 const previousPriority = enumeration("user-blocking", "user-visible", "background");
 eventInterface("TaskPriorityChangeEvent", Event, "scheduler", { previousPriority });
-
-return { ErrorEvent };

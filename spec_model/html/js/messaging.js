@@ -1,49 +1,27 @@
-// Bindings for postMessage, MessageChannel and BroadcastChannel.
+// Bindings for MessageChannel and BroadcastChannel.
 
 const { global } = realm;
-const { box, call, construct, error, expect, expectWindow, expose, get, put } =
-  realm.require("dom/js/bridge.js");
-const { dictionary, isObject, object, optional, sequence, sequenceOr, usvString } =
+const { call, construct, error, expect, expose, get, put } = realm.require("dom/js/bridge.js");
+const { dictionary, object, optional, sequence, sequenceOr } =
   realm.require("dom/js/conversions.js");
-const { declare, operation } = realm.require("dom/js/interfaces.js");
-const { Target, Unconstructible, defineHandlers } = realm.require("dom/js/events.js");
+const { declare } = realm.require("dom/js/interfaces.js");
+const { Target, Unconstructible } = realm.require("dom/js/events.js");
+const { defineHandlers } = realm.require("html/js/event-handlers.js");
+const { serializeWithTransfer } = realm.require("html/js/structured-clone.js");
 
-const transferList = optional(sequence(object), []);
-const windowOptions = dictionary({
-  transfer: transferList,
-  targetOrigin: optional(usvString, "/"),
-});
-const listOrOptions = sequenceOr(
-  object,
-  (options) => dictionary({ transfer: transferList })(options).transfer,
-);
+const withOptions = dictionary({ transfer: optional(sequence(object), []) });
+const listOrOptions = sequenceOr(object, (options) => withOptions(options).transfer);
 
-function serialize(message, transfer) {
-  const isPrimitive = !isObject(message) && typeof message !== "symbol";
-  if (isPrimitive && transfer.length === 0) return box(message);
-  return box(realm.require("html/js/structured-clone.js").cloneWithTransfer(message, transfer));
-}
-
-function postMessage(message, options = undefined, list = undefined) {
-  expectWindow(this);
-  const hasOptions = arguments.length < 3 && (options == null || isObject(options));
-  const { targetOrigin, transfer } = hasOptions
-    ? windowOptions(options)
-    : { targetOrigin: usvString(options), transfer: transferList(list) };
-  if (targetOrigin !== "*" && targetOrigin !== "/") {
-    const origin = call("html.urls.origin_of", targetOrigin);
-    if (origin === null) throw error("SyntaxError");
-    const isOwn = origin === `${realm.require("html/js/location.js").origin()}`;
-    if (!isOwn) realm.unsupported("a target origin other than the page's own");
-  }
-  call("html.window_messages.window_post_message_steps", global, serialize(message, transfer));
+function postThrough(port, message, options) {
+  const transfer = listOrOptions(options);
+  if (transfer.includes(port)) throw error("DataCloneError");
+  const { text, ports } = serializeWithTransfer(message, transfer);
+  call("html.message_ports.message_port_post_message_steps", port, text, ports);
 }
 
 class MessagePort extends Unconstructible {
   postMessage(message, options = undefined) {
-    const port = expect(this, MessagePort);
-    const serialized = serialize(message, listOrOptions(options));
-    call("html.message_ports.message_port_post_message_steps", port, serialized);
+    postThrough(expect(this, MessagePort), message, options);
   }
 
   start() {
@@ -55,10 +33,7 @@ class MessagePort extends Unconstructible {
   }
 }
 defineHandlers(MessagePort, ["messageerror"]);
-defineHandlers(MessagePort, ["message"], (handler, type, port) => {
-  call("html.message_ports.start_a_port", port);
-  return handler;
-});
+defineHandlers(MessagePort, ["message"], (port) => call("html.message_ports.start_a_port", port));
 
 class MessageChannel {
   #ports = call("html.message_ports.new_message_channel", global);
@@ -81,7 +56,7 @@ class BroadcastChannel extends Target {
   postMessage(message) {
     const channel = expect(this, BroadcastChannel);
     if (get(channel, "closed_flag")) throw error("InvalidStateError");
-    const serialized = serialize(message, []);
+    const serialized = serializeWithTransfer(message, []).text;
     call("html.broadcast_channels.broadcast_channel_post_message", channel, serialized);
   }
 
@@ -91,7 +66,6 @@ class BroadcastChannel extends Target {
 }
 defineHandlers(BroadcastChannel, ["message", "messageerror"]);
 
-expose("postMessage", operation(postMessage), "window-messages");
 expose("MessagePort", declare(MessagePort), "message-channel");
 expose("MessageChannel", declare(MessageChannel), "message-channel");
 expose(
@@ -99,3 +73,5 @@ expose(
   declare(BroadcastChannel, { name: "channel_name" }),
   "broadcast-channel",
 );
+
+return { postThrough };

@@ -39,7 +39,7 @@ class TaskSignal extends AbortSignal {
     realm.unsupported("TaskSignal.any");
   }
 }
-realm.require("dom/js/events.js").defineHandlers(TaskSignal, ["prioritychange"]);
+realm.require("html/js/event-handlers.js").defineHandlers(TaskSignal, ["prioritychange"]);
 
 class TaskController extends AbortController {
   constructor(init = undefined) {

@@ -19,7 +19,8 @@ function start(count, handler, timeout, args, repeat) {
   }
   const code = `${handler}`;
   uses("string-handlers");
-  return open("id", host("set_timer", realm.pack(code), +timeout, repeat));
+  const line = realm.require("ecma262/engine/js/lines.js").current();
+  return open("id", host("set_timer", realm.pack([code, line]), +timeout, repeat));
 }
 
 function clear(id) {

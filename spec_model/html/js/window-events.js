@@ -1,9 +1,9 @@
-// The window as an event target, and reportError.
+// The global as an event target, and reportError.
 
 const { global } = realm;
-const { apply } = realm.primordials;
-const { box, expectWindow, expose, is, run } = realm.require("dom/js/bridge.js");
-const { EventTarget, defineHandlers } = realm.require("dom/js/events.js");
+const { box, expectWindow, expose, run } = realm.require("dom/js/bridge.js");
+const { EventTarget } = realm.require("dom/js/events.js");
+const { defineHandlers } = realm.require("html/js/event-handlers.js");
 
 for (const name of ["addEventListener", "removeEventListener", "dispatchEvent"]) {
   const inherited = () => (realm.uses("window-events"), EventTarget.prototype[name]);
@@ -15,17 +15,10 @@ expose(
   function reportError(error) {
     expectWindow(this);
     if (arguments.length === 0) throw realm.error(TypeError, "There is nothing to report");
-    run("html.window.report_error", global, box(error));
+    run("html.global_scope.report_error", global, box(error));
   },
   "reportError",
 );
 
 defineHandlers(global, ["unhandledrejection", "rejectionhandled", "message", "messageerror"]);
-defineHandlers(global, ["load", "pageshow", "click"]);
-defineHandlers(global, ["error"], (handler) => (event) => {
-  if (!is(event, realm.require("html/js/event-types.js").ErrorEvent)) {
-    return apply(handler, global, [event]);
-  }
-  const args = [event.message, event.filename, event.lineno, event.colno, event.error];
-  return apply(handler, global, args);
-});
+defineHandlers(global, realm.isWindow ? ["error", "load", "pageshow", "click"] : ["error"]);

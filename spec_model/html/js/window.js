@@ -7,6 +7,10 @@ function replaceable(name, feature, read) {
   realm.accessor(name, get, (value) => realm.define(name, value));
 }
 
+replaceable("self", "window", () => global);
+replaceable("DOMException", "events", () => realm.primordials.DOMException);
+if (!realm.isWindow) return;
+
 realm.accessor("window", () => (realm.uses("window"), global), undefined);
 
 // What `this.name` finds in a method that was passed to a timer. It holds only strings.
@@ -20,8 +24,6 @@ realm.accessor(
   },
 );
 
-replaceable("self", "window", () => global);
-replaceable("DOMException", "events", () => realm.primordials.DOMException);
 replaceable("event", "window-events", () => {
   return realm.require("dom/js/bridge.js").get(global, "current_event") ?? undefined;
 });

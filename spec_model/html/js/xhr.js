@@ -3,7 +3,8 @@
 const { call, construct, error, expect, expose, get, run } = realm.require("dom/js/bridge.js");
 const { byteString, usvString } = realm.require("dom/js/conversions.js");
 const { constants, declare } = realm.require("dom/js/interfaces.js");
-const { Target, defineHandlers } = realm.require("dom/js/events.js");
+const { Target } = realm.require("dom/js/events.js");
+const { defineHandlers } = realm.require("html/js/event-handlers.js");
 const open = realm.require("html/js/open-network.js");
 
 // Only its subclass can be constructed.

@@ -18,6 +18,7 @@ _SOURCE_RULES = {
     "idle-task": "idle-callbacks",
     "rendering": "animation-frames",
 }
+_PAGE_EVENTS = ("fire domcontentloaded", "fire load")
 _REJECTION_EVENTS = ("fire unhandledrejection", "fire rejectionhandled")
 
 
@@ -27,6 +28,7 @@ class WindowOrigin(NamedTuple):
     stack: tuple[object, ...]
     in_error_listener: bool
     in_listener: bool
+    loop: str = "window"
 
     @property
     def kind(self) -> str:
@@ -41,6 +43,9 @@ def blame(
     if early is None:
         return _missing(due, due_line)
     got, got_line = origins[early], quote(log[early])
+    if got.loop != due.loop:
+        where = f"{got_line} comes from the {got.loop}, and {due_line} from the {due.loop}"
+        return "worker-order", f"{where}. A message or a timer puts {due_line} first."
     if got.task is due.task:
         has_begun = wrong > 0 and origins[wrong - 1].microtask is due.microtask
         return _within_a_task(due, due_line, got, got_line, has_begun)
@@ -61,6 +66,8 @@ def blame(
 def why_before(lines: Sequence[str], origins: Sequence[WindowOrigin]) -> tuple[str, str]:
     """For two lines that always come in this order."""
     first, second = origins
+    if first.loop != second.loop:
+        return blame(lines, origins, 0, 1)
     task: Entry | None = second.task
     while task:
         if task is first.task or not first.task.parent or task.parent is first.task:
@@ -99,6 +106,11 @@ def _within_a_task(
             return "animation-frames", f"Two callbacks of one frame print them, and {before}."
         if due.task.task and due.task.task.kind == "fire unhandledrejection":
             return "rejection-tracking", f"One task reports both rejections, and in it {before}."
+        if _runs_scripts(due.task) and not (due.in_listener and got.in_listener):
+            return (
+                "script-order",
+                f"Two scripts print them, or a script and its event, and {before}.",
+            )
         if due.task.source == "networking" and due.task.wait:
             return "network-events", f"One networking task prints both, and in it {before}."
         return "event-dispatch", f"Listeners are called at once, in an order in which {before}."
@@ -121,6 +133,8 @@ def _between_tasks(
     log: Sequence[str], origins: Sequence[WindowOrigin], wrong: int, early: int
 ) -> tuple[str, str]:
     got, got_line = origins[early].task, quote(log[early])
+    if _runs_scripts(origins[wrong].task) and (_runs_scripts(got) or _is_of(got, _PAGE_EVENTS)):
+        return "script-order", f"{got_line} waits for the script that prints {quote(log[wrong])}."
     if got.lines_before > wrong:
         cause = quote(log[got.lines_before - 1])
         rule = "idle-callbacks" if got.source == "idle-task" else "cause-before-effect"
@@ -133,6 +147,16 @@ def _between_tasks(
     if got.task and got.task.kind == "queued callback" and got.task.document:
         return "first-runnable", f"The task that prints {got_line} is not runnable yet."
     return "cause-before-effect", f"The task that prints {got_line} waits for another task."
+
+
+def _is_of(entry: Entry, kinds: Sequence[str]) -> bool:
+    return entry.task is not None and entry.task.kind in kinds
+
+
+def _runs_scripts(entry: Entry) -> bool:
+    """Whether it is a task in which script elements run."""
+    is_a_file = entry.wait is not None and entry.wait.kind == "file"
+    return is_a_file or _is_of(entry, ("parse the page", "module is ready"))
 
 
 def _must_wait(got: Entry, other: Entry, line: str, got_line: str) -> tuple[str, str] | None:

@@ -6,6 +6,7 @@ So each is an unknown on the timeline. Most programs have only the origin.
 
 import math
 from collections.abc import Callable, Sequence
+from copy import copy
 
 from spec_model.moment import ORIGIN, Moment
 from spec_model.oracle.timeline import Bounds, Timeline, earlier, no_later
@@ -18,6 +19,10 @@ class WindowClock:
     def __init__(self, count_steps: Callable[[int], None]) -> None:
         self.now = ORIGIN
         self._timeline = Timeline(count_steps)
+
+    def fork(self) -> "WindowClock":
+        """Another loop's clock, which starts from now and shares the unknowns."""
+        return copy(self)
 
     def after(self, milliseconds: float) -> Moment:
         return self.now.plus(round(milliseconds * _PER_MILLISECOND))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from operator import attrgetter
 from typing import TYPE_CHECKING
 
 from spec_model.moment import Moment
@@ -10,11 +11,15 @@ from spec_model.user_agent import InParallel, Wait
 if TYPE_CHECKING:
     from spec_model.html.event_loop import Task
 
+_SLOW_FILE = 1000
+
+usual_order = attrgetter("ready", "serial")
+
 
 class Entry:
     __slots__ = (
-        "children", "due", "ended", "follower", "leads", "lines_before", "name", "parent", "ready",
-        "serial", "source", "spins", "steps", "task", "timer_depth", "wait",
+        "children", "due", "ended", "follower", "is_put_off", "leads", "lines_before", "name",
+        "parent", "ready", "serial", "source", "spins", "steps", "task", "timer_depth", "wait",
     )  # fmt: skip
 
     steps: InParallel
@@ -46,7 +51,13 @@ class Entry:
         self.wait: Wait | None = None
         self.ended = False
         self.leads = False
+        self.is_put_off = False
         self.follower: Entry | None = None
+
+    def put_off_for(self, chosen: object) -> None:
+        """A file that is passed over is taken for a slow one, so one choice makes it come late."""
+        if chosen is not self and self.wait and self.wait.kind == "file" and not self.task:
+            self.ready, self.is_put_off = self.ready + _SLOW_FILE, True
 
     @property
     def label(self) -> str:

@@ -1,9 +1,9 @@
-"""A window under the oracle's control."""
+"""A window and its workers under the oracle's control."""
 
 from __future__ import annotations
 
 from types import ModuleType
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 from spec_model.errors import BadProgram
 from spec_model.oracle.choices import Shown
@@ -36,8 +36,9 @@ class WindowHost:
         self.page.load()
         self.page.run()
         # Their steps hold the engine, which would otherwise wait for Python's collector.
-        for task in self.user_agent.entries:
-            task.steps = tuple
+        for user_agent in self._user_agents():
+            for task in user_agent.entries:
+                task.steps = tuple
         for entry in self.user_agent.waits:
             wait = entry.wait
             if wait and wait.kind == "user" and self.run.is_usual and not wait.can_end():
@@ -49,16 +50,21 @@ class WindowHost:
         return WindowOrdering(self.page, self.user_agent)
 
     def origin(self) -> WindowOrigin:
-        loop, window = self.page.event_loop, self.page.window
-        assert self.user_agent.current is not None
+        user_agent, loops = self._running(), self.user_agent.loops
+        if loops and loops.log.leaving:
+            return cast(WindowOrigin, loops.log.leaving.origin)
+        loop = user_agent.event_loop
+        (global_,) = loop.global_objects
+        assert user_agent.current is not None
         microtask = loop.currently_running_task if loop.performing_a_microtask_checkpoint else None
-        stack = window.javascript_execution_context_stack
+        stack = global_.javascript_execution_context_stack
         return WindowOrigin(
-            self.user_agent.current,
+            user_agent.current,
             microtask,
             tuple(stack),
-            window.in_error_reporting_mode,
-            window.current_event is not None,
+            global_.in_error_reporting_mode,
+            global_.current_event is not None,
+            user_agent.name,
         )
 
     def blame(self, origins: list[Any], wrong: int, early: int | None) -> tuple[str, str]:
@@ -68,7 +74,22 @@ class WindowHost:
         return why_before(lines, origins)
 
     def snapshot(self) -> dict[str, object]:
-        loop, user_agent, excerpt = self.page.event_loop, self.user_agent, self.run.excerpt
+        """Of the loop that is running."""
+        return self._snapshot(self._running())
+
+    def snapshots(self) -> list[dict[str, object]]:
+        """One for each loop, the window's first."""
+        return [self._snapshot(user_agent) for user_agent in self._user_agents()]
+
+    def _user_agents(self) -> list[OracleUserAgent]:
+        return [*self.user_agent.loops.of] if self.user_agent.loops else [self.user_agent]
+
+    def _running(self) -> OracleUserAgent:
+        loops = self.user_agent.loops
+        return loops.running.user_agent if loops else self.user_agent
+
+    def _snapshot(self, user_agent: OracleUserAgent) -> dict[str, object]:
+        loop, excerpt = user_agent.event_loop, self.run.excerpt
         waits = (
             entry
             for entry in user_agent.waits
@@ -78,6 +99,7 @@ class WindowHost:
         )
         running = loop.currently_running_task
         return {
+            "loop": user_agent.name,
             "queues": {
                 source: excerpt(queue, self._task) for source, queue in loop.task_queues.items()
             },
@@ -89,11 +111,11 @@ class WindowHost:
                 *excerpt(waits, self._wait),
             ],
             "clock": round(user_agent.reading, 1),
-            "contexts": len(self.page.window.javascript_execution_context_stack),
+            "contexts": len(loop.global_objects[0].javascript_execution_context_stack),
         }
 
     def _task(self, task: Task) -> Shown:
-        entry = self.user_agent.entries.get(task)
+        entry = next((ua.entries[task] for ua in self._user_agents() if task in ua.entries), None)
         label = self.run.describe(entry or task, entry.label if entry else task.kind)
         label += "" if task.is_runnable() else ", not runnable"
         return {"id": self.run.identify(entry or task), "label": label}

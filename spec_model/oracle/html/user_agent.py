@@ -11,22 +11,24 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Sequence
 from copy import copy
-from operator import attrgetter
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
+from spec_model.errors import Untrackable
 from spec_model.moment import Moment
 from spec_model.oracle.choices import AnyOf, Option
 from spec_model.oracle.html.clock import WindowClock
-from spec_model.oracle.html.entry import Entry
+from spec_model.oracle.html.entry import Entry, usual_order
 from spec_model.oracle.html.timeouts import Timeouts, timeout_of, unblocked
 from spec_model.oracle.run import FREE_READINGS, FREE_SPINS, Run
-from spec_model.user_agent import InParallel, TimedWait, UserAgent
+from spec_model.user_agent import InParallel, Stamp, TimedWait, UserAgent
 
 if TYPE_CHECKING:
     from spec_model.html.event_loop import EventLoop, Task, TaskQueue
+    from spec_model.oracle.html.causality import Point
+    from spec_model.oracle.html.loops import Loops
 
 FRAME = 1000 / 60
-_USUAL_WAIT = {"parser": 0, "network": 5, "user": 1000}
+_USUAL_WAIT = {"parser": 0, "markup": -0.1, "network": 5, "file": 5, "user": 1000}
 
 _MANY_ENTRIES = 5000
 
@@ -36,11 +38,11 @@ IDLE = "idle-task"
 # Here a task can be overtaken once it is queued, so the end of a wait is a choice of its own.
 PRIORITIZED = "posted task"
 
-_usual_order = attrgetter("ready", "serial")
-
 
 class OracleUserAgent(UserAgent):
     event_loop: EventLoop
+    loops: Loops | None = None
+    """Once there is a worker."""
 
     def __init__(self, run: Run) -> None:
         self.run = run
@@ -85,12 +87,14 @@ class OracleUserAgent(UserAgent):
         else:
             entry.ready += _USUAL_WAIT.get(wait.kind, 0)
             self.waits.append(entry)
+            if self.loops and wait.sent:
+                self.loops.was_sent(self, entry, wait)
         self.run.task_is_scheduled(entry)
 
     def forget(self, wait: TimedWait) -> None:
         self.timeouts.remove(wait)
-        for window in self.event_loop.same_loop_windows:
-            window.map_of_active_timers.pop(wait, None)
+        for global_ in self.event_loop.global_objects:
+            global_.map_of_active_timers.pop(wait, None)
 
     def task_was_queued(self, task: Task) -> None:
         queue = self.event_loop.task_queues[task.source]
@@ -113,6 +117,8 @@ class OracleUserAgent(UserAgent):
     def takes_another_turn(self) -> bool:
         if self.current and not self.current.parent and not self.run.may_use("page-load"):
             self.waits = [entry for entry in self.waits if entry.source != "parser"]
+        if self.loops:
+            return self.loops.run_the_workers()
         while True:
             self.run.task_has_ended()
             heads = self._heads(self.event_loop.queues_with_a_runnable_task())
@@ -137,7 +143,7 @@ class OracleUserAgent(UserAgent):
         if self._arrived and self._arrived.source in heads:
             entry = self._arrived
         else:
-            options = sorted(heads.values(), key=_usual_order)
+            options = sorted(heads.values(), key=usual_order)
             entry = self.run.choose(options[0], lambda: options)
             is_idle = entry.source == IDLE
             self._begin(entry, heads, self.timeouts.earliest() if is_idle else [])
@@ -152,11 +158,73 @@ class OracleUserAgent(UserAgent):
     def keeps_the_timer_task_current(self) -> bool:
         return self.run.either("keeps the timer task current")
 
-    def _new_entry(self, source: str) -> Entry:
-        self._serial += 1
-        if self._serial == _MANY_ENTRIES:
+    def parses_on(self) -> bool:
+        return self.run.either(("parses on", self.next_serial()))
+
+    # With workers, `loops` makes the choices.
+
+    def obtain_an_agent(self, name: str) -> UserAgent:
+        from spec_model.oracle.html.loops import Loops
+
+        if self.run.has_footprints:
+            raise Untrackable("a second event loop")
+        self.loops = self.loops or Loops(self)
+        return self.loops.add(name)
+
+    def stamp(self) -> Stamp | None:
+        return self.loops and self.loops.posted()
+
+    def came_first(self, one: Stamp, other: Stamp) -> bool:
+        return bool(self.loops and self.loops.came_first(one, other))
+
+    def was_aborted_before(self, stamp: Stamp) -> bool:
+        return bool(self.loops and self.loops.was_aborted_before(stamp))
+
+    def options(self) -> list[Entry]:
+        """All that this loop may do next, the usual one first."""
+        heads, earliest = self._state()
+        limits = self._limits(heads, earliest)
+        return [
+            entry
+            for entry in self._options(heads, earliest)
+            if not (sent := _sent(entry)) or self.is_in_time(sent.moment, limits)
+        ]
+
+    def limits(self) -> list[Moment]:
+        """The times by which it must do something."""
+        return self._limits(*self._state())
+
+    def is_in_time(self, moment: Moment, limits: Sequence[Moment]) -> bool:
+        is_in_time = self.clock.allows(moment, limits, self.run.slack())
+        self.run.slack_mattered |= not is_in_time
+        return is_in_time
+
+    def take(self, entry: Entry) -> bool:
+        """Go on with one of `options`. True if the loop then has a task to run."""
+        heads, earliest = self._state()
+        if sent := _sent(entry):
+            self.clock.require(sent.moment, self._limits(heads, earliest), self.run.slack())
+            self.clock.wait_until(sent.moment)
+            self.reading = max(self.reading, sent.reading)
+        self._begin(entry, heads, earliest if entry.task is None or entry.source == IDLE else [])
+        if entry.task is None:
+            self._end_wait(entry)
+        self._arrived = entry
+        return entry.task is not None
+
+    def _state(self) -> tuple[dict[str, Entry], list[Entry]]:
+        return self._heads(self.event_loop.queues_with_a_runnable_task()), self.timeouts.earliest()
+
+    def next_serial(self) -> int:
+        counter = self.loops.main.user_agent if self.loops else self
+        counter._serial += 1
+        if counter._serial == _MANY_ENTRIES:
             self.run.pause_garbage_collection()
-        entry = Entry(self.current, source, self._serial, self.reading)
+        return counter._serial
+
+    def _new_entry(self, source: str) -> Entry:
+        parent = self.loops.running.user_agent.current if self.loops else self.current
+        entry = Entry(parent, source, self.next_serial(), self.reading)
         entry.lines_before = len(self.run.log)
         return entry
 
@@ -179,6 +247,7 @@ class OracleUserAgent(UserAgent):
             return queued if entry.task else entry
 
         chosen = self.run.choose(as_an_option(usual), options)
+        usual.put_off_for(chosen)
         return chosen if isinstance(chosen, Entry) else None
 
     def _begin(self, entry: Entry, heads: dict[str, Entry], earliest: list[Entry]) -> None:
@@ -199,7 +268,7 @@ class OracleUserAgent(UserAgent):
             candidates += [entry for entry in earliest if self._is_due(entry, heads)]
         else:
             candidates += earliest
-        return min(candidates, key=_usual_order, default=None)
+        return min(candidates, key=usual_order, default=None)
 
     def _is_due(self, timer: Entry, heads: dict[str, Entry]) -> bool:
         if _tasks_wait(heads) and not self.clock.allows(timer.due, [self.clock.now], 0):
@@ -214,7 +283,7 @@ class OracleUserAgent(UserAgent):
                 if timer.source == PRIORITIZED and PRIORITIZED in heads:
                     options.append(backdated := copy(timer))
                     backdated.name, backdated.leads = ~timer.name, False
-        return sorted(options, key=_usual_order)
+        return sorted(options, key=usual_order)
 
     def _open_waits(self, heads: dict[str, Entry]) -> list[Entry]:
         waits = []
@@ -253,9 +322,9 @@ class OracleUserAgent(UserAgent):
             self.run.drift += max(1, 5 - wait.milliseconds) if entry.timer_depth > 4 else 1
         else:
             if (entry.task is None or entry.source == IDLE) and not _tasks_wait(heads):
-                if earliest and (slack := self.run.slack()) != math.inf:
+                if (earliest or self.loops) and (slack := self.run.slack()) != math.inf:
                     clock.wait_any_time([other.due for other in earliest], slack)
-                if not wait or wait.kind != "user":
+                if not (entry.is_put_off or (wait and wait.kind == "user")):
                     self.reading = max(self.reading, entry.ready)
                     self.run.horizon = max(self.run.horizon, self.reading)
                 entry.spins = 0
@@ -263,6 +332,7 @@ class OracleUserAgent(UserAgent):
         if entry.spins > FREE_SPINS and (
             len(self.timeouts.pending) > (entry.task is None)
             or self.waits
+            or self.loops
             or "clock" in self.run.features
         ):
             self.run.steer("how fast the machine polls")
@@ -297,6 +367,11 @@ class OracleUserAgent(UserAgent):
                 break
             place -= 1
         queue.insert(place, queue.pop())
+
+
+def _sent(entry: Entry) -> Point | None:
+    """For a message that is on its way from another loop."""
+    return cast("Point | None", entry.wait.sent) if entry.wait and not entry.task else None
 
 
 def _tasks_wait(heads: dict[str, Entry]) -> bool:

@@ -14,17 +14,17 @@ from typing import Any, NoReturn
 from spec_model.errors import Untrackable
 from spec_model.oracle.ordering import Footprint
 
-_UNWATCHED_CLASSES = ("Bridge", "Page", "Task")
+_UNWATCHED_CLASSES = ("Agent", "Bridge", "Task")
 _SCHEDULING = (
     "Bridge._encode EventLoop.queues_with_a_runnable_task TaskQueue.first_runnable_task "
     "SchedulerTaskQueue.first_runnable_task".split()
 )
 """What these read is no task's doing."""
 _UNWATCHED = frozenset(
-    "animation_frame_callback_identifier bridge event_loop global_ interface "
+    "animation_frame_callback_identifier bridge event_loop global_ global_objects interface "
     "last_idle_period_start_time last_render_opportunity_time map_of_active_timers "
     "map_of_settimeout_and_setinterval_ids realm same_loop_windows session task_queues "
-    "unused_timer_ids user_agent".split()
+    "unused_timer_ids url user_agent worker_global_scope".split()
 )
 """Constants, counters of ids, the state of the search itself, and the two maps below."""
 

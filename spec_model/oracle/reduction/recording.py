@@ -220,7 +220,9 @@ class RecordedRun(Run):
         self._has_compiled = True
         return super().compile(source, goal, first_line)
 
-    def open_realm(self, functions: HostFunctions, globals: Mapping[str, Path]) -> Realm:
+    def open_realm(
+        self, functions: HostFunctions, globals: Mapping[str, Path], in_a_worker: bool = False
+    ) -> Realm:
         enqueue = functions["enqueue_promise_job"]
 
         def enqueue_promise_job(job: JSObject, kind: str) -> None:
@@ -230,7 +232,7 @@ class RecordedRun(Run):
             enqueue(job, kind)
 
         table = {**self.ordering.wrap(functions), "enqueue_promise_job": enqueue_promise_job}
-        return super().open_realm(table, globals)
+        return super().open_realm(table, globals, in_a_worker)
 
     def record(self, text: str | None, entry: str | Printed) -> None:
         if turn := self._turn:

@@ -33,8 +33,15 @@ class Returning {
 }
 class Located extends Returning {
   #line;
+  // It has been thrown on another line than the one that made it.
+  #hasMoved = false;
   static get = (object) => (#line in object ? object.#line : undefined);
-  static set = (object, line) => ((#line in object ? object : new Located(object)).#line = line);
+  static hasMoved = (object) => #line in object && object.#hasMoved;
+  static set(object, line) {
+    if (!(#line in object)) new Located(object);
+    else if (object.#line !== line) object.#hasMoved = true;
+    return (object.#line = line);
+  }
 }
 
 // A primitive has no identity, so equal ones share a line.
@@ -57,4 +64,5 @@ function note(value, line) {
 // A rejection passes down a chain of promises, and comes from where it began.
 const noteRejection = (reason) => of(reason) ?? note(reason, current());
 
-return { MOST_FRAMES, Returning, frames, among, current, of, note, noteRejection };
+const { hasMoved } = Located;
+return { MOST_FRAMES, Returning, frames, among, current, of, note, noteRejection, hasMoved };

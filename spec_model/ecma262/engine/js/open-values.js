@@ -18,7 +18,7 @@ const MOST = 50_000;
 // - A number lies from `least` to `most`, and may be `whole`. Without bounds it may be NaN.
 // - Text has a `shape` (see placeholders.py), or a `template` with several parts. It `isMixed` if
 //   it is more than one placeholder, `isLong` if it cannot be empty, and `numeric` has its bounds
-//   as a number.
+//   as a number. A URL surely ends with its `tail`.
 // - `unknown`: not even its type is fixed.
 // - `ticks`: it follows the clock and nothing else, so a loop that waits on it only takes time.
 const CLOCK = { label: "time", cause: "a clock reading", ticks: true };
@@ -134,6 +134,16 @@ function callMethod(facts, method, name, args) {
     const template = placeholder(bounds, `${args[0] | 0}`);
     return derive(facts, result, { template, shape: "piece", numeric: bounds, isLong: true });
   }
+  if (facts.tail && name === "split" && args[0] === "/" && args.length === 1) {
+    return partsOfAPath(facts, result);
+  }
+  if (facts.tail && (name === "endsWith" || name === "includes") && args.length === 1) {
+    const isInTheTail =
+      name === "endsWith"
+        ? `${args[0]}`.length <= facts.tail.length
+        : apply(method, facts.tail, args);
+    if (isInTheTail) return result;
+  }
   // What is known of the fixed parts of a text would be lost.
   if (facts.isMixed) return (realm.steer(facts.cause), result);
   if (typeof value !== "string") {
@@ -149,6 +159,21 @@ function partsOf(facts, parts, shape) {
   for (let i = 0; i < parts.length; i++) parts[i] = derive(facts, parts[i], { shape });
   if (facts.shape === "iso") return parts;
   const get = (_, key) => (key !== "0" && realm.steer(facts.cause), parts[key]);
+  const listKeys = () => (realm.steer(facts.cause), realm.primordials.ownKeys(parts));
+  return new Proxy(parts, { __proto__: null, get, ownKeys: listKeys });
+}
+
+// Only the last parts are known, and not how many come before them.
+function partsOfAPath(facts, parts) {
+  const known = facts.tail.split("/").length - 1;
+  let taken = 0;
+  const fromTheEnd = (count) => (count > 0 && count + taken <= known) || realm.steer(facts.cause);
+  const methods = {
+    __proto__: null,
+    pop: () => (fromTheEnd(1), taken++, parts.pop()),
+    at: (index) => (fromTheEnd(-index), parts.at(index)),
+  };
+  const get = (_, key) => methods[key] ?? (realm.steer(facts.cause), parts[key]);
   const listKeys = () => (realm.steer(facts.cause), realm.primordials.ownKeys(parts));
   return new Proxy(parts, { __proto__: null, get, ownKeys: listKeys });
 }

@@ -9,7 +9,7 @@
 let $fuel = 0;
 const $runtime = { __proto__: null };
 
-$runtime.loaded = function (portion, tracing, native, modelLines, mark, inBrowser) {
+$runtime.loaded = function (portion, tracing, native, modelLines, mark, globalClass) {
   "use strict";
   const global = globalThis;
   const {
@@ -100,7 +100,7 @@ $runtime.loaded = function (portion, tracing, native, modelLines, mark, inBrowse
     if (tracing) tracer().callsTheHost();
     let count = apply(apply(bind, send, [undefined, "_begin_steps"]), undefined, args);
     while (count) {
-      const closure = send("_item", 0);
+      const closure = send("_item", 0) ?? require("ecma262/engine/js/nested-scripts.js").run;
       const values = { __proto__: null, length: count - 1 };
       for (let i = 1; i < count; i++) values[i - 1] = send("_item", i);
       let value;
@@ -276,8 +276,20 @@ $runtime.loaded = function (portion, tracing, native, modelLines, mark, inBrowse
     native,
     tracing,
     runtime: $runtime,
+    isWindow: globalClass === "Window",
+    python,
     host,
     send,
+    // For a call in which Python evaluates another script.
+    outsideScripts(name, argument) {
+      const outer = { evaluating, token };
+      evaluating = false;
+      try {
+        return send(name, argument);
+      } finally {
+        ({ evaluating, token } = outer);
+      }
+    },
     steps,
     enqueuePromiseJob,
     require,
@@ -311,8 +323,10 @@ $runtime.loaded = function (portion, tracing, native, modelLines, mark, inBrowse
     },
   };
 
-  if (inBrowser)
-    realm.accessor(Symbol.toStringTag, () => (realm.uses("platform-globals"), "Window"), nothing);
+  if (globalClass) {
+    const tag = () => (realm.uses("platform-globals"), globalClass);
+    realm.accessor(Symbol.toStringTag, tag, nothing);
+  }
 
   $runtime.mark = mark;
   $runtime.begin = (held) => (token ??= new WeakRef(held));

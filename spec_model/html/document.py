@@ -1,0 +1,89 @@
+"""A page's document: https://html.spec.whatwg.org/multipage/dom.html#documents"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from spec_model.errors import Unsupported
+from spec_model.user_agent import InParallel
+
+from ..dom import nodes
+from ..dom.nodes import Element
+
+if TYPE_CHECKING:
+    from .script_element import HTMLScriptElement
+    from .window import Window
+
+
+class Document(nodes.Document):
+    fully_active = True
+    current_document_readiness = "loading"
+    current_script: HTMLScriptElement | None = None
+    pending_parsing_blocking_script: HTMLScriptElement | None = None
+    ids_in_the_markup: Sequence[str] = ()
+    is_half_built = False
+    """The parser has paused, and might have done so earlier."""
+    loads_something = False
+    """It has an image or a style sheet."""
+    captures_loads = False
+    _awaited: tuple[Callable[[], bool], InParallel] | None = None
+
+    def __init__(self, global_: Window) -> None:
+        super().__init__(global_)
+        self.runs_the_bare_script = not global_.session.program.page
+        self.list_of_scripts_that_will_execute_when_the_document_has_finished_parsing: list[
+            HTMLScriptElement
+        ] = []
+        self.list_of_scripts_that_will_execute_in_order_as_soon_as_possible: list[
+            HTMLScriptElement
+        ] = []
+        self.set_of_scripts_that_will_execute_as_soon_as_possible: set[HTMLScriptElement] = set()
+
+    @cached_property
+    def skeleton(self) -> Sequence[Element]:
+        """Around a bare script: the html, head and body elements, made when they are first needed.
+        The script's own element is left out."""
+        if self.global_.session.program.page:
+            return ()
+        from .elements import create_element
+
+        html, head, body = (create_element(self.global_, name) for name in ("html", "head", "body"))
+        self.attach(html)
+        html.attach(head)
+        html.attach(body)
+        return html, head, body
+
+    @property
+    def document_element(self) -> Element | None:
+        return next(iter(self.skeleton or self.element_children), None)
+
+    @property
+    def head(self) -> Element | None:
+        return self._in_the_html_element("head")
+
+    @property
+    def body(self) -> Element | None:
+        return self._in_the_html_element("body")
+
+    def _in_the_html_element(self, local_name: str) -> Element | None:
+        html = self.document_element
+        children = html.element_children if html and html.local_name == "html" else []
+        return next((child for child in children if child.local_name == local_name), None)
+
+    @property
+    def visible_current_script(self) -> HTMLScriptElement | None:
+        if self.runs_the_bare_script and not self.current_script:
+            raise Unsupported("For document.currentScript, give a whole page.")
+        return self.current_script
+
+    def once(self, goal: Callable[[], bool], steps: InParallel) -> None:
+        """Run `steps` in parallel as soon as the parser's goal is met."""
+        self._awaited = goal, steps
+        self.scripts_have_changed()
+
+    def scripts_have_changed(self) -> None:
+        if self._awaited and self._awaited[0]():
+            (_, steps), self._awaited = self._awaited, None
+            self.global_.event_loop.user_agent.in_parallel(steps)

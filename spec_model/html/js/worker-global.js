@@ -1,0 +1,37 @@
+// A worker's global object. The algorithms are in workers.py.
+
+const { global } = realm;
+const { call, expectWindow, expose, get, run } = realm.require("dom/js/bridge.js");
+const { usvString } = realm.require("dom/js/conversions.js");
+const { declare, operation } = realm.require("dom/js/interfaces.js");
+const { Unconstructible } = realm.require("dom/js/events.js");
+
+class WorkerGlobalScope extends Unconstructible {
+  static [Symbol.hasInstance](value) {
+    return value === global;
+  }
+}
+class DedicatedWorkerGlobalScope extends WorkerGlobalScope {}
+expose("WorkerGlobalScope", declare(WorkerGlobalScope), "workers");
+expose("DedicatedWorkerGlobalScope", declare(DedicatedWorkerGlobalScope), "workers");
+
+const methods = {
+  postMessage(message, options = undefined) {
+    expectWindow(this);
+    const { postThrough } = realm.require("html/js/messaging.js");
+    postThrough(get(global, "inside_port"), message, options);
+  },
+  close() {
+    expectWindow(this);
+    call("html.workers.close_a_worker", global);
+  },
+  importScripts(...urls) {
+    expectWindow(this);
+    for (let i = 0; i < urls.length; i++) urls[i] = usvString(urls[i]);
+    run("html.workers.import_scripts_into_worker_global_scope", global, urls);
+  },
+};
+expose("postMessage", operation(methods.postMessage), "workers");
+expose("close", methods.close, "workers");
+expose("importScripts", methods.importScripts, "workers");
+expose("name", get(global, "name"), "workers");

@@ -1,0 +1,146 @@
+"""Markup as a list of parts in tree order. turbohtml does HTML's tokenizing and tree construction.
+
+Without document.write, no script can change the tree that the markup gives. So it is read whole,
+and parser.py then builds it part by part.
+"""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import Literal, NamedTuple
+
+import turbohtml
+
+from spec_model.errors import Unsupported
+
+_Position = tuple[int, int]
+
+
+class Part(NamedTuple):
+    kind: Literal["element", "text", "comment", "doctype", "attributes"]
+    """`attributes` are those of a late <html> or <body> tag, which go to `parent`."""
+    parent: int
+    """The place of another part in the list, or -1."""
+    data: str
+    """For an element, its name."""
+    attributes: tuple[tuple[str, str], ...] = ()
+    namespace: str = "html"
+    starts_at: _Position | None = None
+    content_line: int | None = None
+    """For an element with an end tag: the line on which its start tag ends."""
+
+
+@lru_cache(maxsize=32)
+def read_page(markup: str) -> Sequence[Part]:
+    document = turbohtml.parse(
+        markup, source_locations=True, scripting=True, allow_declarative_shadow_roots=False
+    )
+    parts = _with_late_attributes(_parts(document), markup)
+    _refuse_moving_past_a_script(parts)
+    return parts
+
+
+@lru_cache(maxsize=32)
+def read_body(markup: str) -> Sequence[Part]:
+    """The markup before a bare script, as a page without that script."""
+    page = f"<!doctype html><body>{markup}<script></script>"
+    parts = read_page(page)
+    scripts = [part for part in parts if _is_a_script(part)]
+    if len(scripts) > 1:
+        raise Unsupported("The markup of a body takes no <script>: give a whole page instead.")
+    if scripts != [parts[-1]] or parts[parts[-1].parent].data != "body":
+        raise Unsupported("The markup does not end where a script can follow: close its last tag.")
+    return parts[:-1]
+
+
+def read_fragment(markup: str, context: str) -> Sequence[Part]:
+    try:
+        return _parts(turbohtml.parse_fragment(markup, context, scripting=True))
+    except ValueError:  # An element that HTML does not know has no rules of its own.
+        return _parts(turbohtml.parse_fragment(markup, "span", scripting=True))
+
+
+def ids_in(parts: Sequence[Part]) -> list[str]:
+    return [value for part in parts for name, value in part.attributes if name == "id" and value]
+
+
+def _parts(root: turbohtml.Node) -> list[Part]:
+    parts: list[Part] = []
+    stack = [(-1, child) for child in reversed(root.children)]
+    while stack:
+        parent, node = stack.pop()
+        if isinstance(node, turbohtml.DocumentFragment):  # A template's contents.
+            stack += ((parent, child) for child in reversed(node.children))
+            continue
+        stack += ((len(parts), child) for child in reversed(node.children))
+        parts.append(_part(node, parent))
+    return parts
+
+
+def _part(node: turbohtml.Node, parent: int) -> Part:
+    if isinstance(node, turbohtml.Text):
+        return Part("text", parent, node.data)
+    if isinstance(node, turbohtml.Comment):
+        return Part("comment", parent, node.data)
+    if isinstance(node, turbohtml.Doctype):
+        return Part("doctype", parent, node.name)
+    if not isinstance(node, turbohtml.Element):
+        return Part("comment", parent, node.html[1:-1])  # As <?xml …?> has always been.
+    attributes = tuple((name, node.attr(name) or "") for name in node.attrs)
+    part = Part("element", parent, node.tag, attributes, node.namespace.name.lower())
+    if not (location := node.source_location):
+        return part
+    tag = location.start_tag
+    line = tag.end_line if location.end_tag else None
+    return part._replace(starts_at=(tag.start_line, tag.start_col), content_line=line)
+
+
+def _with_late_attributes(parts: list[Part], markup: str) -> list[Part]:
+    """A tag such as <body onload>, after the body has begun, counts only from where it stands."""
+    owners = {
+        part.data: place
+        for place, part in enumerate(parts)
+        if part.kind == "element" and part.data in ("html", "body") and part.attributes
+    }
+    late = [
+        (owners[tag], (token.line, token.col), token)
+        for token in (turbohtml.tokenize(markup) if owners else ())
+        if token.type is turbohtml.TokenType.START_TAG and (tag := token.tag or "") in owners
+    ]
+    given: dict[int, set[str]] = {}
+    for owner, position, token in late:
+        names = {name for name, _ in token.attrs or ()} - given.setdefault(owner, set())
+        given[owner] |= names
+        element = parts[owner]
+        if position == element.starts_at:
+            continue
+        theirs = tuple(each for each in element.attributes if each[0] in names)
+        parts[owner] = element._replace(
+            attributes=tuple(each for each in element.attributes if each not in theirs)
+        )
+        later = (
+            i for i, part in enumerate(parts) if i > owner and (part.starts_at or ()) > position
+        )
+        place = next(later, len(parts))
+        parts[place:] = [
+            Part("attributes", owner, "", theirs),
+            *(part._replace(parent=part.parent + (part.parent >= place)) for part in parts[place:]),
+        ]
+        owners = {name: at + (at >= place) for name, at in owners.items()}
+    return parts
+
+
+def _refuse_moving_past_a_script(parts: Sequence[Part]) -> None:
+    """As happens to an element that strays into a table. The script would see another tree."""
+    latest = last_script = (0, 0)
+    for part in parts:
+        if part.starts_at is None:
+            continue
+        if part.starts_at < (latest if _is_a_script(part) else last_script):
+            line = max(latest, last_script)[0]
+            raise Unsupported(f"The model lacks how a parser moves line {line} past a script.")
+        latest = max(latest, part.starts_at)
+        last_script = part.starts_at if _is_a_script(part) else last_script
+
+
+def _is_a_script(part: Part) -> bool:
+    return part.kind == "element" and part.data == "script"

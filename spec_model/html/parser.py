@@ -1,0 +1,142 @@
+"""The parser, as far as scripts can tell: https://html.spec.whatwg.org/multipage/parsing.html"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING
+
+from ..dom.mutation import change_attribute, insert, set_text_content
+from ..dom.nodes import Comment, DocumentFragment, DocumentType, Element, Node, Text
+from .elements import create_element
+from .event_loop import perform_a_microtask_checkpoint
+from .markup import Part
+from .page_load import Parsing, the_end
+from .script_element import (
+    HTMLScriptElement,
+    execute_the_script_element,
+    prepare_the_script_element,
+)
+
+if TYPE_CHECKING:
+    from .window import Window
+
+
+def parse(window: Window, parts: Sequence[Part], at_the_end: Callable[[], None]) -> Parsing:
+    """Markup arrives in pieces of any size, and each piece is parsed in a task."""
+    nodes: dict[int, Node] = {-1: window.associated_document}
+    in_a_template: set[int] = set()
+    has_run_script = False
+    for place, part in enumerate(parts):
+        parent = nodes[part.parent]
+        if part.parent in in_a_template or parent.takes_the_parsed_nodes is not parent:
+            in_a_template.add(place)
+        if isinstance(parent, HTMLScriptElement):
+            continue
+        is_a_script = (
+            part.kind == "element" and part.data == "script" and place not in in_a_template
+        )
+        if has_run_script and _may_pause(window, is_a_script):
+            yield None
+        nodes[place] = node = _insert(window, part, parent)
+        has_run_script |= any(name.startswith("on") for name, _ in part.attributes)
+        if isinstance(node, HTMLScriptElement):
+            if parts[place + 1 : place + 2] and parts[place + 1].parent == place:
+                _insert(window, parts[place + 1], node)
+            if part.content_line is None or not is_a_script:
+                node.already_started = True  # The page ends inside it, or a template holds it.
+            else:
+                node.first_line = part.content_line
+                yield from a_script_end_tag(window, node)
+                has_run_script = True
+    at_the_end()
+    yield None
+    yield from the_end(window)
+
+
+def a_script_end_tag(window: Window, script: HTMLScriptElement) -> Parsing:
+    """https://html.spec.whatwg.org/multipage/parsing.html#scriptEndTag
+
+    The text gives these steps as prose, and numbers only its last ones. Here they are all numbered.
+    """
+    document, drive = window.associated_document, window.realm.drive
+    # 1. Observers hear of what has been parsed before the script is looked at.
+    perform_a_microtask_checkpoint(window.event_loop)
+    # 2. Omitted: the insertion point and the script nesting level serve document.write.
+    # 3. An inline classic script runs here and now.
+    drive(prepare_the_script_element(script))
+    # 4. An external one without async or defer holds up the parser.
+    if the_script := document.pending_parsing_blocking_script:
+        # 4.1-4.2. It is no longer pending.
+        document.pending_parsing_blocking_script = None
+        # 4.3-4.5. Other tasks run until it has arrived. A style sheet could only make that later.
+        if not the_script.ready_to_be_parser_executed:
+            yield lambda: the_script.ready_to_be_parser_executed
+        # 4.6-4.10. Omitted: the parser is never aborted, and there is no speculative one.
+        # 4.11. It runs.
+        drive(execute_the_script_element(the_script))
+
+
+def _may_pause(window: Window, before_a_script: bool) -> bool:
+    """A piece may end anywhere. Where nothing could tell, it is taken to end before a script."""
+    document, session = window.associated_document, window.session
+    if window.pending_mutation_observers:
+        # The end of a task would deliver their records, so it also matters that it need not end.
+        session.observes("half-built trees")
+        return not window.event_loop.user_agent.parses_on()
+    pauses = before_a_script or session.may_use("half-built trees")
+    document.is_half_built = pauses
+    return pauses
+
+
+def _insert(window: Window, part: Part, parent: Node) -> Node:
+    drive = window.realm.drive
+    window.associated_document.is_half_built = False
+    if part.kind == "attributes":
+        assert isinstance(parent, Element)
+        for name, value in part.attributes:
+            if name not in parent.attributes:
+                drive(change_attribute(parent, name, value))
+        return parent
+    parent = parent.takes_the_parsed_nodes
+    if part.kind == "text" and parent.children and isinstance(last := parent.children[-1], Text):
+        drive(set_text_content(last, last.data + part.data))
+        return last
+    node = _create(window, part)
+    if isinstance(node, HTMLScriptElement):
+        node.parser_inserted, node.force_async = True, False
+    drive(insert(node, parent, None))
+    return node
+
+
+def _create(window: Window, part: Part) -> Node:
+    if part.kind == "element":
+        return create_element(window, part.data, part.namespace, part.attributes)
+    kinds = {"text": Text, "comment": Comment, "doctype": DocumentType}
+    node: Node = kinds[part.kind](window, part.data)
+    return node
+
+
+def fill_the_body(window: Window, parts: Sequence[Part]) -> None:
+    """For a bare script, before which nobody observes the tree."""
+    skeleton = {each.local_name: each for each in window.associated_document.skeleton}
+    nodes: dict[int, Node] = {}
+    for place, part in enumerate(parts):
+        if part.kind == "attributes" or (part.kind == "element" and part.data in skeleton):
+            element = skeleton.get(part.data) or nodes[part.parent]
+            assert isinstance(element, Element)
+            element.take_attributes(part.attributes)
+            nodes[place] = element
+        elif part.parent >= 0:
+            nodes[place] = _create(window, part)
+            nodes[part.parent].takes_the_parsed_nodes.attach(nodes[place])
+
+
+def build_a_fragment(window: Window, parts: Sequence[Part]) -> DocumentFragment:
+    """Its scripts never run."""
+    nodes: dict[int, Node] = {-1: (fragment := DocumentFragment(window))}
+    for place, part in enumerate(parts):
+        nodes[place] = node = _create(window, part)
+        if isinstance(node, HTMLScriptElement):
+            node.already_started = True
+        nodes[part.parent].takes_the_parsed_nodes.attach(node)
+    return fragment

@@ -1,0 +1,255 @@
+"""https://html.spec.whatwg.org/multipage/scripting.html#script-processing-model"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import partial
+from typing import Literal
+
+from spec_model.ecma262.values import Steps
+from spec_model.errors import Unsupported
+
+from ..dom.events import Event, fire_an_event
+from ..dom.nodes import Element, Text
+from .elements import HTMLElement
+from .event_loop import DOM_MANIPULATION_TASK_SOURCE, NETWORKING_TASK_SOURCE, queue_a_global_task
+from .fetching_scripts import JAVASCRIPT_MIME_TYPES, fetch_a_classic_script
+from .module_scripts import (
+    ModuleScript,
+    fetch_an_external_module_script_graph,
+    fetch_an_inline_module_script_graph,
+    run_a_module_script,
+)
+from .scripting import ClassicScript, create_a_classic_script, run_a_classic_script
+from .urls import parse_a_url
+
+_WHITESPACE = " \t\n\f\r"
+
+Result = ClassicScript | ModuleScript | None
+
+
+class HTMLScriptElement(HTMLElement):
+    interface = "HTMLScriptElement"
+
+    parser_inserted = False
+    """There is one document, so this stands for its parser document."""
+    force_async = True
+    from_an_external_file = False
+    ready_to_be_parser_executed = False
+    already_started = False
+    type: Literal["classic", "module"]
+    result: Result | Literal["uninitialized"] = "uninitialized"
+    steps_to_run_when_the_result_is_ready: Callable[[], None] | None = None
+    first_line: int | None = None
+    """Where its text starts in the page, if the parser gave it that."""
+
+    def post_connection_steps(self) -> Steps[None]:
+        if not self.parser_inserted:
+            self.first_line = None
+            yield from prepare_the_script_element(self)
+
+    def children_changed_steps(self) -> Steps[None]:
+        if self.is_connected:
+            yield from self.post_connection_steps()
+
+    def attribute_change_steps(self, name: str, value: str | None) -> Steps[None] | None:
+        super().attribute_change_steps(name, value)
+        if name == "async" and value is not None:
+            self.force_async = False
+        if name == "src" and value is not None and self.is_connected:
+            return self.post_connection_steps()
+        return None
+
+    def copy(self) -> Element:
+        copy = super().copy()
+        assert isinstance(copy, HTMLScriptElement)
+        copy.already_started = self.already_started
+        return copy
+
+    def execute(self) -> Steps[None]:
+        return execute_the_script_element(self)
+
+    @property
+    def child_text_content(self) -> str:
+        return "".join(child.data for child in self.children if isinstance(child, Text))
+
+
+def prepare_the_script_element(el: HTMLScriptElement) -> Steps[None]:
+    """https://html.spec.whatwg.org/multipage/scripting.html#prepare-the-script-element"""
+    settings_object, attributes = el.global_, el.attributes
+    document = settings_object.associated_document
+    # 1. An element starts once.
+    if el.already_started:
+        return
+    # 2-3. If it does not start now, it no longer counts as the parser's.
+    parser_inserted, el.parser_inserted = el.parser_inserted, False
+    # 4. It will then be async, as one that a script made is.
+    if parser_inserted and "async" not in attributes:
+        el.force_async = True
+    # 5. Its own text.
+    source_text = el.child_text_content
+    # 6. With nothing to run, it waits for a text or a src.
+    if "src" not in attributes and not source_text:
+        return
+    # 7. It must be in the page.
+    if not el.is_connected:
+        return
+    # 8. What kind does it say it is?
+    type_string = _the_script_blocks_type_string(attributes).lower()
+    if type_string in JAVASCRIPT_MIME_TYPES:
+        # 9. A classic script.
+        el.type = "classic"
+    elif type_string == "module":
+        # 10. A module.
+        el.type = "module"
+    elif type_string == "importmap":
+        # 11. Omitted: there are no import maps.
+        raise Unsupported("The model lacks import maps.")
+    else:
+        # 12-13. Anything else is data. Speculation rules are about other pages.
+        return
+    # 14. It starts, so it is the parser's after all.
+    if parser_inserted:
+        el.parser_inserted, el.force_async = True, False
+    # 15. It has started.
+    el.already_started = True
+    settings_object.session.uses("script-elements")
+    # 16-18. Omitted: there is one document, and scripting is enabled.
+    # 19. This one is for browsers without modules.
+    if "nomodule" in attributes and el.type == "classic":
+        return
+    # 20-21. Omitted: there is no content security policy.
+    # 22. An old way to name an event lets only the window's load through.
+    if "event" in attributes and "for" in attributes and el.type == "classic":
+        for_, event = (attributes[name].strip(_WHITESPACE).lower() for name in ("for", "event"))
+        if for_ != "window" or event not in ("onload", "onload()"):
+            return
+    # 23-32. Omitted: files are UTF-8 and of the page's origin, so the fetch options do not matter.
+    on_complete = partial(mark_as_ready, el)
+    # 33. Is it external?
+    if "src" in attributes:
+        if attributes.get("integrity"):
+            raise Unsupported("The model lacks the integrity attribute.")
+        # 33.1-33.5. Its URL is relative to the page.
+        url = parse_a_url(attributes["src"], settings_object.url) if attributes["src"] else None
+        el.from_an_external_file = True
+        # 33.6. An empty or malformed one is an error, which a task reports.
+        if url is None:
+            fire_error = partial(settings_object.realm.drive, fire_an_event(el, Event("error")))
+            queue_a_global_task(
+                DOM_MANIPULATION_TASK_SOURCE, settings_object, fire_error, kind="fire script error"
+            )
+            return
+        # 33.7-33.9. Omitted: a frame may come at any time, so blocking it changes nothing.
+        # 33.10-33.11. The fetch starts now.
+        if el.type == "classic":
+            fetch_a_classic_script(url.href, settings_object, on_complete)
+        else:
+            yield from fetch_an_external_module_script_graph(url.href, settings_object, on_complete)
+    elif el.type == "classic":
+        # 34. An inline classic script is ready at once.
+        base_url = settings_object.url
+        mark_as_ready(
+            el, create_a_classic_script(source_text, settings_object, base_url, el.first_line)
+        )
+    else:
+
+        def queue_a_task_to_mark_it(result: Result) -> None:
+            steps = partial(mark_as_ready, el, result)
+            queue_a_global_task(
+                NETWORKING_TASK_SOURCE, settings_object, steps, kind="module is ready"
+            )
+
+        # 34.2. An inline module never is, even if it imports nothing.
+        yield from fetch_an_inline_module_script_graph(
+            source_text, el.first_line, settings_object, queue_a_task_to_mark_it
+        )
+    # 35. All but an inline classic script run later. The first case that fits says when.
+    if "src" in attributes or el.type == "module":
+        # 35.1. Omitted: nothing is ready yet.
+        if "async" in attributes or el.force_async:
+            # 35.2. As soon as it is ready, in no order with others. So goes one that a script made.
+            document.set_of_scripts_that_will_execute_as_soon_as_possible.add(el)
+            el.steps_to_run_when_the_result_is_ready = partial(_execute_as_soon_as_possible, el)
+        elif not el.parser_inserted:
+            # 35.3. With async set to false, in the order of insertion.
+            document.list_of_scripts_that_will_execute_in_order_as_soon_as_possible.append(el)
+            el.steps_to_run_when_the_result_is_ready = partial(_execute_in_order, el)
+        elif "defer" in attributes or el.type == "module":
+            # 35.4. After the parser has finished.
+            document.list_of_scripts_that_will_execute_when_the_document_has_finished_parsing.append(
+                el
+            )
+            el.steps_to_run_when_the_result_is_ready = partial(_let_the_parser_execute, el)
+        else:
+            # 35.5. Before the parser goes on.
+            document.pending_parsing_blocking_script = el
+            el.steps_to_run_when_the_result_is_ready = partial(_let_the_parser_execute, el)
+    else:
+        # 36. It runs now, even inside another script. A style sheet could only pause the parser.
+        yield from execute_the_script_element(el)
+
+
+def _the_script_blocks_type_string(attributes: dict[str, str]) -> str:
+    if attributes.get("type"):
+        return attributes["type"].strip(_WHITESPACE)
+    if "type" not in attributes and attributes.get("language"):
+        return f"text/{attributes['language']}"
+    return "text/javascript"
+
+
+def _execute_as_soon_as_possible(el: HTMLScriptElement) -> None:
+    el.global_.realm.drive(execute_the_script_element(el))
+    el.global_.associated_document.set_of_scripts_that_will_execute_as_soon_as_possible.remove(el)
+
+
+def _execute_in_order(el: HTMLScriptElement) -> None:
+    """Once the first is ready, those behind it that are ready too run in the same task."""
+    document = el.global_.associated_document
+    scripts = document.list_of_scripts_that_will_execute_in_order_as_soon_as_possible
+    if scripts[0] is el:
+        while scripts and scripts[0].result != "uninitialized":
+            el.global_.realm.drive(execute_the_script_element(scripts[0]))
+            scripts.pop(0)
+
+
+def _let_the_parser_execute(el: HTMLScriptElement) -> None:
+    el.ready_to_be_parser_executed = True
+
+
+def mark_as_ready(el: HTMLScriptElement, result: Result) -> None:
+    """https://html.spec.whatwg.org/multipage/scripting.html#mark-as-ready"""
+    # 1. Null if it could not be fetched.
+    el.result = result
+    # 2-3. What was planned for it happens now, once.
+    if steps := el.steps_to_run_when_the_result_is_ready:
+        el.steps_to_run_when_the_result_is_ready = None
+        steps()
+        # 4. The parser, or the load event, may have been waiting for it.
+        el.global_.associated_document.scripts_have_changed()
+
+
+def execute_the_script_element(el: HTMLScriptElement) -> Steps[None]:
+    """https://html.spec.whatwg.org/multipage/scripting.html#execute-the-script-element"""
+    document, result = el.global_.associated_document, el.result
+    assert result != "uninitialized"
+    # 1-3. Omitted: there is one document, and rendering is never blocked.
+    # 4. A failed fetch is reported only now, when the script's turn has come.
+    if result is None:
+        yield from fire_an_event(el, Event("error"))
+        return
+    # 5. Omitted: there is no document.write.
+    if isinstance(result, ModuleScript):
+        # 6. A module runs with no current script.
+        yield from run_a_module_script(result, el.global_)
+    else:
+        # 6.1-6.2. A classic script is the current one.
+        old_current_script, document.current_script = document.current_script, el
+        # 6.3. It runs. On an empty stack so do its microtasks, which thus still see it.
+        yield from run_a_classic_script(result, el.global_)
+        # 6.4. The one around it, if any, is current again.
+        document.current_script = old_current_script
+    # 7. Omitted: there is no document.write.
+    # 8. An external script's load event follows in the same task.
+    if el.from_an_external_file:
+        yield from fire_an_event(el, Event("load"))

@@ -1,0 +1,58 @@
+"""What each of several event loops knows of the others, as vector clocks."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, NamedTuple
+
+from spec_model.moment import Moment
+
+if TYPE_CHECKING:
+    from spec_model.oracle.html.user_agent import OracleUserAgent
+
+
+@dataclass(eq=False)
+class Loop:
+    user_agent: OracleUserAgent
+    key: int
+    """The same in every schedule."""
+    knows: dict[Loop, int] = field(default_factory=dict)
+    """For each loop, the serial of its latest point from which a chain of messages leads here."""
+    asleep: set[int] = field(default_factory=set)
+    """The options that it has passed over, to wait for what another loop may send."""
+    run: Callable[[], bool] = bool
+    is_over: bool = False
+    terminated: Point | None = None
+    close: Callable[[], None] = lambda: None
+    silent_turns: int = 0
+    """Since it was terminated."""
+    is_cut_off: bool = False
+    """Whatever it has sent and its terminator does not know of is lost."""
+    work: int = 0
+    stuck_at: int | None = None
+    """The number of tasks that had run when it was taken to be in an endless one."""
+
+    def learn(self, point: Point) -> None:
+        for loop, serial in point.knows.items():
+            self.knows[loop] = max(self.knows.get(loop, 0), serial)
+
+    def may_have_missed(self, point: Point) -> bool:
+        """Whether it may have been aborted before it got there."""
+        return self.terminated is not None and not point.is_before(self.terminated)
+
+
+class Point(NamedTuple):
+    """The oracle's `Stamp`."""
+
+    loop: Loop
+    knows: dict[Loop, int]
+    moment: Moment
+    reading: float
+
+    @property
+    def serial(self) -> int:
+        return self.knows[self.loop]
+
+    def is_before(self, other: Point) -> bool:
+        return self.serial <= other.knows.get(self.loop, 0)

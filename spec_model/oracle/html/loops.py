@@ -1,0 +1,255 @@
+"""A window and its workers, under one chooser.
+
+Each loop has a clock of its own, and only messages tie them. So how their turns interleave changes
+nothing, and it is not a choice: the loop whose usual option is earliest goes next. It takes one of
+its options, or passes them all over to wait for a message that has not been sent yet.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from itertools import count
+from typing import TYPE_CHECKING, cast
+
+from spec_model.errors import Unsupported
+from spec_model.moment import Moment
+from spec_model.oracle.choices import Answer, Option, OptionT
+from spec_model.oracle.html.causality import Loop, Point
+from spec_model.oracle.html.entry import Entry, usual_order
+from spec_model.oracle.html.shared_log import SharedLog
+from spec_model.oracle.html.user_agent import OracleUserAgent
+from spec_model.user_agent import Stamp, TimedWait, Wait
+
+if TYPE_CHECKING:
+    from spec_model.html.event_loop import EventLoop
+
+MOST_WORKERS = 64
+_SILENT_TURNS = 20
+"""A terminated worker that has shown nothing for this many turns is taken to show no more."""
+_ENDLESS_WORK, _WORK_OF_A_MESSAGE = 400_000, 400
+_TASKS_BEFORE_TERMINATING = 200
+"""A worker's task of that much work is taken for endless, if it is terminated within these."""
+
+
+class _Stuck(Exception):
+    """The running worker's task is taken to be endless."""
+
+
+class WorkerUserAgent(OracleUserAgent):
+    loops: Loops
+    has_a_turn = False
+
+    def takes_turns(self, event_loop: EventLoop, run: Callable[[], bool]) -> None:
+        self.event_loop, self.loops.of[self].run = event_loop, run
+
+    def takes_another_turn(self) -> bool:
+        has_a_turn, self.has_a_turn = self.has_a_turn, False
+        return has_a_turn
+
+    def abort(self, steps: Callable[[], None]) -> None:
+        loop = self.loops.of[self]
+        if not loop.terminated:
+            loop.terminated, loop.close = self.loops.stamp(), steps
+
+    def pause(self) -> None:
+        self.clock.wait_any_time([], 0)
+
+
+class Loops:
+    def __init__(self, main: OracleUserAgent) -> None:
+        self.run = main.run
+        self.main = self.running = Loop(main, 0)
+        self.of = {main: self.main}
+        self.log = SharedLog(self)
+        self.has_waited_in_vain = False
+        """The run then only repeats another, so it is brought to its end without choices."""
+        self.run.on_work = self._worked
+
+    def add(self, name: str) -> WorkerUserAgent:
+        if len(self.of) > MOST_WORKERS:
+            raise Unsupported(f"The program starts more than {MOST_WORKERS} workers.")
+        owner, start = self.running.user_agent, self.stamp()
+        user_agent = WorkerUserAgent(self.run)
+        user_agent.loops, user_agent.clock = self, owner.clock.fork()
+        user_agent.reading = start.reading
+        names = (f"worker {name}{f' ({n})' * (n > 1)}" for n in count(1))
+        user_agent.name = next(name for name in names if all(name != ua.name for ua in self.of))
+        self.of[user_agent] = Loop(user_agent, self.new_name(), dict(start.knows))
+        return user_agent
+
+    def new_name(self) -> int:
+        """Made from the running task, as that of an entry is."""
+        return Entry(self.running.user_agent.current, "", 0, 0).name
+
+    def stamp(self) -> Point:
+        loop, user_agent = self.running, self.running.user_agent
+        loop.knows[loop] = user_agent.next_serial()
+        return Point(loop, dict(loop.knows), user_agent.clock.now, user_agent.reading)
+
+    def was_sent(self, receiver: OracleUserAgent, entry: Entry, wait: Wait) -> None:
+        sent, loop = cast(Point, wait.sent), self.of[receiver]
+        # It follows only those of the receiver's tasks that its sender has heard of.
+        entry.serial, entry.ready = sent.knows.get(loop, 0), max(entry.ready, sent.reading)
+        self.run.question.note_inbox((loop.key, wait.source, wait.label))
+
+    def posted(self) -> Point:
+        self._worked(_WORK_OF_A_MESSAGE)
+        return self.stamp()
+
+    def came_first(self, one: Stamp, other: Stamp) -> bool:
+        first, second = cast(Point, one), cast(Point, other)
+        if first.is_before(second) or second.is_before(first):
+            return first.is_before(second)
+        return not self._either(("posted in time", second.serial))
+
+    def was_aborted_before(self, stamp: Stamp) -> bool:
+        sent = cast(Point, stamp)
+        sender = sent.loop
+        if sender.may_have_missed(sent):
+            assert sender.terminated is not None
+            is_later = sent.serial > sender.terminated.serial
+            sender.is_cut_off = sender.is_cut_off or self._either(("lost", sent.serial)) == is_later
+            if sender.is_cut_off:
+                return True
+            sender.silent_turns = 0
+        self.running.learn(sent)
+        return False
+
+    def choose(self, usual: OptionT, options: Callable[[], Sequence[OptionT]]) -> OptionT:
+        return usual if self.has_waited_in_vain else self.run.choose(usual, options)
+
+    def waiting(self, instead_of: Option, label: str) -> Option:
+        name = hash((instead_of.name, -1))
+        self.run.question.first_lines.pop(name, None)
+        return Answer(name, label)
+
+    def _either(self, question: object) -> bool:
+        return self.has_waited_in_vain or self.run.either(question)
+
+    def run_the_workers(self) -> bool:
+        """Until the window has a turn. False once nothing more can happen anywhere."""
+        while found := self._next():
+            self.running, entry = found
+            if entry is None:
+                self.running.close()
+            elif not self.running.user_agent.take(entry):
+                continue
+            if self.running is self.main:
+                return True
+            self._give_a_turn(self.running)
+        self.running = self.main
+        self._rule_on_stuck_workers(0)
+        return False
+
+    def _give_a_turn(self, loop: Loop) -> None:
+        user_agent = cast(WorkerUserAgent, loop.user_agent)
+        user_agent.has_a_turn, loop.work = True, 0
+        loop.silent_turns += bool(loop.terminated and user_agent.reading >= loop.terminated.reading)
+        try:
+            loop.is_over = loop.run()
+        except _Stuck:
+            loop.stuck_at = self.run.tasks
+            self.run.steer("how far a busy worker gets before it is terminated")
+
+    def _worked(self, turns: int) -> None:
+        self.running.work += turns
+        is_long = self.running is not self.main and self.running.work >= _ENDLESS_WORK
+        if is_long and not self.run.may_use("long tasks of workers"):
+            raise _Stuck
+
+    def _rule_on_stuck_workers(self, patience: int) -> None:
+        for loop in self.of.values():
+            if loop.stuck_at is not None and not loop.terminated:  # noqa: SIM102
+                if self.run.tasks - loop.stuck_at >= patience:
+                    self.run.observes("long tasks of workers")
+
+    def _next(self) -> tuple[Loop, Entry | None] | None:
+        """None for an entry, if the loop is a terminated one that is to be closed."""
+        self._rule_on_stuck_workers(_TASKS_BEFORE_TERMINATING)
+        while True:
+            self.log.flush(is_between_tasks=True)
+            options = {loop: self._options(loop) for loop in self._alive()}
+            for loop, entries in options.items():
+                if loop.terminated and not entries and not loop.asleep:
+                    return loop, None
+            ready = [loop for loop in options if options[loop]]
+            sleepers = [loop for loop in options if loop.asleep and not options[loop]]
+            if any(not self._may_hear_in_time(loop) for loop in sleepers):
+                self.give_up_waiting()
+            elif not ready:
+                return None
+            elif found := self._choose_for(min(ready, key=self._rank(options)), options):
+                return found
+
+    def _rank(self, options: dict[Loop, list[Entry]]) -> Callable[[Loop], tuple[object, ...]]:
+        """A loop whose line is held back lets the others go first, which soon shows if in vain."""
+        return lambda loop: (self.log.holds_back(loop), *usual_order(options[loop][0]))
+
+    def _choose_for(
+        self, loop: Loop, options: dict[Loop, list[Entry]]
+    ) -> tuple[Loop, Entry] | None:
+        entries = options[loop]
+
+        def offered() -> list[Option]:
+            if not (self._has_an_empty_inbox(loop) and self._may_hear_in_time(loop)):
+                return [*entries]
+            return [
+                *entries,
+                self.waiting(entries[0], f"{loop.user_agent.name} waits for a message"),
+            ]
+
+        self.running = loop
+        chosen = self.choose(cast(Option, entries[0]), offered)
+        if not isinstance(chosen, Entry):
+            loop.asleep.update(entry.name for entry in entries)
+            return None
+        entries[0].put_off_for(chosen)
+        loop.asleep.clear()
+        return loop, chosen
+
+    def give_up_waiting(self) -> None:
+        self.has_waited_in_vain = True
+        self.log.asleep.clear()
+        for loop in self.of.values():
+            loop.asleep.clear()
+
+    def _alive(self) -> list[Loop]:
+        return [loop for loop in self.of.values() if not loop.is_over and loop.stuck_at is None]
+
+    def _options(self, loop: Loop) -> list[Entry]:
+        """Those that it has not passed over, the usual one first."""
+        user_agent = loop.user_agent
+        if loop.silent_turns > _SILENT_TURNS:
+            loop.asleep.clear()
+            return []
+        entries = [entry for entry in user_agent.options() if entry.name not in loop.asleep]
+        if loop.terminated:
+            end = [loop.terminated.moment]
+            return [
+                each for each in entries if user_agent.is_in_time(_earliest(each, user_agent), end)
+            ]
+        return entries
+
+    def _has_an_empty_inbox(self, loop: Loop) -> bool:
+        waits = (entry.wait for entry in loop.user_agent.waits)
+        filled = {(loop.key, wait.source, wait.label) for wait in waits if wait}
+        return any(inbox[0] == loop.key for inbox in self.run.question.inboxes() - filled)
+
+    def _may_hear_in_time(self, loop: Loop) -> bool:
+        return self.another_can_act(loop, loop.user_agent.limits())
+
+    def another_can_act(self, loop: Loop | None, limits: Sequence[Moment]) -> bool:
+        """Whether any loop but this one has something to do by then."""
+        return any(
+            other.user_agent.is_in_time(_earliest(entry, other.user_agent), limits)
+            for other in self._alive()
+            if other is not loop
+            for entry in self._options(other)
+        )
+
+
+def _earliest(entry: Entry, user_agent: OracleUserAgent) -> Moment:
+    if entry.task is None and isinstance(entry.wait, TimedWait):
+        return entry.due
+    sent = entry.wait and entry.wait.sent
+    return cast(Point, sent).moment if sent else user_agent.clock.now
