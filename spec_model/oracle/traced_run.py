@@ -239,6 +239,8 @@ class TracedRun(Run):
 
     def worked(self, turns: int) -> None:
         """As for `waited`."""
+        if self.on_work:
+            self.on_work(turns)
 
     def _line(self) -> int | None:
         return self._frames[-1].line if self._frames else None

@@ -4,24 +4,21 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from spec_model.moment import Moment
-
-if TYPE_CHECKING:
-    from spec_model.oracle.html.user_agent import OracleUserAgent
+from spec_model.oracle.html.sharing import SharingUserAgent
 
 
 @dataclass(eq=False)
 class Loop:
-    user_agent: OracleUserAgent
+    user_agent: SharingUserAgent
     key: int
     """The same in every schedule."""
     knows: dict[Loop, int] = field(default_factory=dict)
     """For each loop, the serial of its latest point from which a chain of messages leads here."""
     asleep: set[int] = field(default_factory=set)
     """The options that it has passed over, to wait for what another loop may send."""
-    run: Callable[[], bool] = bool
     is_over: bool = False
     terminated: Point | None = None
     close: Callable[[], None] = lambda: None

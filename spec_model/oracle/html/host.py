@@ -9,6 +9,7 @@ from spec_model.errors import BadProgram
 from spec_model.oracle.choices import Shown
 from spec_model.oracle.html.blame import WindowOrigin, blame, why_before
 from spec_model.oracle.html.entry import Entry
+from spec_model.oracle.html.sharing import SharingUserAgent
 from spec_model.oracle.html.user_agent import OracleUserAgent
 from spec_model.oracle.ordering import Ordering
 from spec_model.oracle.run import Run
@@ -16,6 +17,7 @@ from spec_model.oracle.run import Run
 if TYPE_CHECKING:
     from spec_model.html.event_loop import Task
     from spec_model.html.page import Page
+    from spec_model.oracle.html.loops import Loops
 
 
 def _watch(module: ModuleType) -> None:
@@ -27,10 +29,18 @@ def _watch(module: ModuleType) -> None:
 class WindowHost:
     def __init__(self, run: Run) -> None:
         self.run = run
-        self.user_agent = OracleUserAgent(run)
+        self.loops: Loops | None = None
+        self.user_agent = SharingUserAgent(run, self._loops)
         page_class = run.transcribed("html.page", _watch if run.has_footprints else None).Page
         self.page: Page = page_class(run, self.user_agent)
         self.user_agent.event_loop = self.page.event_loop
+
+    def _loops(self) -> Loops:
+        if not self.loops:
+            from spec_model.oracle.html.loops import Loops
+
+            self.loops = Loops(self.user_agent)
+        return self.loops
 
     def execute(self) -> None:
         self.page.load()
@@ -50,7 +60,7 @@ class WindowHost:
         return WindowOrdering(self.page, self.user_agent)
 
     def origin(self) -> WindowOrigin:
-        user_agent, loops = self._running(), self.user_agent.loops
+        user_agent, loops = self.user_agent.running, self.loops
         if loops and loops.log.leaving:
             return cast(WindowOrigin, loops.log.leaving.origin)
         loop = user_agent.event_loop
@@ -75,18 +85,14 @@ class WindowHost:
 
     def snapshot(self) -> dict[str, object]:
         """Of the loop that is running."""
-        return self._snapshot(self._running())
+        return self._snapshot(self.user_agent.running)
 
     def snapshots(self) -> list[dict[str, object]]:
         """One for each loop, the window's first."""
         return [self._snapshot(user_agent) for user_agent in self._user_agents()]
 
     def _user_agents(self) -> list[OracleUserAgent]:
-        return [*self.user_agent.loops.of] if self.user_agent.loops else [self.user_agent]
-
-    def _running(self) -> OracleUserAgent:
-        loops = self.user_agent.loops
-        return loops.running.user_agent if loops else self.user_agent
+        return [*self.loops.of] if self.loops else [self.user_agent]
 
     def _snapshot(self, user_agent: OracleUserAgent) -> dict[str, object]:
         loop, excerpt = user_agent.event_loop, self.run.excerpt

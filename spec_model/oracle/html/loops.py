@@ -9,7 +9,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from itertools import count
-from typing import TYPE_CHECKING, cast
+from typing import cast
 
 from spec_model.errors import Unsupported
 from spec_model.moment import Moment
@@ -17,11 +17,8 @@ from spec_model.oracle.choices import Answer, Option, OptionT
 from spec_model.oracle.html.causality import Loop, Point
 from spec_model.oracle.html.entry import Entry, usual_order
 from spec_model.oracle.html.shared_log import SharedLog
-from spec_model.oracle.html.user_agent import OracleUserAgent
-from spec_model.user_agent import Stamp, TimedWait, Wait
-
-if TYPE_CHECKING:
-    from spec_model.html.event_loop import EventLoop
+from spec_model.oracle.html.sharing import SharingUserAgent, WorkerUserAgent, sent_of
+from spec_model.user_agent import Stamp, TimedWait
 
 MOST_WORKERS = 64
 _SILENT_TURNS = 20
@@ -35,42 +32,34 @@ class _Stuck(Exception):
     """The running worker's task is taken to be endless."""
 
 
-class WorkerUserAgent(OracleUserAgent):
-    loops: Loops
-    has_a_turn = False
-
-    def takes_turns(self, event_loop: EventLoop, run: Callable[[], bool]) -> None:
-        self.event_loop, self.loops.of[self].run = event_loop, run
-
-    def takes_another_turn(self) -> bool:
-        has_a_turn, self.has_a_turn = self.has_a_turn, False
-        return has_a_turn
-
-    def abort(self, steps: Callable[[], None]) -> None:
-        loop = self.loops.of[self]
-        if not loop.terminated:
-            loop.terminated, loop.close = self.loops.stamp(), steps
-
-    def pause(self) -> None:
-        self.clock.wait_any_time([], 0)
-
-
 class Loops:
-    def __init__(self, main: OracleUserAgent) -> None:
+    def __init__(self, main: SharingUserAgent) -> None:
         self.run = main.run
-        self.main = self.running = Loop(main, 0)
+        self.main = Loop(main, 0)
         self.of = {main: self.main}
         self.log = SharedLog(self)
         self.has_waited_in_vain = False
         """The run then only repeats another, so it is brought to its end without choices."""
         self.run.on_work = self._worked
 
+    @property
+    def running(self) -> Loop:
+        return self.of[cast(SharingUserAgent, self.main.user_agent.running)]
+
+    @running.setter
+    def running(self, loop: Loop) -> None:
+        self.main.user_agent.running = loop.user_agent
+
+    def terminate(self, worker: SharingUserAgent, close: Callable[[], None]) -> None:
+        if not (loop := self.of[worker]).terminated:
+            loop.terminated, loop.close = self.stamp(), close
+
     def add(self, name: str) -> WorkerUserAgent:
         if len(self.of) > MOST_WORKERS:
             raise Unsupported(f"The program starts more than {MOST_WORKERS} workers.")
         owner, start = self.running.user_agent, self.stamp()
-        user_agent = WorkerUserAgent(self.run)
-        user_agent.loops, user_agent.clock = self, owner.clock.fork()
+        user_agent = WorkerUserAgent(self.run, lambda: self)
+        user_agent.first, user_agent.clock = owner.first, owner.clock.fork()
         user_agent.reading = start.reading
         names = (f"worker {name}{f' ({n})' * (n > 1)}" for n in count(1))
         user_agent.name = next(name for name in names if all(name != ua.name for ua in self.of))
@@ -86,7 +75,9 @@ class Loops:
         loop.knows[loop] = user_agent.next_serial()
         return Point(loop, dict(loop.knows), user_agent.clock.now, user_agent.reading)
 
-    def was_sent(self, receiver: OracleUserAgent, entry: Entry, wait: Wait) -> None:
+    def was_sent(self, receiver: SharingUserAgent, entry: Entry) -> None:
+        wait = entry.wait
+        assert wait is not None
         sent, loop = cast(Point, wait.sent), self.of[receiver]
         # It follows only those of the receiver's tasks that its sender has heard of.
         entry.serial, entry.ready = sent.knows.get(loop, 0), max(entry.ready, sent.reading)
@@ -146,7 +137,7 @@ class Loops:
         user_agent.has_a_turn, loop.work = True, 0
         loop.silent_turns += bool(loop.terminated and user_agent.reading >= loop.terminated.reading)
         try:
-            loop.is_over = loop.run()
+            loop.is_over = user_agent.run_the_loop()
         except _Stuck:
             loop.stuck_at = self.run.tasks
             self.run.steer("how far a busy worker gets before it is terminated")
@@ -248,8 +239,7 @@ class Loops:
         )
 
 
-def _earliest(entry: Entry, user_agent: OracleUserAgent) -> Moment:
+def _earliest(entry: Entry, user_agent: SharingUserAgent) -> Moment:
     if entry.task is None and isinstance(entry.wait, TimedWait):
         return entry.due
-    sent = entry.wait and entry.wait.sent
-    return cast(Point, sent).moment if sent else user_agent.clock.now
+    return sent.moment if (sent := sent_of(entry)) else user_agent.clock.now

@@ -8,19 +8,35 @@ a loop, one answer is to wait for a line that has not been printed yet.
 from __future__ import annotations
 
 from collections import deque
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, NamedTuple, cast
+from typing import NamedTuple, Protocol, cast
 
 from spec_model.moment import Moment
-from spec_model.oracle.choices import Option
+from spec_model.oracle.choices import Option, OptionT
 from spec_model.oracle.html.causality import Loop, Point
+from spec_model.oracle.run import Run
 from spec_model.printed import Printed, split_lines
 
-if TYPE_CHECKING:
-    from spec_model.oracle.html.loops import Loops
+
+class Loops(Protocol):
+    """What the log needs of loops.py."""
+
+    run: Run
+    main: Loop
+    has_waited_in_vain: bool
+
+    @property
+    def running(self) -> Loop: ...
+    def new_name(self) -> int: ...
+    def stamp(self) -> Point: ...
+    def choose(self, usual: OptionT, options: Callable[[], Sequence[OptionT]]) -> OptionT: ...
+    def waiting(self, instead_of: Option, label: str) -> Option: ...
+    def give_up_waiting(self) -> None: ...
+    def another_can_act(self, loop: Loop | None, limits: Sequence[Moment]) -> bool: ...
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class HeldLine:
     name: int
     label: str

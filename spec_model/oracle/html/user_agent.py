@@ -11,21 +11,18 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Sequence
 from copy import copy
-from typing import TYPE_CHECKING, cast
+from typing import TYPE_CHECKING
 
-from spec_model.errors import Untrackable
 from spec_model.moment import Moment
 from spec_model.oracle.choices import AnyOf, Option
 from spec_model.oracle.html.clock import WindowClock
 from spec_model.oracle.html.entry import Entry, usual_order
 from spec_model.oracle.html.timeouts import Timeouts, timeout_of, unblocked
 from spec_model.oracle.run import FREE_READINGS, FREE_SPINS, Run
-from spec_model.user_agent import InParallel, Stamp, TimedWait, UserAgent
+from spec_model.user_agent import InParallel, TimedWait, UserAgent
 
 if TYPE_CHECKING:
     from spec_model.html.event_loop import EventLoop, Task, TaskQueue
-    from spec_model.oracle.html.causality import Point
-    from spec_model.oracle.html.loops import Loops
 
 FRAME = 1000 / 60
 _USUAL_WAIT = {"parser": 0, "markup": -0.1, "network": 5, "file": 5, "user": 1000}
@@ -41,8 +38,8 @@ PRIORITIZED = "posted task"
 
 class OracleUserAgent(UserAgent):
     event_loop: EventLoop
-    loops: Loops | None = None
-    """Once there is a worker."""
+    has_peers = False
+    """Whether there are other loops. sharing.py then makes the choices."""
 
     def __init__(self, run: Run) -> None:
         self.run = run
@@ -57,6 +54,8 @@ class OracleUserAgent(UserAgent):
         self._ending: Entry | None = None
         self._arrived: Entry | None = None
         """The wait that has just ended so that its task may run in this turn."""
+        self.first = self.running = self
+        """The window's user agent. It numbers the entries of all loops, and knows which runs."""
         self._serial = 0
         self._readings = 0
 
@@ -87,8 +86,8 @@ class OracleUserAgent(UserAgent):
         else:
             entry.ready += _USUAL_WAIT.get(wait.kind, 0)
             self.waits.append(entry)
-            if self.loops and wait.sent:
-                self.loops.was_sent(self, entry, wait)
+            if wait.sent:
+                self.was_sent(entry)
         self.run.task_is_scheduled(entry)
 
     def forget(self, wait: TimedWait) -> None:
@@ -117,8 +116,8 @@ class OracleUserAgent(UserAgent):
     def takes_another_turn(self) -> bool:
         if self.current and not self.current.parent and not self.run.may_use("page-load"):
             self.waits = [entry for entry in self.waits if entry.source != "parser"]
-        if self.loops:
-            return self.loops.run_the_workers()
+        if self.has_peers:
+            return self.takes_a_turn_among_peers()
         while True:
             self.run.task_has_ended()
             heads = self._heads(self.event_loop.queues_with_a_runnable_task())
@@ -161,70 +160,21 @@ class OracleUserAgent(UserAgent):
     def parses_on(self) -> bool:
         return self.run.either(("parses on", self.next_serial()))
 
-    # With workers, `loops` makes the choices.
+    def was_sent(self, entry: Entry) -> None:
+        raise NotImplementedError
 
-    def obtain_an_agent(self, name: str) -> UserAgent:
-        from spec_model.oracle.html.loops import Loops
-
-        if self.run.has_footprints:
-            raise Untrackable("a second event loop")
-        self.loops = self.loops or Loops(self)
-        return self.loops.add(name)
-
-    def stamp(self) -> Stamp | None:
-        return self.loops and self.loops.posted()
-
-    def came_first(self, one: Stamp, other: Stamp) -> bool:
-        return bool(self.loops and self.loops.came_first(one, other))
-
-    def was_aborted_before(self, stamp: Stamp) -> bool:
-        return bool(self.loops and self.loops.was_aborted_before(stamp))
-
-    def options(self) -> list[Entry]:
-        """All that this loop may do next, the usual one first."""
-        heads, earliest = self._state()
-        limits = self._limits(heads, earliest)
-        return [
-            entry
-            for entry in self._options(heads, earliest)
-            if not (sent := _sent(entry)) or self.is_in_time(sent.moment, limits)
-        ]
-
-    def limits(self) -> list[Moment]:
-        """The times by which it must do something."""
-        return self._limits(*self._state())
-
-    def is_in_time(self, moment: Moment, limits: Sequence[Moment]) -> bool:
-        is_in_time = self.clock.allows(moment, limits, self.run.slack())
-        self.run.slack_mattered |= not is_in_time
-        return is_in_time
-
-    def take(self, entry: Entry) -> bool:
-        """Go on with one of `options`. True if the loop then has a task to run."""
-        heads, earliest = self._state()
-        if sent := _sent(entry):
-            self.clock.require(sent.moment, self._limits(heads, earliest), self.run.slack())
-            self.clock.wait_until(sent.moment)
-            self.reading = max(self.reading, sent.reading)
-        self._begin(entry, heads, earliest if entry.task is None or entry.source == IDLE else [])
-        if entry.task is None:
-            self._end_wait(entry)
-        self._arrived = entry
-        return entry.task is not None
-
-    def _state(self) -> tuple[dict[str, Entry], list[Entry]]:
-        return self._heads(self.event_loop.queues_with_a_runnable_task()), self.timeouts.earliest()
+    def takes_a_turn_among_peers(self) -> bool:
+        raise NotImplementedError
 
     def next_serial(self) -> int:
-        counter = self.loops.main.user_agent if self.loops else self
+        counter = self.first
         counter._serial += 1
         if counter._serial == _MANY_ENTRIES:
             self.run.pause_garbage_collection()
         return counter._serial
 
     def _new_entry(self, source: str) -> Entry:
-        parent = self.loops.running.user_agent.current if self.loops else self.current
-        entry = Entry(parent, source, self.next_serial(), self.reading)
+        entry = Entry(self.first.running.current, source, self.next_serial(), self.reading)
         entry.lines_before = len(self.run.log)
         return entry
 
@@ -322,7 +272,7 @@ class OracleUserAgent(UserAgent):
             self.run.drift += max(1, 5 - wait.milliseconds) if entry.timer_depth > 4 else 1
         else:
             if (entry.task is None or entry.source == IDLE) and not _tasks_wait(heads):
-                if (earliest or self.loops) and (slack := self.run.slack()) != math.inf:
+                if (earliest or self.has_peers) and (slack := self.run.slack()) != math.inf:
                     clock.wait_any_time([other.due for other in earliest], slack)
                 if not (entry.is_put_off or (wait and wait.kind == "user")):
                     self.reading = max(self.reading, entry.ready)
@@ -332,7 +282,7 @@ class OracleUserAgent(UserAgent):
         if entry.spins > FREE_SPINS and (
             len(self.timeouts.pending) > (entry.task is None)
             or self.waits
-            or self.loops
+            or self.has_peers
             or "clock" in self.run.features
         ):
             self.run.steer("how fast the machine polls")
@@ -367,11 +317,6 @@ class OracleUserAgent(UserAgent):
                 break
             place -= 1
         queue.insert(place, queue.pop())
-
-
-def _sent(entry: Entry) -> Point | None:
-    """For a message that is on its way from another loop."""
-    return cast("Point | None", entry.wait.sent) if entry.wait and not entry.task else None
 
 
 def _tasks_wait(heads: dict[str, Entry]) -> bool:

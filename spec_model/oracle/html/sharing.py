@@ -1,0 +1,119 @@
+"""The user agent of a loop that may have others beside it. loops.py then chooses for them all."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, Protocol, cast
+
+from spec_model.errors import Untrackable
+from spec_model.moment import Moment
+from spec_model.oracle.html.entry import Entry
+from spec_model.oracle.html.user_agent import IDLE, OracleUserAgent
+from spec_model.oracle.run import Run
+from spec_model.user_agent import Stamp, UserAgent
+
+if TYPE_CHECKING:
+    from spec_model.html.event_loop import EventLoop
+
+
+class Sent(Protocol):
+    moment: Moment
+    reading: float
+
+
+class Peers(Protocol):
+    """See `Loops`."""
+
+    def add(self, name: str) -> UserAgent: ...
+    def posted(self) -> Stamp: ...
+    def was_sent(self, receiver: SharingUserAgent, entry: Entry) -> None: ...
+    def came_first(self, one: Stamp, other: Stamp) -> bool: ...
+    def was_aborted_before(self, stamp: Stamp) -> bool: ...
+    def terminate(self, worker: SharingUserAgent, close: Callable[[], None]) -> None: ...
+    def run_the_workers(self) -> bool: ...
+
+
+class SharingUserAgent(OracleUserAgent):
+    def __init__(self, run: Run, peers: Callable[[], Peers]) -> None:
+        super().__init__(run)
+        self._peers = peers
+
+    def obtain_an_agent(self, name: str) -> UserAgent:
+        if self.run.has_footprints:
+            raise Untrackable("a second event loop")
+        self.has_peers = True
+        return self._peers().add(name)
+
+    def stamp(self) -> Stamp | None:
+        return self._peers().posted() if self.has_peers else None
+
+    def came_first(self, one: Stamp, other: Stamp) -> bool:
+        return self._peers().came_first(one, other)
+
+    def was_aborted_before(self, stamp: Stamp) -> bool:
+        return self._peers().was_aborted_before(stamp)
+
+    def was_sent(self, entry: Entry) -> None:
+        self._peers().was_sent(self, entry)
+
+    def takes_a_turn_among_peers(self) -> bool:
+        return self._peers().run_the_workers()
+
+    def options(self) -> list[Entry]:
+        """All that this loop may do next, the usual one first."""
+        heads, earliest = self._state()
+        limits = self._limits(heads, earliest)
+        return [
+            entry
+            for entry in self._options(heads, earliest)
+            if not (sent := sent_of(entry)) or self.is_in_time(sent.moment, limits)
+        ]
+
+    def limits(self) -> list[Moment]:
+        """The times by which it must do something."""
+        return self._limits(*self._state())
+
+    def is_in_time(self, moment: Moment, limits: Sequence[Moment]) -> bool:
+        is_in_time = self.clock.allows(moment, limits, self.run.slack())
+        self.run.slack_mattered |= not is_in_time
+        return is_in_time
+
+    def take(self, entry: Entry) -> bool:
+        """Go on with one of `options`. True if the loop then has a task to run."""
+        heads, earliest = self._state()
+        if sent := sent_of(entry):
+            self.clock.require(sent.moment, self._limits(heads, earliest), self.run.slack())
+            self.clock.wait_until(sent.moment)
+            self.reading = max(self.reading, sent.reading)
+        self._begin(entry, heads, earliest if entry.task is None or entry.source == IDLE else [])
+        if entry.task is None:
+            self._end_wait(entry)
+        self._arrived = entry
+        return entry.task is not None
+
+    def _state(self) -> tuple[dict[str, Entry], list[Entry]]:
+        return self._heads(self.event_loop.queues_with_a_runnable_task()), self.timeouts.earliest()
+
+
+class WorkerUserAgent(SharingUserAgent):
+    has_peers = True
+    has_a_turn = False
+    run_the_loop: Callable[[], bool]
+
+    def takes_turns(self, event_loop: EventLoop, run: Callable[[], bool]) -> None:
+        self.event_loop, self.run_the_loop = event_loop, run
+
+    def takes_another_turn(self) -> bool:
+        has_a_turn, self.has_a_turn = self.has_a_turn, False
+        return has_a_turn
+
+    def abort(self, steps: Callable[[], None]) -> None:
+        self._peers().terminate(self, steps)
+
+    def pause(self) -> None:
+        self.clock.wait_any_time([], 0)
+
+
+def sent_of(entry: Entry) -> Sent | None:
+    """For a message that is on its way from another loop."""
+    return cast("Sent | None", entry.wait.sent) if entry.wait and not entry.task else None
