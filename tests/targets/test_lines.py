@@ -57,6 +57,20 @@ def test_the_request_has_the_documented_keys(target):
 
 
 @pytest.mark.parametrize(
+    ("program", "needs", "keys"),
+    [
+        (Program("", path="lib/"), [], {}),
+        (Program("", path="lib/"), ["modules"], {"files": {}, "path": "lib/"}),
+        (Program("", files={"a": "b"}), [], {"files": {"a": "b"}, "path": ""}),
+        (Program("", page=True, path="p"), [], {"page": True, "files": {}, "path": "p"}),
+    ],
+)
+def test_a_page_and_files_are_sent_only_when_in_use(target, program, needs, keys):
+    request = json.loads(target.run(Job(program, frozenset(needs), 0, 0)).log[1])
+    assert {key: request[key] for key in request.keys() & {"page", "files", "path"}} == keys
+
+
+@pytest.mark.parametrize(
     ("script", "status", "words"),
     [
         ("hang", "timeout", "in time"),
