@@ -32,6 +32,11 @@ def test_waits_for(browser, name):
     assert run(browser, program) == lines
 
 
+def test_waits_for_the_requests_of_a_worker_that_sees_rejections(browser):
+    files = {"w.js": "onunhandledrejection = null; fetch('/').then(() => console.log('end'))"}
+    assert run(browser, page("new Worker('w.js')", files)) == ["end"]
+
+
 SAME_AS_PARSED = """<script>onload = async () => {
   const parsed = new DOMParser().parseFromString(await (await fetch("")).text(), "text/html");
   const text = (page) => page.compatMode + new XMLSerializer().serializeToString(page);
@@ -49,7 +54,7 @@ SAME_AS_PARSED = """<script>onload = async () => {
 )
 def test_a_page_has_its_own_tree_mode_and_path(browser, start):
     markup, path = start + SAME_AS_PARSED, "a b/é.html"
-    program = Program(markup, page=True, path=path, files={path: markup})
+    program = Program(markup, page=True, path=path)
     assert run(browser, program) == ["true /a%20b/%C3%A9.html"]
 
 

@@ -1,6 +1,6 @@
 """What the server answers when a program asks for a path."""
 
-import mimetypes
+from posixpath import splitext
 from typing import NamedTuple
 from urllib.parse import unquote
 
@@ -10,10 +10,17 @@ from spec_model.program import Program, Response
 
 JAVASCRIPT = "text/javascript"
 _PLAIN = "text/plain"
-_TYPES = mimetypes.MimeTypes().types_map[True] | {".js": JAVASCRIPT, ".mjs": JAVASCRIPT}
-"""Python's own table, which is the same on every machine."""
-_NOT_SCRIPTS = {"application/json", "text/css", "text/html", _PLAIN}
-_SCRIPTS = ("script", "worker", "json")
+_TYPES = {
+    ".css": "text/css",
+    ".htm": "text/html",
+    ".html": "text/html",
+    ".js": JAVASCRIPT,
+    ".json": "application/json",
+    ".mjs": JAVASCRIPT,
+    ".txt": _PLAIN,
+}
+SCRIPTS = ("script", "worker", "json")
+"""The destinations of requests for scripts, modules and workers."""
 
 
 class Answer(NamedTuple):
@@ -23,7 +30,7 @@ class Answer(NamedTuple):
 
 def answer(program: Program, path: str, destination: str) -> Answer:
     """`destination` is as in the Fetch Standard. Raises `Unsupported` for an unreadable file."""
-    is_script = destination in _SCRIPTS
+    is_script = destination in SCRIPTS
     name = unquote(path).removeprefix("/")
     response = program.responses.get(path) or program.responses.get(f"/{name}")
     if response and not is_script:
@@ -32,9 +39,7 @@ def answer(program: Program, path: str, destination: str) -> Answer:
         response = _file(program, name, must_be_text=is_script or destination == "empty")
     if not response:
         return Answer(Response(404) if is_script else Response())
-    media_type = _TYPES.get("." + name.rpartition(".")[2].lower(), _PLAIN if not is_script else "")
-    if is_script and media_type not in _NOT_SCRIPTS:
-        media_type = JAVASCRIPT
+    media_type = _TYPES.get(splitext(name)[1].lower(), JAVASCRIPT if is_script else _PLAIN)
     if destination == "worker" and media_type != "application/json":
         body = pages.worker_script(response.body)
         response = Response(response.status, body, response.network_error)
@@ -42,6 +47,8 @@ def answer(program: Program, path: str, destination: str) -> Answer:
 
 
 def _file(program: Program, name: str, must_be_text: bool) -> Response | None:
+    if program.page and name == program.path:
+        return Response(body=program.script)
     try:
         text = program.files.get(name)
     except Unsupported:

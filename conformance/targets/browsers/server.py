@@ -8,7 +8,7 @@ from http import HTTPStatus
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import quote, urlsplit
 
-from conformance.targets.browsers.files import JAVASCRIPT, answer
+from conformance.targets.browsers.files import JAVASCRIPT, SCRIPTS, answer
 from spec_model.errors import Unsupported
 from spec_model.program import Program
 
@@ -23,7 +23,7 @@ class Visit:
     page: str = ""
     """Until its frame has asked for it."""
     traffic: int = 0
-    """Grows with each request, and by the length of each answer."""
+    """Grows with each request, and by the length of each script."""
     refusal: str = ""
     """Why a file that it asked for cannot be served."""
 
@@ -43,7 +43,7 @@ class HarnessServer(ThreadingHTTPServer):
         self.visit = Visit(Program(""))
         self._secret = secrets.token_hex(16)
         self.meter = f"{self.origin}/?{self._secret}-meter"
-        """The URL of a module that exports the visit's `traffic`. It may be followed by `=N`."""
+        """The URL of a module that exports the visit's `traffic`. After `=`, a size in bytes."""
         threading.Thread(target=self.serve_forever, args=(0.05,), daemon=True).start()
 
     def publish(self, name: str, media_type: str, text: str) -> str:
@@ -60,6 +60,12 @@ class HarnessServer(ThreadingHTTPServer):
     def close(self) -> None:
         self.shutdown()
         self.server_close()
+
+
+def _meter(traffic: int, size: int) -> bytes:
+    """Its padding is slower to compile than most code of that size."""
+    padding = b"".join(b"export let _%05d=[];" % n for n in range(size // 20))
+    return b"export default %d;%b" % (traffic, padding)
 
 
 class _Handler(BaseHTTPRequestHandler):
@@ -93,8 +99,9 @@ class _Handler(BaseHTTPRequestHandler):
             return
         self.rfile.read(int(self.headers.get("Content-Length", 0)))
         visit, destination = self.server.visit, self.headers.get("Sec-Fetch-Dest", "empty")
-        if url.query.partition("=")[0] == urlsplit(self.server.meter).query:
-            self._send(HTTPStatus.OK, b"export default %d" % visit.traffic, JAVASCRIPT)
+        key, _, size = url.query.partition("&")[0].partition("=")
+        if key == urlsplit(self.server.meter).query:
+            self._send(HTTPStatus.OK, _meter(visit.traffic, int(size or 0)), JAVASCRIPT)
         elif url.query in self.server.files and destination != "empty":
             media_type, body = self.server.files[url.query]
             self._send(HTTPStatus.OK, body, media_type)
@@ -112,7 +119,7 @@ class _Handler(BaseHTTPRequestHandler):
             visit.refusal = str(error)
             self._send(HTTPStatus.NOT_FOUND, b"")
             return
-        visit.traffic += 1 + len(response.body)
+        visit.traffic += 1 + len(response.body) * (destination in SCRIPTS)
         if response.network_error:
             # A network error by the Fetch Standard. Browsers would retry a dropped connection.
             self._send(HTTPStatus.FOUND, b"", Location="data:,")

@@ -92,6 +92,7 @@
   const home = {
     performance: { now: performance.now.bind(performance) },
     Number,
+    Response,
     setTimeout: (callback, delay) => setTimeout(callback, delay),
     fetch: builtIns.global("fetch").bind(globalThis),
     requestAnimationFrame: builtIns.global("requestAnimationFrame")?.bind(globalThis),

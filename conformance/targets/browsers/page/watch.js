@@ -216,10 +216,12 @@
 
   // The network
 
+  const { text: readText } = home.Response.prototype;
+
   /** Requests overtake each other, so one round trip is not enough. */
   async function flushNetwork(done) {
     try {
-      for (let trip = 0; trip < 2; trip++) await (await home.fetch(job.meter)).text();
+      for (let trip = 0; trip < 2; trip++) await apply(readText, await home.fetch(job.meter), []);
     } finally {
       done();
     }
@@ -257,26 +259,30 @@
   // Scripts, modules and workers
 
   const TRIPS = 2;
-  const BYTES_PER_MILLISECOND = 5000;
+  const BALLAST_PER_BYTE = 3;
+  const MOST_BALLAST = 200_000;
   let imports = 0;
   let served = 0;
+  let ballast = 0;
 
   /**
    * Nothing can be put around `import()`, or around the fetch of a script element. So the harness
-   * imports a module too, in which the server says how much it has sent to the program so far.
+   * imports modules too, in which the server says how much it has sent to the program so far. A
+   * small one would overtake a large one that is being compiled, so they carry more code than that.
    */
   function flushScripts(done, trips = TRIPS) {
-    const next = () => (trips > 1 ? flushScripts(done, trips - 1) : done());
+    const size = ballast < MOST_BALLAST ? ballast : MOST_BALLAST;
+    ballast -= size;
     function read({ default: total }) {
       if (total > served) {
         work.stir();
-        // A large script takes longer to compile than that module.
-        work.lastsAtLeast(((total - served) / BYTES_PER_MILLISECOND) * job.patience);
+        ballast += (total - served) * BALLAST_PER_BYTE;
         served = total;
       }
-      next();
+      if (trips > 1 || ballast > 0) flushScripts(done, trips - 1);
+      else done();
     }
-    apply(then, import(`${job.meter}=${imports++}`), [read, next]);
+    apply(then, import(`${job.meter}=${size}&${imports++}`), [read, done]);
   }
   const inWorker = "WorkerGlobalScope" in window;
   if (job.mayLoad || inWorker) work.flush(flushScripts);
