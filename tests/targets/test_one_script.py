@@ -29,6 +29,7 @@ class OneScript(Target):
     ("program", "words"),
     [
         (Program("<!-- no script -->", page=True), "is a whole page"),
+        (Program("new Worker('a.js')"), "loads more"),
         (Program("fetch('a.js')", files={"a.js": ""}), "loads more"),
     ],
 )
@@ -37,11 +38,10 @@ def test_it_is_unsupported_and_is_not_sent(program, words):
         assert (result.verdict, words in result.reason) == ("unsupported", True)
 
 
-def test_a_folder_is_an_obstacle_only_to_a_program_that_loads(tmp_path):
+def test_a_folder_that_is_not_read_from_is_no_obstacle(tmp_path):
     (tmp_path / "a.js").write_text("")
     program = Program("", files=Folder(tmp_path))
     assert not OneScript().cannot_load(program, frozenset())
-    assert OneScript().cannot_load(program, frozenset({"workers"}))
 
 
 @pytest.mark.parametrize(
