@@ -1,11 +1,12 @@
 """The book's pages. Every link is relative, so it reads from disk as well as from a server."""
 
+import re
 from collections import defaultdict
 from pathlib import Path, PurePosixPath
 
 from reports import matrix, pages, viewer
 from reports.book import printed
-from reports.book.documents import AlgorithmListing, Book, Case, Deviation, Exhibit
+from reports.book.documents import AlgorithmListing, Book, Case, Deviation, Exhibit, StepListing
 from reports.book.titles import Titles
 from reports.folder import write_every
 from reports.tally import section
@@ -40,22 +41,15 @@ def render(book: Book) -> dict[str, str]:
     """Each file's text, by its path in the site."""
     cases = sorted(book.cases, key=_place)
     sections = defaultdict(list)
-    reached_by = defaultdict(list)
     for case in cases:
         sections[section(case.name)].append(case)
-        for step in case.steps:
-            reached_by[step].append(case)
     places = {case.name: viewer.places(case.trace) if case.trace else {} for case in cases}
-    links = {step.id: each.url for each in book.algorithms for step in each.steps}
-    for step, reaching in reached_by.items():
-        # A step shows best in a scenario that cites its algorithm, and reaches few other steps.
-        reaching.sort(
-            key=lambda case: (
-                step not in places[case.name],
-                links[step] not in case.spec,
-                len(case.steps),
-            )
-        )
+    reached_by = {
+        step.id: reaching
+        for algorithm in book.algorithms
+        for step in algorithm.steps
+        if (reaching := _reaching(algorithm, step, cases, places))
+    }
     chapters = defaultdict(list)
     for algorithm in book.algorithms:
         chapters[_chapter(algorithm)].append(algorithm)
@@ -114,6 +108,29 @@ def _place(case: Case) -> tuple[int, bool, str, str]:
     name = section(case.name)
     rank = READING_ORDER.index(name) if name in READING_ORDER else len(READING_ORDER)
     return rank, case.program.host == "node", name, case.name
+
+
+def _reaching(
+    algorithm: AlgorithmListing,
+    step: StepListing,
+    cases: list[Case],
+    places: dict[str, dict[str, str]],
+) -> list[Case]:
+    """The cases that reach a step. Those that seem to be about it come first."""
+    words = _long_words(step.text)
+    return sorted(
+        (case for case in cases if step.id in case.steps),
+        key=lambda case: (
+            step.id not in places[case.name],
+            algorithm.url not in case.spec,
+            -len(words & _long_words(case.title)),
+            len(case.steps),
+        ),
+    )
+
+
+def _long_words(text: str) -> set[str]:
+    return set(re.findall(r"\w{5,}", text.lower()))
 
 
 def _titles(book: Book) -> Titles:
