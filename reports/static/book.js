@@ -69,12 +69,6 @@ whenPresent("search", () => {
   });
 });
 
-// The viewer is far down a case's page, and a link to a step is a link to the viewer.
-whenPresent("viewer", () => {
-  const [{ type } = {}] = performance.getEntriesByType("navigation");
-  if (type === "navigate" && address.read().step) byId("viewer").scrollIntoView();
-});
-
 whenPresent("cases", () => {
   const cases = byId("cases").content.children;
 

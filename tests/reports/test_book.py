@@ -267,8 +267,7 @@ def test_a_step_links_to_the_place_in_each_trace_that_reaches_it(tab, built):
         assert "A promise goes before a timer" in texts_soon(tab, f"{row} li")
         assert "An interval waits for the timer that it set" not in texts(tab, f"{row} li")
         tab.click(f"{row} {link}")
-        assert texts_soon(tab, "#action")
-        assert re.fullmatch(r"order=1&step=\d+", fragment(tab))
+        assert "perform a microtask checkpoint, step 3.1" in texts_soon(tab, "#action")[0]
         assert tab.run("return action.getBoundingClientRect().bottom < innerHeight")
 
 
