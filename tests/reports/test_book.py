@@ -57,7 +57,7 @@ SCENARIOS = {
     "scripts/page": """
         title = "A deferred script waits for the parser"
         claim = "Scripts run where they stand."
-        page = '<!-- A page --><script defer src="lib/late.js"></script><p>Paragraph</p>'
+        page = '<script defer src="lib/late.js"></script><p>Paragraph</p>'
         files = { "lib/late.js" = 'console.log("tardy");' }
     """,
     "workers/lacking": "script = 'new SharedWorker(\"w.js\")'",
@@ -70,7 +70,7 @@ RESULTS = file(
     run(
         result(
             "scripts/page",
-            script='<!-- A page --><script defer src="lib/late.js"></script><p>Paragraph</p>',
+            script='<script defer src="lib/late.js"></script><p>Paragraph</p>',
             files={"lib/late.js": "another file"},
         ),
         target="older",
@@ -149,7 +149,7 @@ def test_the_orders_of_a_perfect_clock_are_not_passed_off_as_all(tab, built):
     for name, more in (("timers-shorter", True), ("promises-first", False)):
         assert ("held back" in texts(tab, f"#{name} .permitted")[0]) == more
     tab.open(built / "cases/timers-shorter.html")
-    assert texts(tab, "#permitted small") == ["1 order, and more if a timer is held back"]
+    assert texts(tab, "#permitted small") == ["1 order, unless a timer is held back"]
 
 
 def fragment(tab):
