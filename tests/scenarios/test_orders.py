@@ -20,7 +20,7 @@ def assert_verdict(scenario, log, slack, verdict):
     assert judgement.verdict == verdict, f"{log} at slack {slack}: {judgement.reason}"
 
 
-@each_scenario_with("script")
+@each_scenario_with("source")
 def test_permitted_is_the_whole_set(scenario):
     answer = spec_model.orders(scenario.program)
     assert answer.complete, answer.reason
