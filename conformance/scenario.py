@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
 import tomli_w
-from pydantic import BeforeValidator, Field, field_validator, model_validator
+from pydantic import BeforeValidator, ConfigDict, Field, field_validator, model_validator
 
 from conformance.files import toml_files
 from conformance.files.inputs import BadInput, bad_file, read_text
@@ -37,6 +37,10 @@ Answer = Annotated[
 
 class ScenarioFile(Table):
     """A loopspec scenario."""
+
+    model_config = ConfigDict(
+        json_schema_extra={"anyOf": [{"required": ["script"]}, {"required": ["page"]}]}
+    )
 
     format: Literal[1] = 1
     title: str = Field(default="", description="The behaviour, in one line.")

@@ -100,6 +100,10 @@ class UserAgent(Protocol):
         """Whether the piece of markup at hand goes on beyond this point."""
         return True
 
+    def may_interrupt_the_parser(self) -> bool:
+        """Whether the running task might have come in the middle of the markup."""
+        return False
+
     # Workers.
 
     def obtain_an_agent(self, name: str) -> UserAgent:

@@ -114,8 +114,9 @@ class Bridge:
     def _arguments(self, name: str, text: str, boxes: Sequence[JSObject]) -> list[object]:
         arguments = self._decode(text, boxes)
         document = self._global.associated_document
-        if document and document.is_half_built and _may_look_at_the_tree(name, arguments):
-            self._global.session.observes("half-built trees")
+        if document and document.has_skipped_a_pause and _may_look_at_the_tree(name, arguments):
+            if self._global.event_loop.user_agent.may_interrupt_the_parser():
+                self._global.session.observes("half-built trees")
         return arguments
 
     def _reply(self, result: object) -> object:

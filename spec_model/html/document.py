@@ -23,8 +23,8 @@ class Document(nodes.Document):
     current_script: HTMLScriptElement | None = None
     pending_parsing_blocking_script: HTMLScriptElement | None = None
     ids_in_the_markup: Sequence[str] = ()
-    is_half_built = False
-    """The parser has paused, and might have done so earlier."""
+    has_skipped_a_pause = False
+    """The parser has gone on where it might have paused, as nobody has looked at the tree."""
     loads_something = False
     """It has an image or a style sheet."""
     captures_loads = False

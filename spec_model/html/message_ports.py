@@ -130,6 +130,8 @@ def transfer_steps(value: MessagePort) -> None:
     # 2. Its messages go with it, and so will those that are posted while it travels.
     value.detached = value.is_in_transit = True
     value.port_message_queue.fully_active = False
+    for message in value.take_messages():
+        value.receive(message)
     # 3-4. Its twin counts as shipped too.
     if remote_port := value.entangled_with:
         remote_port.ship()

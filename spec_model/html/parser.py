@@ -84,13 +84,12 @@ def _may_pause(window: Window, before_a_script: bool) -> bool:
         session.observes("half-built trees")
         return not window.event_loop.user_agent.parses_on()
     pauses = before_a_script or session.may_use("half-built trees")
-    document.is_half_built = pauses
+    document.has_skipped_a_pause |= not pauses
     return pauses
 
 
 def _insert(window: Window, part: Part, parent: Node) -> Node:
     drive = window.realm.drive
-    window.associated_document.is_half_built = False
     if part.kind == "attributes":
         assert isinstance(parent, Element)
         for name, value in part.attributes:

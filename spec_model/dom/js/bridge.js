@@ -112,7 +112,9 @@ const put = (target, attribute, value) => void call("dom.bridge.put", target, at
 
 // Make the Python object behind a wrapper that a script is constructing.
 function construct(wrapper, name, ...args) {
-  bind(wrapper, parse(request(realm.host, "bridge_call", name, args)).return);
+  const message = parse(request(realm.host, "bridge_call", name, args));
+  if (hasOwn(message, "throw")) throw error(message.throw.error);
+  bind(wrapper, message.return);
 }
 
 // The steps are those of https://webidl.spec.whatwg.org/#call-a-user-objects-operation

@@ -34,6 +34,7 @@ _MANY_ENTRIES = 5000
 IDLE = "idle-task"
 # Here a task can be overtaken once it is queued, so the end of a wait is a choice of its own.
 PRIORITIZED = "posted task"
+_AFTER_PARSING = ("fire domcontentloaded", "fire load", "fire click")
 
 
 class OracleUserAgent(UserAgent):
@@ -159,6 +160,16 @@ class OracleUserAgent(UserAgent):
 
     def parses_on(self) -> bool:
         return self.run.either(("parses on", self.next_serial()))
+
+    def may_interrupt_the_parser(self) -> bool:
+        entry = self.current
+        if entry and entry.task and entry.task.kind == "parse the page":
+            return False
+        while entry and entry.source != IDLE:
+            if entry.task and entry.task.kind in _AFTER_PARSING:
+                return False
+            entry = entry.parent
+        return True
 
     def was_sent(self, entry: Entry) -> None:
         raise NotImplementedError
