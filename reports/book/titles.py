@@ -69,7 +69,7 @@ class Titles:
                 return f"the {'-'.join(words)} attribute of <{element}>"
             case ["event", name] if "nodejs.org/" in path:
                 return f"the {self._member(name)} event"
-        return self.phrase(anchor)
+        return self.phrase(anchor.replace(":", ", "))
 
     def _in_ecmascript(self, anchor: str) -> str:
         if re.search(r"\.|-prototype-", anchor):

@@ -340,6 +340,7 @@ HTML = "https://html.spec.whatwg.org/multipage/page.html#"
     ("url", "title"),
     [
         (f"{HTML}prepare-the-script-element", "HTML: prepare the script element"),
+        (f"{HTML}message-ports:transfer-steps", "HTML: message ports, transfer steps"),
         (f"{HTML}attr-script-defer", "HTML: the defer attribute of <script>"),
         (f"{HTML}dom-worker-postmessage", "HTML: Worker.postMessage"),
         (f"{HTML}dom-workerglobalscope-close", "HTML: WorkerGlobalScope.close"),
