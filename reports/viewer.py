@@ -12,6 +12,7 @@ Trace = Mapping[str, Any]
 _ACTION = ("id", "algorithm", "number", "text", "remark", "kind", "error")
 _LOOP = (
     "loop",
+    "ended",
     "stack",
     "contexts",
     "queues",

@@ -117,11 +117,13 @@ def _jobs(order):
 
 
 def _lines(trace, order):
-    """The current line is inside a function if the stack says so, and a printing line prints."""
+    """The current line is inside a function if the stack says so, and in a file of the trace."""
     texts = {file["url"]: file["text"] for file in trace["files"]}
     texts |= {} if trace["page"] else {"": trace["source"]}
     functions = {url: _functions(text) for url, text in texts.items()}
     for number, step in enumerate(order["steps"], 1):
+        if step["line"] and step["file"] and step["file"] not in texts:
+            yield f"step {number} is in a file that the trace lacks"
         if not (step["line"] and step["stack"] and step["file"] in texts):
             continue
         label = step["stack"][-1]["label"]

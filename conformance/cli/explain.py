@@ -19,6 +19,8 @@ from spec_model.errors import Undecided, Unsupported
 from spec_model.limits import Limits
 
 Document = dict[str, Any]
+State = dict[tuple[str, str], str]
+"""Each part of each loop's state, by the names of the loop and of the part."""
 
 _COLOURS = {"log": "green", "script": "cyan", "error": "red", "choice": "yellow"}
 
@@ -153,15 +155,11 @@ def _steps(document: Document, index: int, all_steps: bool) -> Iterator[str]:
     order = document["orders"][index]
     others = {choice["step"]: choice["others"] for choice in order["choices"]}
     partings = dict(_parting(document, index))
-    before: dict[str, str] = {}
+    before: State = {}
     loop, algorithm, linked = "", "", set()
     for number, step in enumerate(order["steps"]):
-        state = _state(step, document["host"])
-        changed = [
-            f"{key}: {state.get(key, '[]')}"
-            for key in {**before, **state}
-            if state.get(key) != before.get(key)
-        ]
+        state = _states(step, document["host"])
+        changed = list(_changes(before, state, step["loop"]))
         if step["kind"] == "start" or (
             step["kind"] == "spec" and not (all_steps or step["remark"] or changed)
         ):
@@ -169,7 +167,7 @@ def _steps(document: Document, index: int, all_steps: bool) -> Iterator[str]:
             continue
         if step["loop"] != loop and step["others"]:
             algorithm = ""
-            yield click.style(printable(f"In {step['loop']}:"), bold=True, underline=True)
+            yield click.style(printable(f"In the {step['loop']}:"), bold=True, underline=True)
         loop = step["loop"]
         if step["algorithm"] != algorithm and step["kind"] == "spec":
             algorithm = step["algorithm"]
@@ -218,8 +216,19 @@ def _listed(entries: list[Document]) -> str:
     return f"[{'; '.join(labels)}]"
 
 
+def _changes(before: State, state: State, running: str) -> Iterator[str]:
+    for loop, key in {**before, **state}:
+        if state.get((loop, key)) != before.get((loop, key)) and (loop, "stack") in before:
+            whose = "" if loop == running else f" of the {loop}"
+            yield f"{key}{whose}: {state.get((loop, key), '[]')}"
+
+
+def _states(step: Document, host: str) -> State:
+    loops = (step, *step["others"])
+    return {(loop["loop"], key): text for loop in loops for key, text in _state(loop, host).items()}
+
+
 def _state(step: Document, host: str) -> dict[str, str]:
-    """The parts of the running loop's state, by names that say which loop if there are several."""
     state = {
         "stack": _listed(step["stack"]),
         "running": step["running"]["label"] if step["running"] else "none",

@@ -14,7 +14,7 @@ function deckPanels(trace, order, steps) {
   const last = steps.length - 1;
 
   function timeline() {
-    const phase = (step) => (step.flag ? "microtask" : step.running === null ? "" : "task");
+    const phase = (step) => (step.flag ? "microtask" : step.running || step.contexts ? "task" : "");
     const percent = (count) => `${(100 * count) / Math.max(1, last)}%`;
     const mark = (kind, from, to) => {
       const node = element(`span.${kind}`);
@@ -46,7 +46,7 @@ function deckPanels(trace, order, steps) {
     const { url, text, remark, kind } = step.action;
     const others = order.choices.find((choice) => choice.step === position)?.others ?? [];
     const ending = order.truncated ? "The trace is cut off here; the program goes on." : "The end.";
-    const loop = step.others.length > 0 && element("span.muted", ` in ${step.loop}`);
+    const loop = step.others.length > 0 && element("span.muted", ` in the ${step.loop}`);
 
     byId("slider").value = position;
     byId("position").textContent = `Step ${position + 1} of ${steps.length}`;

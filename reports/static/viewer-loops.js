@@ -17,6 +17,12 @@ function loopPanels(steps) {
     return nodes.length ? nodes : [element("li.item.aside", empty)];
   }
 
+  function statusOf(state, step) {
+    if (!state) return "not started";
+    if (state === step) return "running";
+    return state.ended ? "ended" : "waiting";
+  }
+
   function panelsOf(name, states) {
     const node = byId("loop-panels").content.firstElementChild.cloneNode(true);
     const part = (key) => node.querySelector(`[data-part=${key}]`);
@@ -58,8 +64,8 @@ function loopPanels(steps) {
     function show(step, before) {
       const own = (each) => loopsOf(each).find(({ loop }) => loop === name);
       const now = own(step);
-      node.dataset.status = now === step ? "running" : now ? "waiting" : "absent";
-      part("status").textContent = now === step ? "running" : now ? "" : "does not exist now";
+      const status = statusOf(now, step);
+      node.dataset.status = part("status").textContent = status;
       if (now) showState(now, own(before) ?? now);
     }
 

@@ -69,4 +69,10 @@ class Host(Protocol):
         """As `blame`, for two lines that always come in this order, whatever is between them."""
 
     def snapshot(self) -> dict[str, Any]:
-        """The state of the loop, as the keys of a trace's step."""
+        """The state of the loop, as the keys of a trace's step. Its name is under `loop`."""
+
+    def snapshots(self) -> list[dict[str, Any]]:
+        """One for each loop."""
+
+    def running_loop(self) -> str:
+        """The name of the one that `snapshot` describes."""

@@ -7,13 +7,12 @@ from dataclasses import asdict
 from functools import cache
 from itertools import count
 from typing import Any, NamedTuple, TypeVar
-from urllib.parse import urlsplit
 
 from spec_model import transcription
 from spec_model.answers import Uncaught
 from spec_model.ecma262.engine.realm import Realm
 from spec_model.ecma262.values import JSObject
-from spec_model.oracle.choices import YES, Answer, AnyOf, Option, OptionT, members
+from spec_model.oracle.choices import NO, YES, AnyOf, Option, OptionT, members
 from spec_model.oracle.folding import Folding, Step, action
 from spec_model.oracle.run import Run
 from spec_model.oracle.search import Search
@@ -61,12 +60,14 @@ class TracedRun(Run):
         self._steps_left = most_steps
         self._folding = Folding()
         self._open: Step | None = None
+        self._printing: str | Printed | None = None
         self._previous: Step = {}
         self._bare_line: Step | None = None
         self._frames: list[_Frame] = []
         self._new_ids = count(1)
         self._ids: dict[object, int] = {}
-        self._labels: dict[object, str] = {}
+        self._labels: dict[int, tuple[object, str]] = {}
+        """By `id`, since an option need not be hashable."""
         self._namesakes: Counter[str] = Counter()
         self._next_job: tuple[str, int | None] | None = None
         self._question: object = None
@@ -101,7 +102,10 @@ class TracedRun(Run):
     # What the script does.
 
     def at(self, event: str, frames: str) -> bool:
-        reported = [(label, line) for label, line in json.loads(frames)]
+        reported = [
+            (label, line if line and self.sources.at(line).is_written else None)
+            for label, line in json.loads(frames)
+        ]
         if event == "job":
             self._finish_step()  # Which names the job before this one.
             (self._next_job,) = reported
@@ -112,6 +116,8 @@ class TracedRun(Run):
     def _move(self, event: str, reported: list[tuple[str, int | None]]) -> None:
         if event == "await" and reported and reported[-1][1] == self._line():
             self._drop_the_bare_line()
+        elif event == "call" and reported == [frame[1:] for frame in self._frames]:
+            self._drop_the_bare_line()  # Its parameters have called the host already.
         self._finish_step()
         before, self._frames = self._frames, []
         for depth, (label, line) in enumerate(reported):
@@ -137,15 +143,29 @@ class TracedRun(Run):
         if self._open is self._bare_line:
             self._open = None
 
+    def emit(self, text: str | None, entry: str | Printed) -> None:
+        """With several loops a line may be held back. If it is not, this step gives way."""
+        if text is not None:
+            self._drop_the_bare_line()
+            self._begin_step(action("script", f"A line is on its way to the console: {text}"))
+            self._bare_line, self._printing = self._open, entry
+        super().emit(text, entry)
+        self._printing = None
+
     def record(self, text: str | None, entry: str | Printed) -> None:
         if text is None:
             return super().record(text, entry)
-        self._drop_the_bare_line()
-        self._begin_step(action("log", f"The console prints: {text}"))
+        is_prompt = entry is self._printing and self._open is self._bare_line
+        if is_prompt:
+            self._drop_the_bare_line()
+        lead = "The console prints" if is_prompt else "A line from before reaches the console"
+        self._begin_step(step := action("log", f"{lead}: {text}"))
         try:
             super().record(text, entry)
         finally:
             self._finish_step()
+            if not is_prompt:
+                step["file"], step["line"] = "", None
 
     def threw(self, box: JSObject, realm: Realm) -> None:
         super().threw(box, realm)
@@ -167,9 +187,9 @@ class TracedRun(Run):
             if id(box) in lasting and (error := self.error_in(box)) in errors:
                 what = ": ".join(filter(None, [error.name, error.message]))
                 step.update(kind="error", text=f"{how}: {what}", error=errors.index(error))
-                if error.line and not step["line"]:
-                    urls = {name_of(file.url): file.url for file in self.sources.all}
-                    step.update(file=urls.get(error.file, ""), line=error.line)
+                urls = {each.name: each.url for each in self.sources.all if each.is_written}
+                if error.line and not step["line"] and error.file in urls:
+                    step.update(file=urls[error.file], line=error.line)
         return errors
 
     # Choices.
@@ -201,9 +221,9 @@ class TracedRun(Run):
         return taken
 
     def _option(self, option: Option) -> str:
-        if isinstance(option, Answer):
+        if option in (YES, NO):
             return f"{'yes' if option is YES else 'no'} to “{self._question}”"
-        return self._labels.get(option, option.label)
+        return self._labels.get(id(option), (option, option.label))[1]
 
     # The names in a snapshot.
 
@@ -213,7 +233,7 @@ class TracedRun(Run):
         return self._ids[thing]
 
     def describe(self, thing: object, label: str) -> str:
-        if thing not in self._labels:
+        if id(thing) not in self._labels:
             purpose, line = "", self._line()
             if label == "promise job" and self._next_job:
                 (purpose, line), self._next_job = self._next_job, None
@@ -222,8 +242,8 @@ class TracedRun(Run):
             )
             self._namesakes[label + rest] += 1
             number = self._namesakes[label + rest]
-            self._labels[thing] = f"{label} #{number}{rest}" if number > 1 else label + rest
-        return self._labels[thing]
+            self._labels[id(thing)] = thing, label + f" #{number}" * (number > 1) + rest
+        return self._labels[id(thing)][1]
 
     def excerpt(self, things: Iterable[T], show: Callable[[T], Step]) -> list[Step]:
         """Things happen at the two ends of a queue."""
@@ -247,16 +267,21 @@ class TracedRun(Run):
 
     def _place(self, engine_line: int) -> str:
         source = self.sources.at(engine_line)
-        return f"line {source.line(engine_line)}" + (source.url and f" of {name_of(source.url)}")
+        return f"line {source.line(engine_line)}" + (source.name and f" of {source.name}")
 
     # Steps.
 
     def _note(self, step_id: str) -> None:
         self._begin_step(_spec_steps()[step_id].copy())
 
+    def _is_in_a_script(self) -> bool:
+        return any(realm.running for realm in self.realms)
+
     def _begin_step(self, step: Step) -> bool:
         self._finish_step()
-        if self._frames and not self.realm.running:
+        # By the time that the step is finished, another loop may be running.
+        step["loop"] = self.host.running_loop() if step["kind"] != "start" else None
+        if self._frames and not self._is_in_a_script():
             self._frames = []
         self._steps_left -= 1
         self._open = step if self._steps_left >= 0 else None
@@ -267,8 +292,10 @@ class TracedRun(Run):
         step, self._open = self._open, None
         if step is None:
             return
-        step |= {"loop": "", "others": []} | self.host.snapshot()
-        if step["kind"] == "script" and self._frames and not self.realm.running:
+        states = {state["loop"]: state for state in self.host.snapshots()}
+        step |= states.pop(step["loop"] or self.host.running_loop())
+        step["others"] = [state | {"stack": []} for state in states.values()]
+        if step["kind"] == "script" and self._frames and not self._is_in_a_script():
             # The script has returned since, which is not this step's doing.
             step |= {key: self._previous[key] for key in ("running", "contexts", "flag")}
         self._previous = step
@@ -282,11 +309,6 @@ class TracedRun(Run):
         if step["id"] in _REMARKS and _REMARKS[step["id"]][0](step):
             step["remark"] = _REMARKS[step["id"]][1]
         self._folding.add(step, is_milestone)
-
-
-def name_of(url: str) -> str:
-    """What people call a program's file."""
-    return urlsplit(url).path.lstrip("/") or url
 
 
 @cache

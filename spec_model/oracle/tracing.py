@@ -16,7 +16,7 @@ from spec_model.oracle.logs.given import GivenLog
 from spec_model.oracle.questions import DEFAULT_LIMITS, ask, new_search
 from spec_model.oracle.run import Run
 from spec_model.oracle.search import Search
-from spec_model.oracle.traced_run import TracedRun, name_of
+from spec_model.oracle.traced_run import TracedRun
 from spec_model.overrides import Override
 from spec_model.program import HostName, Program
 
@@ -65,8 +65,9 @@ def trace(
             "source": search.program.script,
             "page": search.program.page,
             "files": [
-                {"url": file.url, "name": name_of(file.url), "text": file.text}
-                for file in search.sources.all[1:]
+                {"url": file.url, "name": file.name, "text": file.text}
+                for file in search.sources.all
+                if file.is_a_file
             ],
             "host": search.program.host,
             "slack": slack if slack != math.inf else "inf",

@@ -334,6 +334,20 @@ def test_explain_says_what_sets_an_order_apart_and_why_no_checkpoint_runs():
     assert "This order needs a timer to be a little late" in text
 
 
+def test_explain_says_which_loop_runs():
+    write("w.js", "postMessage(1)")
+    write("a.html", "<script>new Worker('w.js').onmessage = () => console.log('got')</script>")
+    text = loopspec("explain", "a.html").stdout
+    marks = [
+        "In the worker w.js:",
+        "Line 1 of w.js runs.",
+        "waiting of the window: [message",
+        "got",
+    ]
+    places = [text.index(mark) for mark in marks]
+    assert places == sorted(places)
+
+
 def test_explain_writes_a_page():
     assert loopspec("explain", write("a.js", PUZZLE), "--html", "new/a.html").exit_code == 0
     assert "a promise" in Path("new/a.html").read_text(encoding="utf-8")

@@ -10,6 +10,7 @@ from page_reading import fits_a_phone, is_unharmed, texts
 from selenium.webdriver import Keys
 from selenium.webdriver.support.select import Select
 from selenium.webdriver.support.wait import WebDriverWait
+from trace_truths import faults
 
 import spec_model
 from conformance.scenario import load, locate
@@ -399,3 +400,51 @@ def test_other_browsers_open_an_address_and_step(kind, tmp_path, race):
             ]
         finally:
             browser.stop()
+
+
+@pytest.fixture(scope="module")
+def with_a_worker():
+    files = {
+        "a.js": """const worker = new Worker("w.js");
+            worker.onmessage = ({ data }) => console.log("got", data);
+            worker.postMessage(1);""",
+        "w.js": """onmessage = function reply({ data }) {
+              queueMicrotask(() => console.log("in the worker"));
+              postMessage(data + 1);
+              close();
+            };""",
+    }
+    page = """<script defer src="a.js"></script>
+        <script>console.log("inline")</script>"""
+    return spec_model.Program(page, page=True, files=files)
+
+
+def test_the_file_of_the_current_line_is_shown(tab, show, with_a_worker):
+    show(spec_model.trace(with_a_worker))
+    tab.keys("l")
+    assert texts(tab, ".current") == ['<script>console.log("inline")</script>']
+    assert texts(tab, ".current .k") == ["script", "script"]
+    seen = stops(tab, ".current", ".current .k", "#action .where span:nth-child(2)")
+    line = 'const worker = new Worker("w.js");'
+    assert ["Line 1 of a.js runs.", [line], ["const", "new"], ["line 1 of a.js"]] in seen
+    Select(tab.driver.find_element("id", "file")).select_by_visible_text("w.js")
+    assert texts(tab, "#program .line")[0] == "onmessage = function reply({ data }) {"
+
+
+def test_each_loop_is_shown_and_the_running_one_is_marked(tab, show, with_a_worker):
+    assert faults(with_a_worker) == []
+    show(spec_model.trace(with_a_worker))
+    assert texts(tab, ".loop-name") == ["window running", "worker w.js not started"]
+    seen = stops(tab, ".loop-name", "[data-part=stack] li", "[data-part=microtasks] li")
+    assert [
+        "Line 3 of w.js runs.",
+        ["window waiting", "worker w.js running"],
+        ["reply"],
+        ["microtask callback, from line 2 of w.js"],
+    ] in seen
+    sent = "message from worker w.js, from line 3 of w.js"
+    tab.keys(Keys.HOME)
+    waiting = stops(tab, "[data-status=waiting] [data-part=parallel] .added")
+    assert any(entry.endswith(sent) for _, entries in waiting for entry in entries)
+    assert texts(tab, ".loop-name") == ["window running", "worker w.js ended"]
+    assert fits_a_phone(tab)

@@ -10,7 +10,6 @@ from spec_model.oracle.choices import Shown
 from spec_model.oracle.html.blame import WindowOrigin, blame, why_before
 from spec_model.oracle.html.entry import Entry
 from spec_model.oracle.html.sharing import SharingUserAgent
-from spec_model.oracle.html.user_agent import OracleUserAgent
 from spec_model.oracle.ordering import Ordering
 from spec_model.oracle.run import Run
 
@@ -88,14 +87,17 @@ class WindowHost:
         return self._snapshot(self.user_agent.running)
 
     def snapshots(self) -> list[dict[str, object]]:
-        """One for each loop, the window's first."""
-        return [self._snapshot(user_agent) for user_agent in self._user_agents()]
+        """One for each loop, the window's first. A worker's agent is made before its loop."""
+        return [self._snapshot(each) for each in self._user_agents() if hasattr(each, "event_loop")]
 
-    def _user_agents(self) -> list[OracleUserAgent]:
+    def running_loop(self) -> str:
+        return self.user_agent.running.name
+
+    def _user_agents(self) -> list[SharingUserAgent]:
         return [*self.loops.of] if self.loops else [self.user_agent]
 
-    def _snapshot(self, user_agent: OracleUserAgent) -> dict[str, object]:
-        loop, excerpt = user_agent.event_loop, self.run.excerpt
+    def _snapshot(self, user_agent: SharingUserAgent) -> dict[str, object]:
+        loop, loops, excerpt = user_agent.event_loop, self.loops, self.run.excerpt
         waits = (
             entry
             for entry in user_agent.waits
@@ -106,6 +108,7 @@ class WindowHost:
         running = loop.currently_running_task
         return {
             "loop": user_agent.name,
+            "ended": bool(loops and loops.of[user_agent].is_over),
             "queues": {
                 source: excerpt(queue, self._task) for source, queue in loop.task_queues.items()
             },

@@ -99,7 +99,10 @@ class Loops:
         if sender.may_have_missed(sent):
             assert sender.terminated is not None
             is_later = sent.serial > sender.terminated.serial
-            sender.is_cut_off = sender.is_cut_off or self._either(("lost", sent.serial)) == is_later
+            usually = "the message is lost" if is_later else "the message arrives"
+            sender.is_cut_off = (
+                sender.is_cut_off or self._either((usually, sent.serial)) == is_later
+            )
             if sender.is_cut_off:
                 return True
             sender.silent_turns = 0

@@ -60,6 +60,8 @@ class NodeHost:
         timers = chain.from_iterable(each.timers for each in env.timer_list_map.values())
         running = env.job or (env.callback if env.depth else None)
         return {
+            "loop": self.running_loop(),
+            "ended": False,
             "queues": {
                 "process.nextTick": excerpt(env.tick_queue, show),
                 "setImmediate": excerpt((each for each in immediates if not each.destroyed), show),
@@ -74,6 +76,12 @@ class NodeHost:
             "clock": clock.shown,
             "contexts": env.depth,
         }
+
+    def snapshots(self) -> list[dict[str, object]]:
+        return [self.snapshot()]
+
+    def running_loop(self) -> str:
+        return "process"
 
     def _show(self, thing: QueuedJob | LoopCallback, **more: object) -> Shown:
         if isinstance(thing, QueuedJob):
