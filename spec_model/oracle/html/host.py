@@ -10,6 +10,7 @@ from spec_model.oracle.choices import Shown
 from spec_model.oracle.html.blame import WindowOrigin, blame, why_before
 from spec_model.oracle.html.entry import Entry
 from spec_model.oracle.html.sharing import SharingUserAgent
+from spec_model.oracle.html.user_agent import OracleUserAgent
 from spec_model.oracle.ordering import Ordering
 from spec_model.oracle.run import Run
 
@@ -96,8 +97,9 @@ class WindowHost:
     def _user_agents(self) -> list[SharingUserAgent]:
         return [*self.loops.of] if self.loops else [self.user_agent]
 
-    def _snapshot(self, user_agent: SharingUserAgent) -> dict[str, object]:
-        loop, loops, excerpt = user_agent.event_loop, self.loops, self.run.excerpt
+    def _snapshot(self, user_agent: OracleUserAgent) -> dict[str, object]:
+        loop, excerpt = user_agent.event_loop, self.run.excerpt
+        loops = self.loops.of.values() if self.loops else ()
         waits = (
             entry
             for entry in user_agent.waits
@@ -108,7 +110,7 @@ class WindowHost:
         running = loop.currently_running_task
         return {
             "loop": user_agent.name,
-            "ended": bool(loops and loops.of[user_agent].is_over),
+            "ended": any(each.is_over and each.user_agent is user_agent for each in loops),
             "queues": {
                 source: excerpt(queue, self._task) for source, queue in loop.task_queues.items()
             },
