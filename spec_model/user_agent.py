@@ -106,6 +106,10 @@ class UserAgent(Protocol):
 
     # Workers.
 
+    def renders_a_last_frame(self) -> bool:
+        """Whether a worker that is closing still runs its frame callbacks."""
+        return False
+
     def obtain_an_agent(self, name: str) -> UserAgent:
         """The user agent of a new event loop, which runs in parallel with the others."""
         raise Unsupported("This event loop has no workers.")

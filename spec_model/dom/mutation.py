@@ -99,7 +99,7 @@ def remove(node: Node, suppress_observers: bool = False) -> Steps[None]:
     # 16. A record tells of it.
     if not suppress_observers:
         _queue_a_tree_mutation_record(parent, [], [node], old_previous_sibling, old_next_sibling)
-    # 17. The parent may react.
+    # 17. Even this gives a script element that has not started another chance.
     yield from parent.children_changed_steps()
 
 
@@ -186,12 +186,22 @@ def add_children(parent: Node, method: str, items: Sequence[Node | str]) -> Step
 
 def set_text_content(node: Node, value: str) -> Steps[None]:
     if isinstance(node, CharacterData):
-        queue_a_mutation_record(MutationRecord("characterData", node, old_value=node.data))
-        node.data = value
-        if node.parent:
-            yield from node.parent.children_changed_steps()
+        yield from replace_data(node, value)
     elif not isinstance(node, Document | DocumentType):
         yield from replace_all(Text(node.global_, value) if value else None, node)
+
+
+def replace_data(node: CharacterData, data: str) -> Steps[None]:
+    """https://dom.spec.whatwg.org/#concept-cd-replace"""
+    # 1-3. Omitted: all of the data is replaced.
+    # 4. A record tells of it.
+    queue_a_mutation_record(MutationRecord("characterData", node, old_value=node.data))
+    # 5-7. The new data takes the place of the old.
+    node.data = data
+    # 8-12. Omitted: there are no ranges or processing instructions.
+    # 13. A script element whose text this is may run now.
+    if node.parent:
+        yield from node.parent.children_changed_steps()
 
 
 def get_attribute(element: Element, name: str) -> str | None:
@@ -205,8 +215,18 @@ def change_attribute(element: Element, name: str, value: str | None) -> Steps[No
         element.attributes[name] = value
     elif element.attributes.pop(name, None) is None:
         return
+    yield from handle_attribute_changes(name, element, old_value, value)
+
+
+def handle_attribute_changes(
+    name: str, element: Element, old_value: str | None, new_value: str | None
+) -> Steps[None]:
+    """https://dom.spec.whatwg.org/#handle-attribute-changes"""
+    # 1. A record tells of it.
     queue_a_mutation_record(MutationRecord("attributes", element, name, old_value))
-    yield from element.attribute_change_steps(name, value) or ()
+    # 2. Omitted: there are no custom elements.
+    # 3. An on-attribute sets its handler, and a script element that gets a src may start.
+    yield from element.attribute_change_steps(name, new_value) or ()
 
 
 def _nodes_of(node: Node) -> list[Node]:

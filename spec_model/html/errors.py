@@ -11,6 +11,7 @@ from ..dom.events import Event, fire_an_event
 
 if TYPE_CHECKING:
     from .global_scope import Global
+    from .workers import WorkerGlobalScope
 
 
 def report_an_exception(global_: Global, exception: Value | str) -> Steps[None]:
@@ -31,15 +32,32 @@ def report_an_exception(global_: Global, exception: Value | str) -> Steps[None]:
         not_handled = yield from fire_an_event(global_, event)
         # 6.3. Leave the mode.
         global_.in_error_reporting_mode = False
-    # 7. A worker passes it on to its owner. What a console shows for it is not part of the log.
+    # 7. A worker passes it on to its owner, unless a listener has cancelled the event.
     if not_handled and (worker := global_.event_loop.worker_global_scope):
         # 7.1. The error itself is left behind.
         if isinstance(exception, Value):
             exception = str(
                 (yield global_.bridge.binding("html/js/error-info.js", "describe", exception))
             )
-        # 7.2. A task of the owner's tells the Worker object.
-        worker.report_to_the_owner(exception)
+        # 7.2. A task of the owner's tells the Worker object, on the DOM manipulation source.
+        worker.queue_for_the_owner(report_a_workers_exception(worker, exception))
+    # 7.3. Omitted: what a console shows for it is not part of the log.
+
+
+def report_a_workers_exception(global_: WorkerGlobalScope, description: str) -> Steps[None]:
+    """https://html.spec.whatwg.org/multipage/webappapis.html#report-an-exception
+
+    Ruling: the text after these steps has an error pass over an owner that has been terminated.
+    But a closing worker drops the task of step 7.2, so there the error ends.
+    """
+    # 7.2.1. The object that stands for the worker in its owner.
+    worker_object = global_.worker
+    # 7.2.2. The event tells of the error, but does not hold it.
+    event = Event("error", "ErrorEvent", {"description": description}, cancelable=True)
+    not_handled = yield from fire_an_event(worker_object, event)
+    # 7.2.3. If that is not cancelled either, it counts as the owner's own.
+    if not_handled:
+        yield from report_an_exception(worker_object.global_, description)
 
 
 def position_of(global_: Global, engine_line: int | None) -> dict[str, object]:

@@ -159,7 +159,7 @@ def get_the_current_value_of_the_event_handler(
     event_handler = event_target.event_handler_map.get(type_) or EventHandler()
     # 3. An attribute's text is compiled now.
     if isinstance(raw := event_handler.value, InternalRawUncompiledHandler):
-        # 3.1-3.6. Names are looked up on the element, its form and the document, in that order.
+        # 3.1-3.6. An element's handler has the element, its form and the document as scopes.
         scopes: list[object] = [{}, {}, {}]
         if event_target is raw.element:
             forms = (
@@ -173,7 +173,7 @@ def get_the_current_value_of_the_event_handler(
             scopes = [global_.associated_document, form_owner, raw.element]
         is_special = type_ == "error" and event_target is global_
         parameters = "event, source, lineno, colno, error" if is_special else "event"
-        function_text = f"function on{type_}({parameters}) {{{raw.body}\n}}"
+        function_text = f"function on{type_}({parameters}) {{\n{raw.body}\n}}"
         scripts = [
             create_a_classic_script(source, global_, global_.url)
             for source in (function_text, _IN_ITS_SCOPES % function_text)

@@ -95,8 +95,9 @@ def queue_a_task(
     task = Task(steps, source, document, kind)
     # 8. The source decides the queue.
     queue = event_loop.task_queues[source]
-    # 9. The task goes last. A worker that is closing drops it.
-    if not (event_loop.worker_global_scope and event_loop.worker_global_scope.closing):
+    # 9. The task goes last. A worker that is closing drops it, unless a disabled port holds it.
+    worker = event_loop.worker_global_scope
+    if not (worker and worker.closing and task.is_runnable()):
         queue.append(task)
         event_loop.user_agent.task_was_queued(task)
     return task
@@ -179,13 +180,13 @@ def event_loop_processing_model(event_loop: EventLoop) -> None:
             # 5.3. Idle callbacks get their chance.
             for window in event_loop.same_loop_windows:
                 window.start_an_idle_period(compute_deadline)
-        # 6. A worker's loop has no idle periods and no rendering task.
+        # 6. A worker's loop is never idle, and renders between its tasks.
         if worker := event_loop.worker_global_scope:
-            # 6.1. It may run frame callbacks after any turn.
-            if worker.would_benefit_from_rendering:
+            # 6.1. It may run frame callbacks after any turn, even its last.
+            if worker.would_benefit_from_rendering():
                 worker.update_the_rendering()
             # 6.2. It ends once it is closing and has no task left.
-            if worker.closing and not any(event_loop.task_queues.values()):
+            if worker.closing and not event_loop.queues_with_a_runnable_task():
                 event_loop.is_destroyed = True
                 return
     # The part that runs in parallel and queues the rendering task is in rendering.py.

@@ -20,14 +20,16 @@ _IN_AN_ATTRIBUTE = _IN_TEXT | str.maketrans({'"': "&quot;"})
 
 def set_inner_html(this: Element, markup: str) -> Steps[None]:
     """https://html.spec.whatwg.org/multipage/dynamic-markup-insertion.html#dom-element-innerhtml"""
-    # 1-2. Omitted: there are no Trusted Types, and the context is this element.
-    # 3. The markup is parsed as if it stood here. Any script in it is marked as started.
+    # 1. Omitted: there are no Trusted Types.
+    # 2-3. A template's contents stand for it.
+    target = this.takes_the_parsed_nodes
+    # 4. The markup is parsed as if it stood here. Any script in it is marked as started.
     context = this.local_name
     if this.namespace != "html":
         context = f"{this.namespace.removesuffix('ml')} {context}"
     fragment = build_a_fragment(this.global_, read_fragment(markup, context))
-    # 4-5. One mutation replaces the children, or a template's contents.
-    yield from replace_all(fragment, this.takes_the_parsed_nodes)
+    # 5. One mutation replaces the children.
+    yield from replace_all(fragment, target)
 
 
 def inner_html(node: Node) -> str:

@@ -128,6 +128,8 @@ def transfer_steps(value: MessagePort) -> None:
     # 1. The port has been shipped.
     value.ship()
     # 2. Its messages go with it, and so will those that are posted while it travels.
+    # Ruling: to the letter it works on until the new port takes over. But the text also calls it
+    # unusable, so from now on it delivers nothing, and cannot post, start or close.
     value.detached = value.is_in_transit = True
     value.port_message_queue.fully_active = False
     for message in value.take_messages():
@@ -145,7 +147,7 @@ def transfer_receiving_steps(data_holder: MessagePort, global_: Global) -> Messa
     # 2. It gets the messages, in their order, and is not enabled.
     for message in data_holder.take_messages():
         value.receive(message)
-    # 3. It takes the old one's place.
+    # 3. It takes the old one's place. A twin that is closed stays so.
     if remote_port := data_holder.entangled_with:
         data_holder.entangled_with = None
         if remote_port.detached and not remote_port.is_in_transit:
@@ -171,7 +173,7 @@ def message_port_post_message_steps(
     doomed = target_port in ports
     # 5. Any ports leave with the message, even if it goes nowhere.
     message = with_transfer(source_port.global_, serialized, ports)
-    # 6. Once either end is closed, a message goes nowhere.
+    # 6. Such a message goes nowhere, and nor does one after either end is closed.
     if target_port is None or doomed:
         return
     # 7. The message is a task. It waits there until the port is started.
@@ -189,10 +191,7 @@ def _add_a_task(target_port: MessagePort, message: Message) -> None:
 
 
 def deliver_a_port_message(final_target_port: MessagePort, message: Message) -> None:
-    """https://html.spec.whatwg.org/multipage/web-messaging.html#message-port-post-message-steps
-
-    These are the substeps of its step 7.
-    """
+    """https://html.spec.whatwg.org/multipage/web-messaging.html#message-port-post-message-steps"""
     global_, closed_at = final_target_port.global_, final_target_port.closed_at
     # Another loop may have posted it just as the port was closed.
     if (
@@ -201,18 +200,19 @@ def deliver_a_port_message(final_target_port: MessagePort, message: Message) -> 
         and global_.event_loop.user_agent.came_first(closed_at, message.sent)
     ):
         return
-    # 1-2. The port may have moved since. A worker's hidden port aims its events at another object.
+    # 7.1-7.2. The port may have moved since. A worker's hidden port has another event target.
     message_event_target = final_target_port.message_event_target
-    # 3-6. The value, and any ports, are made anew in this realm.
+    # 7.3-7.6. The value, and any ports, are made anew in this realm.
     event = message.event(global_)
-    # 7. Listeners get the message, each followed by its microtasks.
+    # 7.7. Listeners get the message, each followed by its microtasks.
     global_.realm.drive(fire_an_event(message_event_target, event))
 
 
 def start_a_port(this: MessagePort) -> None:
     """https://html.spec.whatwg.org/multipage/web-messaging.html#dom-messageport-start"""
     # 1. The port is enabled for good. Setting onmessage does this too; addEventListener does not.
-    if not this.is_in_transit:
+    worker = this.global_.event_loop.worker_global_scope
+    if not (this.is_in_transit or (worker and worker.closing)):
         this.port_message_queue.fully_active = True
 
 
@@ -223,6 +223,7 @@ def close_a_port(this: MessagePort) -> None:
     # 1. The port is closed.
     this.detached = True
     # 2. The ports part. No step drops the messages that are already queued.
+    # Ruling: the twin gets no close event. The pinned text has one, which was later taken out.
     if other_port := this.entangled_with:
         this.closed_at = this.global_.event_loop.user_agent.stamp()
         this.entangled_with = None

@@ -11,6 +11,7 @@ from spec_model.user_agent import InParallel, Wait
 from ..dom.events import Event, fire_an_event
 from .event_loop import (
     DOM_MANIPULATION_TASK_SOURCE,
+    NETWORKING_TASK_SOURCE,
     perform_a_microtask_checkpoint,
     queue_a_global_task,
 )
@@ -18,7 +19,8 @@ from .event_loop import (
 if TYPE_CHECKING:
     from .window import Window
 
-# The parser pauses and resumes when it likes, so no other source's order binds it.
+# Ruling: each piece of markup comes in a networking task, which may have been queued at any earlier
+# time. So it keeps no order with the other tasks of that source, and has a source of its own here.
 PARSER_TASK_SOURCE = "parser"
 
 Parsing: TypeAlias = Generator[Callable[[], bool] | None, None, None]
@@ -31,24 +33,28 @@ def go_on(window: Window, parsing: Parsing) -> None:
         if goal:
             spin_the_event_loop(window, goal, parsing)
         else:
-            window.event_loop.user_agent.in_parallel(_resume(window, "more markup", parsing))
+            window.event_loop.user_agent.in_parallel(
+                _resume(window, PARSER_TASK_SOURCE, "more markup", parsing)
+            )
         return
 
 
 def spin_the_event_loop(window: Window, goal: Callable[[], bool], rest: Parsing) -> None:
     """https://html.spec.whatwg.org/multipage/webappapis.html#spin-the-event-loop"""
-    # 1-4. Omitted: only the parser spins, on its own source and with no script on the stack.
+    # 1-4. Omitted: only the parser spins, in a networking task with no script on the stack.
     # 5. Microtasks run.
     perform_a_microtask_checkpoint(window.event_loop)
-    # 6. Some time after the goal is met, a new task goes on. Others may come first in any case.
-    window.associated_document.once(goal, _resume(window, "parser goes on", rest))
+    # 6. Some time after the goal is met, a new task of that source goes on.
+    window.associated_document.once(
+        goal, _resume(window, NETWORKING_TASK_SOURCE, "parser goes on", rest)
+    )
     # 7. Omitted: the caller ends the task.
 
 
-def _resume(window: Window, label: str, rest: Parsing) -> InParallel:
-    yield Wait("markup", label, PARSER_TASK_SOURCE)
+def _resume(window: Window, source: str, label: str, rest: Parsing) -> InParallel:
+    yield Wait("markup", label, source)
     steps = partial(go_on, window, rest)
-    queue_a_global_task(PARSER_TASK_SOURCE, window, steps, kind="parse the page")
+    queue_a_global_task(source, window, steps, kind="parse the page")
 
 
 def the_rest_of_the_parse(window: Window) -> InParallel:
@@ -79,7 +85,10 @@ def the_end(window: Window) -> Parsing:
         deferred.pop(0)
 
     def fire_domcontentloaded() -> None:
+        # 6.1. Omitted: timing is not reported.
+        # 6.2. The event bubbles to the window.
         drive(fire_an_event(document, Event("DOMContentLoaded", bubbles=True)))
+        # 6.3-6.5. Omitted: timing, service workers and WebDriver.
 
     # 6. A task announces it. An async script may come before or after.
     queue_a_global_task(
@@ -101,12 +110,13 @@ def the_end(window: Window) -> Parsing:
         # 9.12-9.13. Omitted: there is no container, and timing is not reported.
 
     def after_the_scripts() -> InParallel:
-        # 8. Any tasks may run while the browser waits for whatever else delays the load event.
+        # 8. Any tasks may run meanwhile. A script that they insert may be too late to count.
         yield Wait("parser", "load event", DOM_MANIPULATION_TASK_SOURCE)
         # 9. The same source, so load never comes before DOMContentLoaded.
         queue_a_global_task(DOM_MANIPULATION_TASK_SOURCE, window, fire_load, kind="fire load")
 
-    # 7. Async scripts, and those that scripts have inserted, all come before load.
+    # 7. Async scripts come before load, as do those that are inserted while one is awaited.
+    # Ruling: the tasks in which 7 and 8 resume run no script, so one wait stands for both spins.
     document.once(
         lambda: (
             not (

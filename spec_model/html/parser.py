@@ -24,17 +24,12 @@ if TYPE_CHECKING:
 def parse(window: Window, parts: Sequence[Part], at_the_end: Callable[[], None]) -> Parsing:
     """Markup arrives in pieces of any size, and each piece is parsed in a task."""
     nodes: dict[int, Node] = {-1: window.associated_document}
-    in_a_template: set[int] = set()
     has_run_script = False
     for place, part in enumerate(parts):
         parent = nodes[part.parent]
-        if part.parent in in_a_template or parent.takes_the_parsed_nodes is not parent:
-            in_a_template.add(place)
         if isinstance(parent, HTMLScriptElement):
             continue
-        is_a_script = (
-            part.kind == "element" and part.data == "script" and place not in in_a_template
-        )
+        is_a_script = part.kind == "element" and part.data == "script"
         if has_run_script and _may_pause(window, is_a_script):
             yield None
         nodes[place] = node = _insert(window, part, parent)
@@ -42,8 +37,8 @@ def parse(window: Window, parts: Sequence[Part], at_the_end: Callable[[], None])
         if isinstance(node, HTMLScriptElement):
             if parts[place + 1 : place + 2] and parts[place + 1].parent == place:
                 _insert(window, parts[place + 1], node)
-            if part.content_line is None or not is_a_script:
-                node.already_started = True  # The page ends inside it, or a template holds it.
+            if part.content_line is None:
+                node.already_started = True  # The page ends inside it.
             else:
                 node.first_line = part.content_line
                 yield from a_script_end_tag(window, node)
@@ -56,28 +51,34 @@ def parse(window: Window, parts: Sequence[Part], at_the_end: Callable[[], None])
 def a_script_end_tag(window: Window, script: HTMLScriptElement) -> Parsing:
     """https://html.spec.whatwg.org/multipage/parsing.html#scriptEndTag
 
-    The text gives these steps as prose, and numbers only its last ones. Here they are all numbered.
+    The text is prose, so 1 to 4 are our numbers. Those after the 4 are the ones of its list.
     """
     document, drive = window.associated_document, window.realm.drive
     # 1. Observers hear of what has been parsed before the script is looked at.
     perform_a_microtask_checkpoint(window.event_loop)
-    # 2. Omitted: the insertion point and the script nesting level serve document.write.
-    # 3. An inline classic script runs here and now.
+    # 2. Omitted: the tree is known. The insertion point and the nesting level serve document.write.
+    # 3. An inline classic script runs here and now, unless a template holds it.
     drive(prepare_the_script_element(script))
-    # 4. An external one without async or defer holds up the parser.
+    # 4. An external one without async or defer holds up the parser. Only document.write adds more.
     if the_script := document.pending_parsing_blocking_script:
         # 4.1-4.2. It is no longer pending.
         document.pending_parsing_blocking_script = None
-        # 4.3-4.5. Other tasks run until it has arrived. A style sheet could only make that later.
+        # 4.3-4.4. Omitted: there is no speculative parser, and no other task parses.
+        # 4.5. Other tasks run until it has arrived. A style sheet could only make that later.
         if not the_script.ready_to_be_parser_executed:
             yield lambda: the_script.ready_to_be_parser_executed
-        # 4.6-4.10. Omitted: the parser is never aborted, and there is no speculative one.
+        # 4.6-4.10. Omitted: the parser is never aborted, and the rest undoes 4.3-4.4 or is as 2.
         # 4.11. It runs.
         drive(execute_the_script_element(the_script))
+        # 4.12-4.13. Omitted: these serve document.write.
 
 
 def _may_pause(window: Window, before_a_script: bool) -> bool:
-    """A piece may end anywhere. Where nothing could tell, it is taken to end before a script."""
+    """No step says where a piece of markup ends, and with it the parser's task: see
+    https://html.spec.whatwg.org/multipage/document-lifecycle.html#read-html
+
+    Ruling: anywhere between two nodes. Where nothing could tell, only before a script.
+    """
     document, session = window.associated_document, window.session
     if window.pending_mutation_observers:
         # The end of a task would deliver their records, so it also matters that it need not end.

@@ -44,21 +44,16 @@ class HTMLScriptElement(HTMLElement):
     """Where its text starts in the page, if the parser gave it that."""
 
     def post_connection_steps(self) -> Steps[None]:
-        if not self.parser_inserted:
-            self.first_line = None
-            yield from prepare_the_script_element(self)
+        return script_post_connection_steps(self)
 
     def children_changed_steps(self) -> Steps[None]:
-        if self.is_connected:
-            yield from self.post_connection_steps()
+        return script_children_changed_steps(self)
 
     def attribute_change_steps(self, name: str, value: str | None) -> Steps[None] | None:
         super().attribute_change_steps(name, value)
         if name == "async" and value is not None:
             self.force_async = False
-        if name == "src" and value is not None and self.is_connected:
-            return self.post_connection_steps()
-        return None
+        return script_attribute_change_steps(self, name, value)
 
     def copy(self) -> Element:
         copy = super().copy()
@@ -72,6 +67,35 @@ class HTMLScriptElement(HTMLElement):
     @property
     def child_text_content(self) -> str:
         return "".join(child.data for child in self.children if isinstance(child, Text))
+
+
+def script_post_connection_steps(inserted_node: HTMLScriptElement) -> Steps[None]:
+    """https://html.spec.whatwg.org/multipage/scripting.html#script-processing-model:html-element-post-connection-steps"""
+    # 1. The parser prepares its own, at the end tag.
+    if inserted_node.parser_inserted:
+        return
+    inserted_node.first_line = None
+    # 2. Any other may start now.
+    yield from prepare_the_script_element(inserted_node)
+
+
+def script_children_changed_steps(changed_node: HTMLScriptElement) -> Steps[None]:
+    """https://html.spec.whatwg.org/multipage/scripting.html#script-processing-model:children-changed-steps"""
+    # 1. It must be in the page.
+    if not changed_node.is_connected:
+        return
+    # 2. It gets another chance, whether a child has come, has gone or has other data.
+    yield from script_post_connection_steps(changed_node)
+
+
+def script_attribute_change_steps(
+    element: HTMLScriptElement, local_name: str, value: str | None
+) -> Steps[None]:
+    """https://html.spec.whatwg.org/multipage/scripting.html#script-processing-model:concept-element-attributes-change-ext"""
+    # 1. Omitted: attributes have no namespace.
+    # 2. Setting src gives it another chance. Removing src does not, and nor does a new type.
+    if local_name == "src" and value is not None and element.is_connected:
+        yield from script_post_connection_steps(element)
 
 
 def prepare_the_script_element(el: HTMLScriptElement) -> Steps[None]:
@@ -105,8 +129,11 @@ def prepare_the_script_element(el: HTMLScriptElement) -> Steps[None]:
     elif type_string == "importmap":
         # 11. Omitted: there are no import maps.
         raise Unsupported("The model lacks import maps.")
+    elif type_string == "speculationrules":
+        # 12. Omitted: only some browsers know these, and report their errors.
+        raise Unsupported("The model lacks speculation rules.")
     else:
-        # 12-13. Anything else is data. Speculation rules are about other pages.
+        # 13. Anything else is data.
         return
     # 14. It starts, so it is the parser's after all.
     if parser_inserted:
@@ -130,24 +157,25 @@ def prepare_the_script_element(el: HTMLScriptElement) -> Steps[None]:
     if "src" in attributes:
         if attributes.get("integrity"):
             raise Unsupported("The model lacks the integrity attribute.")
-        # 33.1-33.5. Its URL is relative to the page.
-        url = parse_a_url(attributes["src"], settings_object.url) if attributes["src"] else None
-        el.from_an_external_file = True
-        # 33.6. An empty or malformed one is an error, which a task reports.
-        if url is None:
-            fire_error = partial(settings_object.realm.drive, fire_an_event(el, Event("error")))
-            queue_a_global_task(
-                DOM_MANIPULATION_TASK_SOURCE, settings_object, fire_error, kind="fire script error"
-            )
+        # 33.1. Omitted: it is a classic script or a module.
+        # 33.2-33.3. An empty URL is an error, which a task reports.
+        if not (src := attributes["src"]):
+            _queue_an_error_event(el)
             return
-        # 33.7-33.9. Omitted: a frame may come at any time, so blocking it changes nothing.
+        # 33.4. It will get a load event.
+        el.from_an_external_file = True
+        # 33.5-33.6. A malformed URL is an error too. Any other is relative to the page.
+        if (url := parse_a_url(src, settings_object.url)) is None:
+            _queue_an_error_event(el)
+            return
+        # 33.7-33.9. Omitted: frames are never blocked, and "the end" waits for it in step 5 or 7.
         # 33.10-33.11. The fetch starts now.
         if el.type == "classic":
             fetch_a_classic_script(url.href, settings_object, on_complete)
         else:
             yield from fetch_an_external_module_script_graph(url.href, settings_object, on_complete)
     elif el.type == "classic":
-        # 34. An inline classic script is ready at once.
+        # 34.1-34.2. An inline classic script is ready at once.
         base_url = settings_object.url
         mark_as_ready(
             el, create_a_classic_script(source_text, settings_object, base_url, el.first_line)
@@ -170,11 +198,11 @@ def prepare_the_script_element(el: HTMLScriptElement) -> Steps[None]:
         if "async" in attributes or el.force_async:
             # 35.2. As soon as it is ready, in no order with others. So goes one that a script made.
             document.set_of_scripts_that_will_execute_as_soon_as_possible.add(el)
-            el.steps_to_run_when_the_result_is_ready = partial(_execute_as_soon_as_possible, el)
+            el.steps_to_run_when_the_result_is_ready = partial(execute_as_soon_as_possible, el)
         elif not el.parser_inserted:
             # 35.3. With async set to false, in the order of insertion.
             document.list_of_scripts_that_will_execute_in_order_as_soon_as_possible.append(el)
-            el.steps_to_run_when_the_result_is_ready = partial(_execute_in_order, el)
+            el.steps_to_run_when_the_result_is_ready = partial(execute_in_order, el)
         elif "defer" in attributes or el.type == "module":
             # 35.4. After the parser has finished.
             document.list_of_scripts_that_will_execute_when_the_document_has_finished_parsing.append(
@@ -186,7 +214,8 @@ def prepare_the_script_element(el: HTMLScriptElement) -> Steps[None]:
             document.pending_parsing_blocking_script = el
             el.steps_to_run_when_the_result_is_ready = partial(_let_the_parser_execute, el)
     else:
-        # 36. It runs now, even inside another script. A style sheet could only pause the parser.
+        # 36.1-36.2. Omitted: a style sheet makes the parser wait, as it may before any script.
+        # 36.3. It runs now, even inside another script.
         yield from execute_the_script_element(el)
 
 
@@ -198,19 +227,32 @@ def _the_script_blocks_type_string(attributes: dict[str, str]) -> str:
     return "text/javascript"
 
 
-def _execute_as_soon_as_possible(el: HTMLScriptElement) -> None:
+def _queue_an_error_event(el: HTMLScriptElement) -> None:
+    steps = partial(el.global_.realm.drive, fire_an_event(el, Event("error")))
+    queue_a_global_task(DOM_MANIPULATION_TASK_SOURCE, el.global_, steps, kind="fire script error")
+
+
+def execute_as_soon_as_possible(el: HTMLScriptElement) -> None:
+    """https://html.spec.whatwg.org/multipage/scripting.html#script-processing-src"""
+    # 35.2.3.1. It runs as it becomes ready.
     el.global_.realm.drive(execute_the_script_element(el))
+    # 35.2.3.2. The window's load event no longer waits for it.
     el.global_.associated_document.set_of_scripts_that_will_execute_as_soon_as_possible.remove(el)
 
 
-def _execute_in_order(el: HTMLScriptElement) -> None:
-    """Once the first is ready, those behind it that are ready too run in the same task."""
+def execute_in_order(el: HTMLScriptElement) -> None:
+    """https://html.spec.whatwg.org/multipage/scripting.html#script-processing-src-sync"""
     document = el.global_.associated_document
     scripts = document.list_of_scripts_that_will_execute_in_order_as_soon_as_possible
-    if scripts[0] is el:
-        while scripts and scripts[0].result != "uninitialized":
-            el.global_.realm.drive(execute_the_script_element(scripts[0]))
-            scripts.pop(0)
+    # 35.3.3.1. It waits for those before it.
+    if scripts[0] is not el:
+        return
+    # 35.3.3.2. Those behind it that are ready too run in the same task.
+    while scripts and scripts[0].result != "uninitialized":
+        # 35.3.3.2.1. The first runs.
+        el.global_.realm.drive(execute_the_script_element(scripts[0]))
+        # 35.3.3.2.2. On to the next.
+        scripts.pop(0)
 
 
 def _let_the_parser_execute(el: HTMLScriptElement) -> None:
@@ -221,11 +263,13 @@ def mark_as_ready(el: HTMLScriptElement, result: Result) -> None:
     """https://html.spec.whatwg.org/multipage/scripting.html#mark-as-ready"""
     # 1. Null if it could not be fetched.
     el.result = result
-    # 2-3. What was planned for it happens now, once.
+    # 2. What was planned for it happens now. An inline classic script has no plan.
     if steps := el.steps_to_run_when_the_result_is_ready:
-        el.steps_to_run_when_the_result_is_ready = None
         steps()
-        # 4. The parser, or the load event, may have been waiting for it.
+    # 3. It happens once.
+    el.steps_to_run_when_the_result_is_ready = None
+    # 4. It delays the load event no longer. The parser may have been waiting for it too.
+    if steps:
         el.global_.associated_document.scripts_have_changed()
 
 
@@ -239,16 +283,20 @@ def execute_the_script_element(el: HTMLScriptElement) -> Steps[None]:
         yield from fire_an_event(el, Event("error"))
         return
     # 5. Omitted: there is no document.write.
+    # 6. Each type has substeps of its own. The numbers here are those for a classic script.
+    old_current_script = document.current_script
     if isinstance(result, ModuleScript):
-        # 6. A module runs with no current script.
+        # Ruling: the text asserts that no script is current. But a module that is in the map
+        # already can start in a classic script's microtask, so that is made true here.
+        document.current_script = None
         yield from run_a_module_script(result, el.global_)
     else:
-        # 6.1-6.2. A classic script is the current one.
-        old_current_script, document.current_script = document.current_script, el
+        # 6.1-6.2. It is the current one.
+        document.current_script = el
         # 6.3. It runs. On an empty stack so do its microtasks, which thus still see it.
         yield from run_a_classic_script(result, el.global_)
-        # 6.4. The one around it, if any, is current again.
-        document.current_script = old_current_script
+    # 6.4. The one around it, if any, is current again.
+    document.current_script = old_current_script
     # 7. Omitted: there is no document.write.
     # 8. An external script's load event follows in the same task.
     if el.from_an_external_file:

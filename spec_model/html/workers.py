@@ -14,7 +14,6 @@ from ..dom.events import Event, EventTarget, fire_an_event
 from .agent import Agent
 from .animation_frames import run_the_animation_frame_callbacks
 from .crossing import Crossing
-from .errors import report_an_exception
 from .event_loop import (
     DOM_MANIPULATION_TASK_SOURCE,
     RENDERING_TASK_SOURCE,
@@ -43,7 +42,7 @@ class WorkerGlobalScope(Global):
 
     inside_port: MessagePort
     closing = False
-    would_benefit_from_rendering = False
+    _is_time_for_a_frame = False
 
     def __init__(
         self, event_loop: EventLoop, worker: Worker, url: str, type_: str, name: str
@@ -65,19 +64,21 @@ class WorkerGlobalScope(Global):
         drive = self.worker.global_.realm.drive
         self._errors.send(partial(drive, steps), self.event_loop.user_agent.stamp())
 
-    def report_to_the_owner(self, description: str) -> None:
-        self.queue_for_the_owner(report_a_workers_exception(self.worker, description))
+    def would_benefit_from_rendering(self) -> bool:
+        if self.closing and self.map_of_animation_frame_callbacks:
+            return self.event_loop.user_agent.renders_a_last_frame()
+        return self._is_time_for_a_frame
 
     def update_the_rendering(self) -> None:
-        self.would_benefit_from_rendering = False
-        if not self.closing:
-            run_the_animation_frame_callbacks(self, self.event_loop.user_agent.now())
+        self._is_time_for_a_frame = False
+        run_the_animation_frame_callbacks(self, self.event_loop.user_agent.now())
 
     def wait_for_frames(self) -> InParallel:
-        """A frame may follow any turn. A task that does nothing else brings one about."""
+        """Ruling: a turn may have no task, so a frame may come at any time. Here a task that does
+        nothing else brings that turn about."""
 
         def rendering_task() -> None:
-            self.would_benefit_from_rendering = True
+            self._is_time_for_a_frame = True
 
         while True:
             has_callbacks = partial(bool, self.map_of_animation_frame_callbacks)
@@ -93,14 +94,12 @@ def new_worker(outside_settings: Global, script_url: str, type_: str, name: str)
     worker_url = parse_a_url(script_url, outside_settings.url)
     if worker_url is None:
         raise ScriptError("SyntaxError")
-    # 5. A new Worker object.
+    # 5-8. The new object has a hidden port, whose events it gets.
     worker = Worker(outside_settings)
-    # 6-8. It has a hidden port, whose events it gets.
     worker.outside_port = MessagePort(outside_settings)
     worker.outside_port.message_event_target = worker
-    # 9. The rest goes on in parallel.
+    # 9. The rest goes on in parallel, so the script gets the object at once.
     run_a_worker(worker, worker_url.href, type_, name)
-    # 10. The script gets the object at once.
     return worker
 
 
@@ -119,7 +118,8 @@ def run_a_worker(worker: Worker, url: str, type_: str, name: str) -> None:
     owner.workers.append(worker_global_scope)
     # 10-11. Omitted: no worker is shared, and a request is only its URL.
     # Ruling: the text entangles the ports only once the script has come, and so would lose a
-    # message that is posted before. Browsers keep it. They also treat both ports as shipped.
+    # message that is posted before. Browsers keep it, so 12.3-12.5 come here. Nor does the text
+    # ship these ports, but browsers keep no order between their messages and a local channel's.
     inside_port = worker_global_scope.inside_port = MessagePort(worker_global_scope)
     inside_port.message_event_target = worker_global_scope
     entangle(outside_port, inside_port)
@@ -127,17 +127,19 @@ def run_a_worker(worker: Worker, url: str, type_: str, name: str) -> None:
     inside_port.ship("message from the owner")
 
     def on_complete(script: ClassicScript | ModuleScript | None) -> None:
-        # 12.1. If it has not come or does not parse, the owner gets a plain event, and that is all.
+        # 12.1. It may not have come, or not parse. The numbers after 12 are those of onComplete.
         if (
             script is None
             or isinstance(script, BadProgram)
             or getattr(script, "has_an_error_to_rethrow", False)
         ):
+            # 12.1.1. The Worker object gets a plain event, and no exception is reported.
             worker_global_scope.queue_for_the_owner(fire_an_event(worker, Event("error")))
+            # 12.1.2-12.1.3. The worker is discarded. Its ports are never enabled.
             close_a_worker(worker_global_scope)
             return
-        # 12.2-12.9. Omitted: the ports are entangled already, and no worker is suspended.
-        # 12.10. The script runs, with its microtasks. A top-level await holds nothing up.
+        # 12.2-12.9. Omitted: the ports are entangled already, and only 12.18 makes orphans.
+        # 12.10. The script runs. A top-level await holds nothing up.
         if isinstance(script, ModuleScript):
             worker_global_scope.realm.drive(run_a_module_script(script, worker_global_scope))
         else:
@@ -152,9 +154,11 @@ def run_a_worker(worker: Worker, url: str, type_: str, name: str) -> None:
         # 12.15. The loop runs until it is destroyed. It is paused here while other loops go on.
         event_loop_processing_model(event_loop)
         if event_loop.is_destroyed:
-            # 12.16-12.17. Its timers and its ports end with it.
+            # 12.16. Its timers end with it.
             worker_global_scope.map_of_active_timers.clear()
-            # 12.18. So do its own workers, which are orphans now.
+            # 12.17. Omitted: what is posted to its ports is never delivered anyway.
+            # 12.18. It has no owner now, so nothing needs its own workers.
+            # Ruling: 12.7 and 12.8 close them or suspend them for good, which is like terminating.
             for orphan in worker_global_scope.workers:
                 terminate_a_worker(orphan)
         return event_loop.is_destroyed
@@ -162,6 +166,8 @@ def run_a_worker(worker: Worker, url: str, type_: str, name: str) -> None:
     user_agent.takes_turns(event_loop, run_the_event_loop)
     agent.create_a_new_realm(WORKER_GLOBALS)
     # 12. The script may come at any time. One of another origin never does.
+    # Ruling: the text runs it in this agent, but in no task. Here the loop is already running, and
+    # the fetch completes in its tasks. The script's first run still precedes all that it queues.
     if url.startswith("http") and not url.startswith(f"{ORIGIN}/"):
         owner.session.steer("how a browser refuses a worker of another origin")
         on_complete(None)
@@ -172,23 +178,13 @@ def run_a_worker(worker: Worker, url: str, type_: str, name: str) -> None:
         worker_global_scope.realm.drive(steps)
 
 
-def report_a_workers_exception(worker_object: Worker, description: str) -> Steps[None]:
-    """https://html.spec.whatwg.org/multipage/webappapis.html#report-an-exception
-
-    These are the substeps of its step 7.2.
-    """
-    # 1. The event tells of the error, but does not hold it.
-    event = Event("error", "ErrorEvent", {"description": description}, cancelable=True)
-    not_handled = yield from fire_an_event(worker_object, event)
-    # 2. If that is not cancelled either, it counts as the owner's own.
-    if not_handled:
-        yield from report_an_exception(worker_object.global_, description)
-
-
 def close_a_worker(worker_global: WorkerGlobalScope) -> None:
     """https://html.spec.whatwg.org/multipage/workers.html#close-a-worker"""
     # 1. Its queued tasks are dropped. The running script and its microtasks go on.
-    worker_global.event_loop.task_queues.clear()
+    for queue in worker_global.event_loop.task_queues.values():
+        # A port that is not enabled is no task source, so it keeps its messages.
+        for task in [task for task in queue if task.is_runnable()]:
+            queue.remove(task)
     # 2. Any later task will be dropped too.
     worker_global.closing = True
 
@@ -199,10 +195,11 @@ def terminate(worker: Worker) -> None:
 
 def terminate_a_worker(worker_global: WorkerGlobalScope) -> None:
     """https://html.spec.whatwg.org/multipage/workers.html#terminate-a-worker"""
-    # 1-3. In parallel with the worker: it is closed, and its script is aborted at any point.
+    # 1-3. In parallel with the worker: it is closing, its tasks go, and its script is aborted.
     worker_global.event_loop.user_agent.abort(partial(close_a_worker, worker_global))
     # 4. The owner gets no more messages.
-    # Ruling: the text does not say that this is done when terminate() returns. In browsers it is.
+    # Ruling: the text does not say that this is done when terminate() returns. In browsers it is,
+    # so the ports part at once too.
     worker_global.worker.outside_port.take_messages()
     worker_global.inside_port.entangled_with = worker_global.worker.outside_port.entangled_with = (
         None

@@ -13,7 +13,7 @@ from conformance.departures.writing import as_written, step
 from spec_model.html.message_ports import MessagePort, deliver_a_port_message
 
 
-@step(deliver_a_port_message, "7")
+@step(deliver_a_port_message, "7.7")
 def _(final_target_port: MessagePort) -> None:
     if final_target_port.detached:
         return

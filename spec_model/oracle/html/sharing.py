@@ -110,6 +110,9 @@ class WorkerUserAgent(SharingUserAgent):
     def abort(self, steps: Callable[[], None]) -> None:
         self._peers().terminate(self, steps)
 
+    def renders_a_last_frame(self) -> bool:
+        return not self.run.either(("no last frame", self.next_serial()))
+
     def pause(self) -> None:
         self.clock.wait_any_time([], 0)
 
