@@ -1,0 +1,136 @@
+"""Small programs with workers, and their logs by brute force.
+
+The brute force shares nothing with the oracle. It interleaves single statements of all the loops,
+where the oracle runs whole tasks in one fixed order and sorts the log out afterwards.
+"""
+
+import random
+from functools import cache
+from itertools import count
+from typing import NamedTuple
+
+from spec_model import Program
+
+WINDOW = 0
+
+
+def draw(seed):
+    """For each loop, a block of statements. A message carries the block that it makes run."""
+    rng, lines = random.Random(seed), count(1)
+    workers = range(1, rng.choice([1, 1, 2]) + 1)
+    left = 11 - 2 * len(workers)
+
+    def block(loop, depth):
+        nonlocal left
+        statements = []
+        while left and (not statements or rng.random() < 0.55):
+            left -= 1
+            kinds = ["print"] * 3 + ["post", "post", "timer"] * (depth < 3)
+            kind = rng.choice([*kinds, "terminate" if loop == WINDOW else "close"])
+            peer = rng.choice(workers) if loop == WINDOW else WINDOW
+            if kind == "print":
+                statements.append((kind, f"{'mab'[loop]}{next(lines)}"))
+            elif kind == "post":
+                statements.append((kind, peer, block(peer, depth + 1)))
+            elif kind == "timer":
+                statements.append((kind, block(loop, depth + 1)))
+            else:
+                statements.append((kind, peer))
+        return tuple(statements)
+
+    order = rng.sample([WINDOW, *workers], len(workers) + 1)
+    blocks = {loop: block(loop, 0) for loop in order}
+    return tuple(blocks[loop] for loop in sorted(blocks))
+
+
+def program(blocks):
+    handlers = [[] for _ in blocks]
+
+    def code(loop, block):
+        return " ".join(statement(loop, *each) for each in block)
+
+    def statement(loop, kind, first, second=None):
+        if kind == "print":
+            return f"console.log('{first}');"
+        if kind == "timer":
+            return f"setTimeout(() => {{ {code(loop, first)} }});"
+        if kind == "post":
+            handler = f"() => {{ {code(first, second)} }}"
+            handlers[first].append(handler)
+            return f"{f'w{first}.' * (loop == WINDOW)}postMessage({len(handlers[first]) - 1});"
+        return "close();" if kind == "close" else f"w{first}.terminate();"
+
+    main, *others = [code(loop, block) for loop, block in enumerate(blocks)]
+    hear = [f"(event) => [{', '.join(each)}][event.data]()" for each in handlers]
+    numbers = range(1, len(blocks))
+    start = "".join(f"const w{n} = new Worker('{n}.js'); w{n}.onmessage = hear;\n" for n in numbers)
+    files = {f"{n}.js": f"onmessage = {hear[n]};\n{others[n - 1]}" for n in numbers}
+    return Program(f"const hear = {hear[0]};\n{start}{main}", files=files)
+
+
+class Loop(NamedTuple):
+    running: tuple
+    queues: tuple
+    """One for the messages of each other loop. Its own place is for its timers."""
+    lines: tuple = ()
+    """Printed, and not yet in the log."""
+    is_closing: bool = False
+    is_terminated: bool = False
+
+
+def logs(blocks):
+    """Every log, if timers may wait for any time."""
+
+    @cache
+    def rest(state):
+        found = set()
+        for line, after in _moves(state):
+            found |= {(*line, *log) for log in rest(after)}
+        return found or {()}
+
+    return rest(tuple(Loop(block, ((),) * len(blocks)) for block in blocks))
+
+
+def _with(items, place, item):
+    return (*items[:place], item, *items[place + 1 :])
+
+
+def _changed(state, number, **changes):
+    return _with(state, number, state[number]._replace(**changes))
+
+
+def _queued(state, number, source, block):
+    loop = state[number]
+    if loop.is_closing or (number == WINDOW and state[source].is_terminated):
+        return state
+    return _changed(state, number, queues=_with(loop.queues, source, (*loop.queues[source], block)))
+
+
+def _moves(state):
+    empty = ((),) * len(state)
+    for number, loop in enumerate(state):
+        if loop.lines:
+            yield loop.lines[:1], _changed(state, number, lines=loop.lines[1:])
+        if loop.is_terminated and (loop.running or not loop.is_closing):
+            yield (), _changed(state, number, running=(), queues=empty, is_closing=True)
+        if not loop.running:
+            for source, queue in enumerate(loop.queues):
+                if queue:
+                    queues = _with(loop.queues, source, queue[1:])
+                    yield (), _changed(state, number, running=queue[0], queues=queues)
+            continue
+        kind, first, *second = loop.running[0]
+        after = _changed(state, number, running=loop.running[1:])
+        if kind == "print" and number == WINDOW:
+            yield (first,), after
+        elif kind == "print":
+            yield (), _changed(after, number, lines=(*loop.lines, first))
+        elif kind == "timer":
+            yield (), _queued(after, number, number, first)
+        elif kind == "post":
+            yield (), _queued(after, first, number, second[0])
+        elif kind == "close":
+            yield (), _changed(after, number, queues=empty, is_closing=True)
+        else:
+            after = _changed(after, WINDOW, queues=_with(loop.queues, first, ()))
+            yield (), _changed(after, first, is_terminated=True)
