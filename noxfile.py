@@ -220,6 +220,13 @@ def reduction(session: nox.Session) -> None:
 
 
 @nox.session
+def workers(session: nox.Session) -> None:
+    """The search against brute force, on 900 programs with workers (or `-- N`)."""
+    install(session)
+    long_check(session, "workers", *session.posargs)
+
+
+@nox.session
 def bench(session: nox.Session) -> None:
     """Measure the oracle beside Node and Chromium."""
     install(session)

@@ -127,14 +127,17 @@ class Session:
         return realm
 
     def stands_alone(self, engine_line: int) -> bool:
-        """Whether that line holds only whole statements or expressions."""
-        lines = (
-            line
+        """Whether that line holds only whole statements."""
+        return all(
+            syntax.holds_whole_statements(source, engine_line - first_line)
             for first_line, source in self._compiled
-            for number, line in enumerate(syntax.clean(source).split(b"\n"), first_line)
-            if number == engine_line
         )
-        return not any(syntax.tree(line).has_error for line in lines)
+
+    def fuel_spent(self) -> int:
+        return sum(realm.fuel_spent for realm in self.realms)
+
+    def other_work(self) -> int:
+        return sum(realm.other_work for realm in self.realms)
 
     def print(self, text: str) -> None:
         """A line of standard output that every console prints alike."""

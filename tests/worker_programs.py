@@ -101,7 +101,7 @@ def _changed(state, number, **changes):
 
 def _queued(state, number, source, block):
     loop = state[number]
-    if loop.is_closing or (number == WINDOW and state[source].is_terminated):
+    if loop.is_closing or (number != source and state[number or source].is_terminated):
         return state
     return _changed(state, number, queues=_with(loop.queues, source, (*loop.queues[source], block)))
 

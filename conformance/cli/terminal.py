@@ -89,14 +89,21 @@ def show_failure(result: Result) -> None:
 
 
 def show_program(result: Result, most_lines: int | None = None) -> None:
-    lines = result.script.replace("\r\n", "\n").strip("\n").split("\n")
+    _show_text(result.script, most_lines)
+    for name, text in result.files.items():
+        say(f"  {printable(name)}")
+        _show_text(text, most_lines)
+    if setting := rows([("html", result.html), ("clicks", " ".join(result.clicks))]):
+        say("\n".join(setting) + "\n")
+
+
+def _show_text(text: str, most_lines: int | None) -> None:
+    lines = text.replace("\r\n", "\n").strip("\n").split("\n")
     if most_lines:
         more = len(lines) - most_lines
         lines = [clip(line, 300) for line in lines]
         lines = [*lines[:most_lines], f"({more:,} more lines)"] if more > 1 else lines
     say(indent("\n".join(lines), "    ") + "\n")
-    if setting := rows([("html", result.html), ("clicks", " ".join(result.clicks))]):
-        say("\n".join(setting) + "\n")
 
 
 def show_rerun(run: TargetRun) -> None:

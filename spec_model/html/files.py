@@ -15,14 +15,16 @@ from .urls import ORIGIN, parse_a_url
 if TYPE_CHECKING:
     from .global_scope import Global
 
-_MEDIA_TYPES = {
+MEDIA_TYPES = {
     ".css": "text/css",
     ".htm": "text/html",
     ".html": "text/html",
+    ".js": "text/javascript",
     ".json": "application/json",
+    ".mjs": "text/javascript",
     ".txt": "text/plain",
 }
-"""A file with any other extension is taken for JavaScript."""
+"""As a script, a file with any other extension is taken for JavaScript."""
 
 
 class File(NamedTuple):
@@ -44,7 +46,7 @@ def file_at(global_: Global, url: str) -> File | None:
             "Save that file beside the page, and load it from there."
         )
     path = unquote(parsed_url.pathname)
-    media_type = _MEDIA_TYPES.get(splitext(path)[1].lower(), "text/javascript")
+    media_type = MEDIA_TYPES.get(splitext(path)[1].lower(), "text/javascript")
     if response := program.responses.get(parsed_url.pathname) or program.responses.get(path):
         if response.status in (301, 302, 303, 307, 308):
             raise Unsupported("The model lacks redirects.")

@@ -54,6 +54,7 @@ class MessagePort(EventTarget):
     crossing: Crossing[Message] | None = None
     """Once it has been shipped: the messages that are on their way from another loop."""
     closed_at: Stamp | None = None
+    is_shut = False
 
     def __init__(self, global_: Global) -> None:
         super().__init__(global_)
@@ -74,10 +75,14 @@ class MessagePort(EventTarget):
             self.source,
             source or "port message",
             partial(_add_a_task, self),
-            lambda: self.port_message_queue.fully_active,
+            lambda: self.port_message_queue.fully_active and not self.is_shut,
         )
         for message in messages:
             self.receive(message)
+
+    def shut(self) -> None:
+        """For the hidden port of a terminated worker's owner: no message passes any more."""
+        self.entangled_with, self.is_shut = None, True
 
     def receive(self, message: Message) -> None:
         crossing = self.crossing

@@ -197,13 +197,9 @@ def terminate_a_worker(worker_global: WorkerGlobalScope) -> None:
     """https://html.spec.whatwg.org/multipage/workers.html#terminate-a-worker"""
     # 1-3. In parallel with the worker: it is closing, its tasks go, and its script is aborted.
     worker_global.event_loop.user_agent.abort(partial(close_a_worker, worker_global))
-    # 4. The owner gets no more messages.
-    # Ruling: the text does not say that this is done when terminate() returns. In browsers it is,
-    # so the ports part at once too.
-    worker_global.worker.outside_port.take_messages()
-    worker_global.inside_port.entangled_with = worker_global.worker.outside_port.entangled_with = (
-        None
-    )
+    # 4. The owner gets no more messages, and sends none.
+    # Ruling: the text does not say that this is done when terminate() returns. In browsers it is.
+    worker_global.worker.outside_port.shut()
 
 
 def import_scripts_into_worker_global_scope(

@@ -66,7 +66,7 @@ class _WatchedRun(Run):
         self._waits = False
 
     def decided(self, site: int, outcome: bool) -> None:
-        self._last_seen[site, outcome] = self.realm.fuel_spent
+        self._last_seen[site, outcome] = self.fuel_spent()
 
     def count_task(self) -> None:
         if self.tasks == self.budget.limits.tasks // _EARLY:
@@ -77,11 +77,11 @@ class _WatchedRun(Run):
 
     def is_heading_for_an_end(self) -> bool:
         assert self.cut is not None
-        start = self.realm.fuel_spent // _EARLY
+        start = self.fuel_spent() // _EARLY
         recent = {decision for decision, fuel in self._last_seen.items() if fuel > start}
         # Within one task, conditions that go both ways are as likely those of a long recursion.
         is_between_callbacks = self.cut.limit in ("tasks", "microtasks")
         if any(not is_between_callbacks or (site, not way) not in recent for site, way in recent):
             return True
         # A built-in such as forEach goes through its array with no condition of the script's.
-        return self._waits or (self.realm.other_work > start and not recent)
+        return self._waits or (self.other_work() > start and not recent)

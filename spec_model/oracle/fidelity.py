@@ -19,10 +19,10 @@ def is_faithful(search: Search, tracked: Run) -> bool:
         return True
     wrong = tracked.mismatch
     last = wrong.place if wrong else len(tracked.log)
-    # A plain run counts less work, and so would have less slack for the same schedule.
-    plain = Run(
-        search, math.inf if tracked.fixed_slack is None else tracked.fixed_slack, tracked.path
-    )
+    # A plain run counts less work, and so would have less slack for the same schedule. But with
+    # several loops, more slack makes more choices.
+    needs_slack = tracked.fixed_slack is None and len(tracked.realms) == 1
+    plain = Run(search, math.inf if needs_slack else tracked.fixed_slack, tracked.path)
     plain.mode, plain.comparison = "plain", None
     plain.stop_at(replace(tracked.budget.limits, log_length=2 * last + 100))
     with suppress(Unsupported, Diverged):

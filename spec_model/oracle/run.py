@@ -227,7 +227,7 @@ class Run(Session):
     def slack(self) -> float:
         if self.fixed_slack is not None:
             return self.fixed_slack
-        turns = sum(realm.fuel_spent + realm.other_work for realm in self.realms)
+        turns = self.fuel_spent() + self.other_work()
         return REAL_SLACK + self.drift + turns / _TURNS_PER_MILLISECOND
 
     def task_is_scheduled(self, thing: Any) -> None:

@@ -6,19 +6,11 @@ from urllib.parse import unquote
 
 from conformance.targets.browsers import pages
 from spec_model.errors import Unsupported
+from spec_model.html.files import MEDIA_TYPES
 from spec_model.program import Program, Response
 
 JAVASCRIPT = "text/javascript"
 _PLAIN = "text/plain"
-_TYPES = {
-    ".css": "text/css",
-    ".htm": "text/html",
-    ".html": "text/html",
-    ".js": JAVASCRIPT,
-    ".json": "application/json",
-    ".mjs": JAVASCRIPT,
-    ".txt": _PLAIN,
-}
 SCRIPTS = ("script", "worker", "json")
 """The destinations of requests for scripts, modules and workers."""
 
@@ -39,7 +31,7 @@ def answer(program: Program, path: str, destination: str) -> Answer:
         response = _file(program, name, must_be_text=is_script or destination == "empty")
     if not response:
         return Answer(Response(404) if is_script else Response())
-    media_type = _TYPES.get(splitext(name)[1].lower(), JAVASCRIPT if is_script else _PLAIN)
+    media_type = MEDIA_TYPES.get(splitext(name)[1].lower(), JAVASCRIPT if is_script else _PLAIN)
     if destination == "worker" and media_type != "application/json":
         body = pages.worker_script(response.body)
         response = Response(response.status, body, response.network_error)

@@ -135,6 +135,21 @@ def tree(text: bytes) -> Node:
     return root
 
 
+def holds_whole_statements(source: str, row: int) -> bool:
+    """Whether no statement on that line, counted from 0, goes on beyond it."""
+    text = clean(source)
+    lines = text.split(b"\n")
+    if not 0 <= row < len(lines):
+        return True
+    first, last = len(lines[row]) - len(lines[row].lstrip()), len(lines[row].rstrip())
+    node = masked_tree(text, "script").descendant_for_point_range((row, first), (row, last))
+    while node and not node.type.endswith(("statement", "declaration", "block", "program")):
+        node = node.parent
+    parts = node.named_children if node and node.type.endswith(("block", "program")) else [node]
+    rows = ((part.start_point.row, part.end_point.row) for part in parts if part)
+    return all(start == end for start, end in rows if start <= row <= end)
+
+
 def masked_tree(text: bytes, goal: Goal) -> Node:
     """tree-sitter takes `await (x)` and `await [x]` for uses of a variable. So it is shown `void`,
     which has the same precedence, at the same offsets."""

@@ -49,6 +49,9 @@ def blame(
     if got.task is due.task:
         has_begun = wrong > 0 and origins[wrong - 1].microtask is due.microtask
         return _within_a_task(due, due_line, got, got_line, has_begun)
+    is_later = _runs_scripts(got.task) or _is_of(got.task, _PAGE_EVENTS)
+    if _runs_scripts(due.task) and is_later and not due.microtask:
+        return "script-order", f"{got_line} waits for the script that prints {due_line}."
     has_begun = not due.task.parent or (wrong > 0 and origins[wrong - 1].task is due.task)
     # An idle task's parent is only the task that happened to run last.
     if has_begun or (due.task is got.task.parent and got.task.source != "idle-task"):
@@ -133,8 +136,6 @@ def _between_tasks(
     log: Sequence[str], origins: Sequence[WindowOrigin], wrong: int, early: int
 ) -> tuple[str, str]:
     got, got_line = origins[early].task, quote(log[early])
-    if _runs_scripts(origins[wrong].task) and (_runs_scripts(got) or _is_of(got, _PAGE_EVENTS)):
-        return "script-order", f"{got_line} waits for the script that prints {quote(log[wrong])}."
     if got.lines_before > wrong:
         cause = quote(log[got.lines_before - 1])
         rule = "idle-callbacks" if got.source == "idle-task" else "cause-before-effect"
