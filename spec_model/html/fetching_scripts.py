@@ -29,12 +29,15 @@ OnComplete = Callable[[ClassicScript | None], None]
 
 
 def fetch_a_file(
-    url: str, global_: Global, process_response: Callable[[File | None], None]
+    url: str,
+    global_: Global,
+    process_response: Callable[[File | None], None],
+    may_arrive: Callable[[], bool] = lambda: True,
 ) -> None:
     """It arrives at any time, in a networking task."""
     file = file_at(global_, url)
     label = f"arrival of {short_name(url)}"
-    queue_a_fetch_task(global_, label, lambda: process_response(file), lambda: True, "file")
+    queue_a_fetch_task(global_, label, lambda: process_response(file), may_arrive, "file")
 
 
 def fetch_a_classic_script(url: str, settings_object: Global, on_complete: OnComplete) -> None:

@@ -23,6 +23,7 @@ MEDIA_TYPES = {
     ".json": "application/json",
     ".mjs": "text/javascript",
     ".txt": "text/plain",
+    ".wasm": "application/wasm",
 }
 """As a script, a file with any other extension is taken for JavaScript."""
 

@@ -3,6 +3,7 @@ the calls between sections."""
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from itertools import count
 from typing import TYPE_CHECKING
 
@@ -14,6 +15,7 @@ from ..dom.bridge import Bridge, Callback, Value
 from ..dom.events import Event, EventTarget
 from . import errors, promise_rejections
 from .event_loop import EventLoop
+from .graph_fetches import GraphFetches
 
 if TYPE_CHECKING:
     from spec_model.ecma262.engine.realm import Realm
@@ -21,6 +23,8 @@ if TYPE_CHECKING:
     from ..dom.abort import AbortSignal
     from .broadcast_channels import BroadcastChannel
     from .document import Document
+    from .fetching_modules import LoadState, ModuleMap
+    from .module_specifiers import ImportMap
     from .scheduler import TaskSignal
     from .workers import WorkerGlobalScope
 
@@ -46,6 +50,15 @@ class Global(EventTarget):
             promise_rejections.RejectedPromise, None
         ] = {}
         self.outstanding_rejected_promises_weak_set: set[promise_rejections.RejectedPromise] = set()
+
+        self.module_map: ModuleMap = {}
+        self.import_map: ImportMap | None = None
+        """None until one is registered, or a specifier is resolved."""
+        self.graph_fetches = GraphFetches(session)
+        self.load_states: list[LoadState] = []
+        self.reactions: list[tuple[Callable[[], None], Callable[[Value], None]]] = []
+        self.rest_of_the_job: Callable[[], None] | None = None
+        """Steps of a reaction that go on once its promise job has left the engine."""
 
         self.unused_timer_ids = count(1)
         self.map_of_settimeout_and_setinterval_ids: dict[int, TimedWait] = {}

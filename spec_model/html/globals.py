@@ -18,6 +18,7 @@ _EVERYWHERE = {
     "dom/js/abort.js": "AbortController AbortSignal",
     "html/js/messaging.js": "MessageChannel MessagePort BroadcastChannel",
     "html/js/workers.js": "Worker",
+    "html/js/module-scripts.js": "import",
     "html/js/animation-frames.js": "requestAnimationFrame cancelAnimationFrame",
     "html/js/scheduler.js": "scheduler TaskController TaskSignal",
     "html/js/fetch.js": "fetch Response",

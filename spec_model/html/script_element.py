@@ -12,14 +12,15 @@ from spec_model.errors import Unsupported
 from ..dom.events import Event, fire_an_event
 from ..dom.nodes import Element, Text
 from .elements import HTMLElement
-from .event_loop import DOM_MANIPULATION_TASK_SOURCE, NETWORKING_TASK_SOURCE, queue_a_global_task
-from .fetching_scripts import JAVASCRIPT_MIME_TYPES, fetch_a_classic_script
-from .module_scripts import (
-    ModuleScript,
+from .event_loop import DOM_MANIPULATION_TASK_SOURCE, queue_a_global_task
+from .fetching_modules import (
     fetch_an_external_module_script_graph,
     fetch_an_inline_module_script_graph,
-    run_a_module_script,
+    queue_a_task_to_complete,
 )
+from .fetching_scripts import JAVASCRIPT_MIME_TYPES, fetch_a_classic_script
+from .module_scripts import ModuleScript, run_a_module_script
+from .module_specifiers import register_an_import_map
 from .scripting import ClassicScript, create_a_classic_script, run_a_classic_script
 from .urls import parse_a_url
 
@@ -127,8 +128,12 @@ def prepare_the_script_element(el: HTMLScriptElement) -> Steps[None]:
         # 10. A module.
         el.type = "module"
     elif type_string == "importmap":
-        # 11. Omitted: there are no import maps.
-        raise Unsupported("The model lacks import maps.")
+        # 11. An import map. The steps below come to this: it takes effect at once.
+        if "src" in attributes:
+            raise Unsupported("The model lacks the error of an import map with a src.")
+        el.already_started = True
+        register_an_import_map(settings_object, source_text)
+        return
     elif type_string == "speculationrules":
         # 12. Omitted: only some browsers know these, and report their errors.
         raise Unsupported("The model lacks speculation rules.")
@@ -181,13 +186,7 @@ def prepare_the_script_element(el: HTMLScriptElement) -> Steps[None]:
             el, create_a_classic_script(source_text, settings_object, base_url, el.first_line)
         )
     else:
-
-        def queue_a_task_to_mark_it(result: Result) -> None:
-            steps = partial(mark_as_ready, el, result)
-            queue_a_global_task(
-                NETWORKING_TASK_SOURCE, settings_object, steps, kind="module is ready"
-            )
-
+        queue_a_task_to_mark_it = partial(queue_a_task_to_complete, settings_object, on_complete)
         # 34.2. An inline module never is, even if it imports nothing.
         yield from fetch_an_inline_module_script_graph(
             source_text, el.first_line, settings_object, queue_a_task_to_mark_it

@@ -103,6 +103,9 @@ def host_enqueue_promise_job(job: JSObject, job_settings: Global) -> None:
         prepare_to_run_script(job_settings)
         # 2.2. Run it.
         result = job_settings.realm.call(job)
+        if rest := job_settings.rest_of_the_job:
+            job_settings.rest_of_the_job = None
+            rest()
         job_settings.current_scheduling_state = None
         # 2.3. The stack is empty again, but the flag stops a second checkpoint.
         clean_up_after_running_script(job_settings)

@@ -21,11 +21,12 @@ from .event_loop import (
     event_loop_processing_model,
     queue_a_global_task,
 )
+from .fetching_modules import fetch_a_module_worker_script_graph
 from .fetching_scripts import fetch_a_classic_worker_imported_script, fetch_a_classic_worker_script
 from .global_scope import Global
 from .globals import WORKER_GLOBALS
 from .message_ports import MessagePort, entangle, start_a_port
-from .module_scripts import ModuleScript, fetch_a_module_worker_script_graph, run_a_module_script
+from .module_scripts import ModuleScript, run_a_module_script
 from .scripting import ClassicScript, run_a_classic_script
 from .urls import ORIGIN, parse_a_url, short_name
 
@@ -131,7 +132,7 @@ def run_a_worker(worker: Worker, url: str, type_: str, name: str) -> None:
         if (
             script is None
             or isinstance(script, BadProgram)
-            or getattr(script, "has_an_error_to_rethrow", False)
+            or (isinstance(script, ModuleScript) and script.error_to_rethrow)
         ):
             # 12.1.1. The Worker object gets a plain event, and no exception is reported.
             worker_global_scope.queue_for_the_owner(fire_an_event(worker, Event("error")))

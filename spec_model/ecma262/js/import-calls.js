@@ -78,7 +78,9 @@ function ContinueDynamicImport(promiseCapability, moduleCompletion) {
 }
 
 // A host asks a referrer only which file it is from, and a line says that: see sources.py.
-realm.runtime.importFrom = (line) => (specifier, options) =>
-  EvaluateImportCall({ HostDefined: line, LoadedModules: new List() }, specifier, options);
+realm.runtime.importFrom = (line) => (specifier, options) => {
+  const referrer = { isCyclic: false, HostDefined: line, LoadedModules: new List() };
+  return EvaluateImportCall(referrer, specifier, options);
+};
 
 return { ContinueDynamicImport };

@@ -56,8 +56,11 @@ function ModuleNamespaceCreate(module, exports) {
       // 4-7.
       if (Desc.configurable || Desc.enumerable === false || Desc.writable === false) return false;
       if (hasOwn(Desc, "get") || hasOwn(Desc, "set")) return false;
-      // 8-9.
-      return !hasOwn(Desc, "value") || realm.primordials.is(Desc.value, value);
+      // 8.
+      if (hasOwn(Desc, "value") && !realm.primordials.is(Desc.value, value)) return false;
+      // 9. With a value or a `writable`, the engine does not let a proxy say yes.
+      if (hasOwn(Desc, "value") || Desc.writable) realm.unsupported("defineProperty on an export");
+      return true;
     },
     /** https://tc39.es/ecma262/2025/#sec-module-namespace-exotic-objects-get-p-receiver */
     get: (_, P) => (isExport(P) ? valueOf(module.ResolveExport(P)) : target[P]),

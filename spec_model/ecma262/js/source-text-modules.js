@@ -143,7 +143,8 @@ function ResolveExport(module, exportName, resolveSet) {
 function resolveOrThrow(module, name) {
   const resolution = module.ResolveExport(name);
   if (resolution !== null && resolution !== AMBIGUOUS) return resolution;
-  throw new SyntaxError(`The module has ${resolution ? "more than one" : "no"} export ${name}`);
+  const howMany = resolution ? "more than one" : "no";
+  throw new SyntaxError(`${module.HostDefined ?? "The module"} has ${howMany} export ${name}`);
 }
 
 const bind = (env, name, get) =>

@@ -51,8 +51,8 @@ def take_declarations(text: bytes, budget: Budget) -> tuple[bytes, Declarations]
         while match := _KEYWORD.search(text, position):
             keyword, token = match[0].decode(), root.descendant_for_byte_range(*match.span())
             position = match.end()
-            # Before a line break, tree-sitter may take the keyword for a variable.
-            if token and token.type in (keyword, "identifier"):
+            # Near an error or a line break, tree-sitter may take the keyword for a name.
+            if token and token.type in (keyword, "identifier", "statement_identifier"):
                 reader = _Reader(text, position, found)
                 if replacement := reader.read(keyword):
                     splices.replace(match.start(), reader.end, "")

@@ -257,6 +257,11 @@ class RecordedRun(Run):
             self.choose_exactly(YES if answer else NO)
         return self._answers[question]
 
+    def uses(self, feature: str) -> None:
+        if feature == "modules":
+            raise Untrackable("a module map")
+        super().uses(feature)
+
     def steer(self, cause: str, line: int | None = None) -> NoReturn:
         raise Untrackable(cause)
 
