@@ -16,7 +16,10 @@ TAKES_THE_OLDEST = {
 
 def faults(program):
     """A sentence for each thing in the program's trace that is false or missing."""
-    trace = spec_model.trace(program)
+    try:
+        trace = spec_model.trace(program)
+    except (spec_model.Unsupported, spec_model.Undecided) as error:
+        return [f"there is no trace: {error}"]
     found = [*_partings(trace), *_claim(program, trace)]
     for number, order in enumerate(trace["orders"], 1):
         for check in (_taking, _stack, _jobs, _ending, _errors):
