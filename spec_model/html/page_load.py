@@ -72,7 +72,7 @@ def the_end(window: Window) -> Parsing:
     document, drive = window.associated_document, window.realm.drive
     # 1-2. Omitted: there is no speculative parser and no document.write.
     # 3. The markup is all there.
-    _update_the_current_document_readiness(window, "interactive")
+    update_the_current_document_readiness(window, "interactive")
     # 4. Omitted: no element here reacts to being closed.
     # 5. Deferred scripts and modules run, in the order of the markup.
     deferred = document.list_of_scripts_that_will_execute_when_the_document_has_finished_parsing
@@ -97,7 +97,7 @@ def the_end(window: Window) -> Parsing:
 
     def fire_load() -> None:
         # 9.1. Everything is there.
-        _update_the_current_document_readiness(window, "complete")
+        update_the_current_document_readiness(window, "complete")
         # 9.2-9.4. Omitted: there is always a browsing context, and timing is not reported.
         # 9.5. The window hears of it.
         drive(fire_an_event(window, Event("load"), legacy_target_override=document))
@@ -129,7 +129,12 @@ def the_end(window: Window) -> Parsing:
     # 10-11. Omitted: there is no printing, and there are no post-load tasks.
 
 
-def _update_the_current_document_readiness(window: Window, readiness_value: str) -> None:
+def update_the_current_document_readiness(window: Window, readiness_value: str) -> None:
+    """https://html.spec.whatwg.org/multipage/dom.html#update-the-current-document-readiness"""
     document = window.associated_document
+    # 1. Omitted: the value is always a new one.
+    # 2. This is what readyState shows.
     document.current_document_readiness = readiness_value
+    # 3. Omitted: timing is not reported.
+    # 4. Listeners hear of it at once.
     window.realm.drive(fire_an_event(document, Event("readystatechange")))

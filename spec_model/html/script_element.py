@@ -173,7 +173,8 @@ def prepare_the_script_element(el: HTMLScriptElement) -> Steps[None]:
         if (url := parse_a_url(src, settings_object.url)) is None:
             _queue_an_error_event(el)
             return
-        # 33.7-33.9. Omitted: frames are never blocked, and "the end" waits for it in step 5 or 7.
+        # 33.7-33.9. Omitted: a browser may give up blocking frames at any time. As for delaying the
+        # load event, step 35 puts it where the parser or "the end" waits for it.
         # 33.10-33.11. The fetch starts now.
         if el.type == "classic":
             fetch_a_classic_script(url.href, settings_object, on_complete)
