@@ -34,7 +34,7 @@ def go_on(window: Window, parsing: Parsing) -> None:
             spin_the_event_loop(window, goal, parsing)
         else:
             window.event_loop.user_agent.in_parallel(
-                _resume(window, PARSER_TASK_SOURCE, "more markup", parsing)
+                resume_the_parser(window, PARSER_TASK_SOURCE, "more markup", parsing)
             )
         return
 
@@ -46,12 +46,12 @@ def spin_the_event_loop(window: Window, goal: Callable[[], bool], rest: Parsing)
     perform_a_microtask_checkpoint(window.event_loop)
     # 6. Some time after the goal is met, a new task of that source goes on.
     window.associated_document.once(
-        goal, _resume(window, NETWORKING_TASK_SOURCE, "parser goes on", rest)
+        goal, resume_the_parser(window, NETWORKING_TASK_SOURCE, "parser goes on", rest)
     )
     # 7. Omitted: the caller ends the task.
 
 
-def _resume(window: Window, source: str, label: str, rest: Parsing) -> InParallel:
+def resume_the_parser(window: Window, source: str, label: str, rest: Parsing) -> InParallel:
     yield Wait("markup", label, source)
     steps = partial(go_on, window, rest)
     queue_a_global_task(source, window, steps, kind="parse the page")
