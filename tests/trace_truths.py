@@ -114,7 +114,7 @@ def _jobs(order):
             and len(step["stack"]) == 1
             and "promise job" in (job := step["running"]["label"])
         ):
-            is_named = f"resumes {resumed[1]}" in job or "ends an await" in job
+            is_named = f"resumes {resumed[1]}" in job or "resumes an async function" in job
             if not is_named:
                 yield f"step {number} resumes {resumed[1]} in a {job}"
 

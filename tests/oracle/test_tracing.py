@@ -7,7 +7,7 @@ import pytest
 from trace_truths import faults, labelled
 
 from conformance.scenario import load_all
-from spec_model import Limits, steps_reached, trace
+from spec_model import Limits, Program, steps_reached, trace
 from spec_model.oracle import tracing
 
 SCRIPT = """setTimeout(function tick() {
@@ -211,6 +211,16 @@ def test_lines_that_only_call_or_await_are_steps(host):
         (2, "main awaits, on line 2.", ["(script)", "main"]),
     ]
     assert steps[-1] == (2, "main resumes, on line 2.", ["main"])
+
+
+def test_linking_a_module_runs_none_of_its_lines():
+    page = """<script type="module">import "./m.js";
+    console.log(1);</script>"""
+    steps = own_steps(Program(page, page=True, files={"m.js": "export const x = 0;"}))
+    assert [step["text"] for step in steps if step["stack"]] == [
+        "Line 1 of m.js runs.",
+        "The console prints: 1",
+    ]
 
 
 def test_a_promise_job_says_what_it_is_for():

@@ -20,6 +20,9 @@ def mark_statements(rewrite: Rewrite) -> None:
     for block in find(rewrite.root, _LISTS):
         if block.type == "switch_case":
             start = field(block, "value").end_byte
+        elif block.type == "program" and rewrite.goal == "module":
+            # Up to its first `yield`, a module's body is what the lowering added for linking it.
+            start = find(block, "(yield_expression)")[0].end_byte
         else:
             start = start_of_body(block)[0]
         for statement in block.named_children:

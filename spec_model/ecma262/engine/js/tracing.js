@@ -91,6 +91,7 @@ runtime.statement = (line) => {
 
 // The context whose Await is being carried out.
 let awaiting;
+const nameOf = ({ body }) => Noted.get(getPrototypeOf(body)) ?? "an async function";
 
 return {
   report,
@@ -124,8 +125,9 @@ return {
   // A reaction is named for the place where it is added, not the one that settles its promise.
   reacts(reaction) {
     if (!isWatched) return;
+    const isAwait = awaiting && !reaction.capability;
     const frame = held ?? (awaiting ? undefined : stack());
-    const resumes = awaiting && (frame?.label ?? Noted.get(getPrototypeOf(awaiting.body)));
+    const resumes = isAwait && (frame?.label ?? nameOf(awaiting));
     Noted.set(reaction, { resumes, line: frame?.line });
   },
   queues(reaction, type) {
@@ -133,7 +135,7 @@ return {
     if (!isWatched || !note) return;
     const hasHandler = type === "fulfill" ? reaction.onFulfilled : reaction.onRejected;
     let purpose = hasHandler ? "calls a handler" : "passes a result on";
-    if (!reaction.capability) purpose = note.resumes ? `resumes ${note.resumes}` : "ends an await";
+    if (note.resumes) purpose = `resumes ${note.resumes}`;
     realm.send("at", "job", `[${pair(purpose, note.line)}]`);
   },
   adopts() {
