@@ -128,7 +128,7 @@ def fetch_the_descendants_of_and_link(
         # 6.2. It is ready, and this is a microtask.
         on_complete(module_script)
 
-    def upon_rejection(_: Value) -> None:
+    def upon_rejection() -> None:
         if state.error_to_rethrow:
             # 7.1. A fault in a module's text is thrown when the script is run.
             module_script.error_to_rethrow = state.error_to_rethrow

@@ -56,7 +56,7 @@ class Global(EventTarget):
         """None until one is registered, or a specifier is resolved."""
         self.graph_fetches = GraphFetches(session)
         self.load_states: list[LoadState] = []
-        self.reactions: list[tuple[Callable[[], None], Callable[[Value], None]]] = []
+        self.reactions: list[tuple[Callable[[], None], Callable[[], None]]] = []
         self.rest_of_the_job: Callable[[], None] | None = None
         """Steps of a reaction that go on once its promise job has left the engine."""
 

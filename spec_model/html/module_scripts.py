@@ -7,7 +7,6 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import partial
 from typing import TYPE_CHECKING, cast
 
 from spec_model.ecma262.values import JSObject, Steps, Thrown
@@ -49,16 +48,16 @@ def react(
     settings: Global,
     promise: Value,
     upon_fulfillment: Callable[[], None],
-    upon_rejection: Callable[[Value], None],
+    upon_rejection: Callable[[], None],
 ) -> Steps[None]:
     """The steps run in the promise's job, but with no script on the engine's stack."""
     settings.reactions.append((upon_fulfillment, upon_rejection))
     yield from perform(settings, "react", promise, len(settings.reactions) - 1)
 
 
-def begin_a_reaction(settings: Global, index: int, reason: Value | None = None) -> None:
+def begin_a_reaction(settings: Global, index: int, is_fulfilled: bool) -> None:
     upon_fulfillment, upon_rejection = settings.reactions[index]
-    settings.rest_of_the_job = partial(upon_rejection, reason) if reason else upon_fulfillment
+    settings.rest_of_the_job = upon_fulfillment if is_fulfilled else upon_rejection
 
 
 def create_a_javascript_module_script(
@@ -101,12 +100,12 @@ def run_a_module_script(script: ModuleScript, settings: Global) -> Steps[None]:
     else:
         # 7. Its imports run and then it does, as far as no top-level await holds them up.
         evaluation_promise = yield from perform(settings, "Evaluate", script.record)
-
-    def report(reason: Value) -> None:
-        settings.realm.drive(settings.report_an_exception(Thrown(reason.box)))
-
     # 8. So even an exception that is thrown at once is reported in a microtask.
-    yield from react(settings, evaluation_promise, lambda: None, report)
+    yield from perform(settings, "reportUponRejection", evaluation_promise)
     # 9. The microtasks of the whole graph run now.
     clean_up_after_running_script(settings)
     # 10. Omitted: no caller waits for the promise.
+
+
+def report(settings: Global, reason: Value) -> Steps[None]:
+    return settings.report_an_exception(Thrown(reason.box))

@@ -52,6 +52,8 @@ function HostGetImportMetaProperties(moduleRecord) {
   return { url: openUrl(urlString), resolve };
 }
 
+const report = (reason) => run("html.module_scripts.report", global, box(reason));
+
 let lastParsed;
 
 return {
@@ -66,7 +68,9 @@ return {
     realm.require("ecma262/js/synthetic-modules.js").ParseJSONModule(source),
   LoadRequestedModules: (record, loadState) => record.LoadRequestedModules(loadState),
   Link: (record) => record.Link(),
-  Evaluate: (record) => record.Evaluate(),
+  Evaluate(record) {
+    return record.Evaluate();
+  },
   finishLoading: (finish, type, value) => finish({ type, value }),
   newError: (name, message) => realm.error(realm.primordials[name], message),
   rejectedWith(reason) {
@@ -74,12 +78,15 @@ return {
     reject(reason);
     return promise;
   },
+  reportUponRejection(promise) {
+    PerformPromiseThen(promise, undefined, report);
+  },
   react(promise, index) {
     const begin = "html.module_scripts.begin_a_reaction";
     PerformPromiseThen(
       promise,
-      () => call(begin, global, index),
-      (reason) => call(begin, global, index, box(reason)),
+      () => call(begin, global, index, true),
+      () => call(begin, global, index, false),
     );
   },
 };
