@@ -34,3 +34,5 @@ class Script:
     mode: Mode
     first_line: int
     """Says which file it is from: see sources.py."""
+    declared: tuple[str, ...] = ()
+    """With footprints: the globals that the engine declares before any of its code runs."""

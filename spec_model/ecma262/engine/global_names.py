@@ -100,9 +100,9 @@ def plan(
                 members.append(path)
     seen.update(reached, members)
     if not (lazy or absent or stand_ins or members):
-        return json.dumps([load, None])
+        return json.dumps([load, None, script.declared])
     guards = {"lazy": lazy, "absent": absent, "standIns": stand_ins, "members": members}
-    return json.dumps([load, guards])
+    return json.dumps([load, guards, script.declared])
 
 
 def _stand_in(name: str, engines: tuple[str, ...]) -> tuple[str, str, bool, bool] | None:

@@ -35,16 +35,19 @@ _BUILT_IN_ERROR = re.compile(r"(?:Aggregate|Range|Reference|Syntax|Type|URI)Erro
 _ACCOUNTS = {
     "dom/js/bridge.js": {"brands", "callbackIds", "callbacks", "handles", "wrappers"},
     "dom/js/interfaces.js": {"lacking"},
+    "ecma262/js/module-loading.js": {"hooksFile"},
     "ecma262/js/promise.js": {"rejections"},
     "html/js/animation-frames.js": {"frames", "timestamp"},
+    "html/js/module-scripts.js": {"lastParsed"},
 }
 """Variables of the model's that only number things, or remember them for the bridge."""
 _ENGINE = "ecma262/engine/"
 """Its files count as built-ins, but for the one that has state of a script's."""
 
 
-def script_with_footprints(text: bytes, root: Node, *, vars_are_global: bool) -> bytes:
-    return _with_footprints(text, root, vars_are_global, None)
+def script_with_footprints(text: bytes, root: Node, *, is_global: bool) -> tuple[bytes, list[str]]:
+    """Also gives the globals that it declares."""
+    return _with_footprints(text, root, is_global, None)
 
 
 def model_with_footprints(name: str, source: str) -> str:
@@ -53,20 +56,20 @@ def model_with_footprints(name: str, source: str) -> str:
         return source
     head, arrow, module = source.partition("=>")
     text, root = syntax.parse(module.encode(), "script", Budget(Limits()))
-    text = _with_footprints(text, root, False, _ACCOUNTS.get(name, ()))
+    text, _ = _with_footprints(text, root, False, _ACCOUNTS.get(name, ()))
     return head + arrow + text.decode().lstrip(";")
 
 
 def _with_footprints(
-    text: bytes, root: Node, vars_are_global: bool, ignored: Container[str] | None
-) -> bytes:
+    text: bytes, root: Node, is_global: bool, ignored: Container[str] | None
+) -> tuple[bytes, list[str]]:
     try:
         splices = Splices(text)
-        variables = SharedVariables(splices, root, vars_are_global, ignored)
+        variables = SharedVariables(splices, root, is_global, ignored)
         _Footprints(splices, variables, ignored or ()).visit(root)
     except RecursionError:
         raise Untrackable("code that is nested so deeply") from None
-    return splices.result()
+    return splices.result(), variables.scopes.lexicals + variables.scopes.properties
 
 
 class _Footprints:
@@ -224,7 +227,7 @@ class _Footprints:
         if optional := node.child_by_field_name("optional_chain"):
             self.splices.wrap(callee, f"{NOTES}.maybe(", ")")
             self.splices.replace_node(optional, "")
-        this = f"{NOTES}.self" if owner else "void 0"
+        this = f"{NOTES}.self" if owner else self.variables.receiver_for(inner)
         self.splices.replace_node(
             arguments.children[0], f",{'this' if owner and owner.type == 'super' else this},"
         )

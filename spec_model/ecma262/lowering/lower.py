@@ -120,13 +120,14 @@ def _lower(source: _Source) -> Script:
         text = tracked(text, root, words, imported, decisions=mode == "decisions")
         root = syntax.parse_rewritten(text, goal)
 
+    declared: list[str] = []
     if source.footprints:
         from spec_model.ecma262.lowering.footprints import script_with_footprints
 
         if goal == "console" and (reflective or _reaches_its_variables_by_name(root)):
             raise Untrackable("a variable that is also a property of the window")
         modules.insert(0 if mode == "plain" else len(_TRACKING), "footprints")
-        text = script_with_footprints(text, root, vars_are_global=goal == "script")
+        text, declared = script_with_footprints(text, root, is_global=goal == "script")
         root = syntax.parse_rewritten(text, goal)
 
     is_async = "async" in words or (goal in ("module", "console") and "await" in words)
@@ -149,6 +150,7 @@ def _lower(source: _Source) -> Script:
         tuple(dict.fromkeys(rewrite.modules)),
         mode,
         source.first_line,
+        tuple(declared),
     )
 
 

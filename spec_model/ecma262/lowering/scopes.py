@@ -29,6 +29,8 @@ class Code:
     references: list[Reference] = field(default_factory=list)
     inner_references: list[Reference] = field(default_factory=list)
     """Those of the functions inside it, to variables from outside it."""
+    within: Node | None = None
+    """The outermost of the `with` statements around it."""
 
 
 @dataclass(eq=False)
@@ -58,7 +60,7 @@ class Reference:
     node: Node
     name: str
     scope: Scope | None = None
-    """Where it is declared. None for a property of the global object."""
+    """Where it is declared. None for a global, which other scripts see too."""
 
 
 def bound_names(pattern: Node) -> Iterator[Node]:
@@ -81,27 +83,43 @@ def _assigned_in(root: Node) -> Iterator[Node]:
             yield from bound_names(target)
 
 
+def _only_gives_a_function(with_: Node) -> bool:
+    """As the scopes of an `on…` attribute do."""
+    body = syntax.field(with_, "body")
+    if body.type == "with_statement":
+        return _only_gives_a_function(body)
+    kinds = [each.type for each in (body, *body.named_children)]
+    return kinds == ["return_statement", "function_expression"]
+
+
 def parameters_of(function: Node) -> Node:
     return function.child_by_field_name("parameter") or syntax.field(function, "parameters")
 
 
 class Scopes:
-    def __init__(self, text: bytes, root: Node, vars_are_global: bool, constants: bool) -> None:
+    def __init__(self, text: bytes, root: Node, is_global: bool, constants: bool) -> None:
         """Without `constants`, a variable that is never assigned does not count as shared."""
         self.all: list[Scope] = []
         self.code: dict[Node, Code] = {}
         self.around: dict[Node, Scope] = {}
         """The innermost scope at each node."""
         self.references: dict[Node, Reference] = {}
+        self.lexicals: list[str] = []
+        """What a classic script declares with `let`, `const` and `class` at its top level."""
+        self.properties: list[str] = []
+        """What it may declare on the global object."""
         self._text = text
+        self._within: Node | None = None
         self._declarations: set[Node] = set()
         self._in_blocks: set[str] = set()
         self._variables: dict[Code, Scope | None] = {}
         script = self.code[root] = Code(root, None)
         top = self._open(None, script, root)
-        self._variables[script] = None if vars_are_global else top
+        self._variables[script] = None if is_global else top
         for child in root.named_children:
             self._visit(child, top)
+        if is_global:
+            self.lexicals, top.declared = [*top.declared], {}
         assigned = None if constants else {self._name(each) for each in _assigned_in(root)}
         for reference in self.references.values():
             if assigned is None or reference.name in assigned:
@@ -131,21 +149,27 @@ class Scopes:
         body = self._variables[scope.code]
         parameters = body.outer if body and body.outer and body.outer.code is body.code else None
         for node in bound_names(pattern):
-            if body and not (parameters and self._name(node) in parameters.declared):
+            if not body:
+                self.properties.append(self._name(node))
+            elif not (parameters and self._name(node) in parameters.declared):
                 body.declared[self._name(node)] = 0
 
     def _visit(self, node: Node, scope: Scope) -> None:
         kind = node.type
         self.around[node] = scope
         if kind in _REFERENCES:
+            if self._within and not scope.code.within:
+                raise Untrackable("with statement")
             if node not in self._declarations:
                 self.references[node] = Reference(node, self._name(node))
             return
         if kind in FUNCTIONS:
             return self._function(node, scope)
+        if kind == "with_statement":
+            return self._with(node, scope)
         if kind == "field_definition" and (value := node.child_by_field_name("value")):
             self._visit(syntax.field(node, "property"), scope)
-            self.code[node] = Code(node, scope.code)
+            self.code[node] = Code(node, scope.code, within=self._within)
             return self._visit(value, self._open(scope, self.code[node], None))
         if kind in ("statement_block", "switch_body"):
             scope = self._open(scope, scope.code, node if kind == "statement_block" else None)
@@ -162,12 +186,20 @@ class Scopes:
         elif kind == "class" and (name := node.child_by_field_name("name")):
             scope = self._open(scope, scope.code, None)
             scope.declared[self._name(name)] = -1
-        elif kind in ("with_statement", "using_declaration") or (
+        elif kind == "using_declaration" or (
             kind == "class_static_block" and syntax.find(node, "(variable_declaration)")
         ):
             raise Untrackable(kind.replace("_", " "))
         for child in node.named_children:
             self._visit(child, scope)
+
+    def _with(self, node: Node, scope: Scope) -> None:
+        if scope.code.within or not _only_gives_a_function(node):
+            raise Untrackable("with statement")
+        outer, self._within = self._within, self._within or node
+        for child in node.named_children:
+            self._visit(child, scope)
+        self._within = outer
 
     def _head(self, node: Node, outer: Scope) -> Scope:
         scope = self._open(outer, outer.code, syntax.field(node, "body"))
@@ -193,7 +225,9 @@ class Scopes:
         elif name:
             self._declare(name, outer)
             self._in_blocks.add(self._name(name))
-        code = self.code[node] = Code(node, outer.code)
+            if self._variables.get(outer.code) is None:
+                self.properties.append(self._name(name))
+        code = self.code[node] = Code(node, outer.code, within=self._within)
         parameters = self._open(outer, code, body)
         self._declare(parameters_of(node), parameters)
         inside = self._variables[code] = self._open(parameters, code, body)
@@ -209,6 +243,8 @@ class Scopes:
             raise Untrackable("a function that is declared in a block and used outside it")
         if name == "arguments" or (scope and scope.declared[name] < 0):
             return  # A function's or a class's own name never changes.
+        if scope and here.code.within and not scope.code.within:
+            raise Untrackable("with statement")
         code: Code | None = here.code
         here.code.references.append(reference)
         if scope and scope.code is not code:

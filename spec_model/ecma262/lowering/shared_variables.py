@@ -1,6 +1,7 @@
 """The part of footprints.py that notes variables, and the start and the resumption of functions.
 
 Each scope whose variables another function sees gets a token, through which they can be read.
+Globals go by their names, since every script sees them.
 """
 
 import json
@@ -26,7 +27,7 @@ from spec_model.ecma262.script import HIDDEN, RUNTIME
 from spec_model.errors import Untrackable
 
 NOTES = f"{RUNTIME}.notes"
-_ACTIVATION, _DIRECT = HIDDEN + "A", HIDDEN + "D"
+_ACTIVATION, _DIRECT, _OBJECTS = HIDDEN + "A", HIDDEN + "D", HIDDEN + "W"
 
 # White space, early in a function's source, by which the notes know that it takes its own.
 _TAKES_NOTES, _UNPACKS_ITS_ARGUMENTS = "\f", "\v"
@@ -52,11 +53,12 @@ def is_suspension(node: Node, text: bytes) -> bool:
 
 class SharedVariables:
     def __init__(
-        self, splices: Splices, root: Node, vars_are_global: bool, ignored: Container[str] | None
+        self, splices: Splices, root: Node, is_global: bool, ignored: Container[str] | None
     ) -> None:
         self.splices = splices
-        self.scopes = Scopes(splices.text, root, vars_are_global, constants=ignored is None)
+        self.scopes = Scopes(splices.text, root, is_global, constants=ignored is None)
         self.is_script = ignored is None
+        self._is_global = is_global
         self._ignored = ignored or ()
         self._file = crc32(splices.text)
         self._tokens = {s: f"{HIDDEN}S{i}" for i, s in enumerate(self.scopes.all) if s.shared}
@@ -77,6 +79,13 @@ class SharedVariables:
     def site(self, node: Node) -> str:
         return f"{self._file}:{node.start_byte}"
 
+    def receiver_for(self, callee: Node) -> str:
+        """The `this` of a call that names no object."""
+        reference = self.scopes.references.get(callee)
+        if reference and not reference.scope and self._code_at(callee).within:
+            return f"{NOTES}.holder({_OBJECTS},{json.dumps(reference.name)})"
+        return "void 0"
+
     def held_across_suspensions(self, how: str, span: Node) -> str:
         """If the function may be suspended within `span`, the start of a call that has a value
         noted again whenever it resumes there."""
@@ -88,7 +97,7 @@ class SharedVariables:
     def visit(self, node: Node) -> None:
         kind, splices = node.type, self.splices
         if kind == "program":
-            start = self._start_of(self.scopes.code[node])
+            start = self._start_of(self.scopes.code[node]) + self._start_of_a_script(node)
             splices.insert(start_of_body(node)[0], f";{self._declarations(node)}{start}")
         elif node in self._bodies:
             self._body(self._bodies[node], node)
@@ -101,6 +110,8 @@ class SharedVariables:
             self._mark(node)
         elif kind == "field_definition" and node in self.scopes.code:
             self._initializer(node)
+        elif kind == "with_statement":
+            self._with(node)
         elif kind == "return_statement":
             self._return(node)
         elif is_suspension(node, splices.text):
@@ -117,12 +128,25 @@ class SharedVariables:
         return any(_inside(each, span) for each in self._suspensions.get(self._code_at(span), ()))
 
     def _declarations(self, home: Node) -> str:
-        def reader(scope: Scope) -> str:
-            cases = "".join(f"case {i}:return {name};" for i, name in enumerate(scope.shared))
-            return f"{HIDDEN}=>{{switch({HIDDEN}){{{cases}}}}}"
+        return "".join(
+            f"const {self._tokens[scope]}={NOTES}.scope({_reader(scope.shared)});"
+            for scope in self._at_home.get(home, ())
+        )
 
-        scopes = self._at_home.get(home, ())
-        return "".join(f"const {self._tokens[s]}={NOTES}.scope({reader(s)});" for s in scopes)
+    def _start_of_a_script(self, root: Node) -> str:
+        """Any other goal's statements run in the first task, or when a generator resumes."""
+        if not self._is_global:
+            return ""
+        names, variables = self.scopes.lexicals, self._variables(self.scopes.code[root], root)
+        declare = f"{NOTES}.declare({_reader(names)},{json.dumps(names)})"
+        return f"{{const {_DIRECT}=({declare},{NOTES}.enter(0,0,0{variables}));}}"
+
+    def _with(self, node: Node) -> None:
+        if node.parent and node.parent.type != "with_statement":
+            self.splices.insert(node.start_byte, f"{{const {_OBJECTS}={NOTES}.objects();")
+            self.splices.close(node.end_byte, "}")
+        object_ = field(node, "object").named_children[0]
+        self.splices.wrap(object_, f"{NOTES}.within({_OBJECTS},(", "))")
 
     def _variables(self, code: Code, place: Node, own: bool = False) -> str:
         """Arguments: each token, the variables that the code uses, and those it passes on."""
@@ -134,7 +158,7 @@ class SharedVariables:
         for scope in dict.fromkeys([*used, *passed_on]):
             lists = json.dumps(json.dumps([[*used.get(scope, ())], [*passed_on.get(scope, ())]]))
             if scope is None and self.is_script:
-                arguments += f",null,{lists}"
+                arguments += f",{_OBJECTS if code.within else 'null'},{lists}"
             elif scope in visible:
                 arguments += f",{self._tokens[scope]},{lists}"
         return arguments
@@ -189,8 +213,9 @@ class SharedVariables:
             start += f"{NOTES}.generator({_ACTIVATION});"
         elif "this" in text and _may_construct(function):
             start += f"new.target&&{NOTES}.born(this);"
+        site = json.dumps(self.site(function)) if self.is_script else 0
         start += (
-            f"const {_DIRECT}={NOTES}.enter({int(self.is_script)},{function.start_byte},{inputs}"
+            f"const {_DIRECT}={NOTES}.enter({int(self.is_script)},{site},{inputs}"
             f"{self._variables(code, body)});"
         )
         if body.type == "statement_block":
@@ -266,7 +291,7 @@ class SharedVariables:
             return
         if scope and name in scope.shared and scope.code is not code:
             place = f"{self._tokens[scope]},{scope.shared.index(name)}"
-        elif not scope and self.is_script:
+        elif not scope and self.is_script and not code.within:
             place = f"null,{json.dumps(name)}"
         else:
             return
@@ -276,6 +301,11 @@ class SharedVariables:
         if operand:
             method = "amount" if step.amount else "until"
             self._counters[operand] = f"{NOTES}.{method}({place},{step.direction},("
+
+
+def _reader(names: list[str]) -> str:
+    cases = "".join(f"case {i}:return {name};" for i, name in enumerate(names))
+    return f"{HIDDEN}=>{{switch({HIDDEN}){{{cases}}}}}"
 
 
 def _inside(node: Node, outer: Node) -> bool:

@@ -19,11 +19,13 @@ function timed(callback) {
   };
 }
 
-call("html.rendering.start_rendering", global);
+let hasStarted = false;
 
 function requestAnimationFrame(callback) {
   expectWindow(this);
   const held = functionCallback(typeof callback === "function" ? timed(callback) : callback);
+  if (!hasStarted) call("html.rendering.start_rendering", global);
+  hasStarted = true;
   const handle = call("html.animation_frames.request_animation_frame", global, held);
   return realm.runtime.notes?.hide(handle) ?? handle;
 }

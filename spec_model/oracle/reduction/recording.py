@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NoReturn
 
-from spec_model.ecma262.engine.modules import module_called
+from spec_model.ecma262.engine.modules import module_called, name_of
 from spec_model.ecma262.engine.realm import Realm
 from spec_model.ecma262.script import Goal, Script
 from spec_model.ecma262.values import JSObject, Thrown
@@ -72,7 +72,7 @@ class RecordedRun(Run):
         strictness: Strictness,
     ) -> None:
         super().__init__(question, slack, (), policy)
-        if "requestAnimationFrame" in self.program.script:
+        if "requestAnimationFrame" in self.program.script or "animation-frames" in question.used:
             self.mode = "tracked"  # See `hide` in footprints.js.
         self.strictness = strictness
         self.answers = answers
@@ -85,7 +85,7 @@ class RecordedRun(Run):
         self._pending: list[Scheduled] = []
         self._turn: Turn | None = None
         self._notes: dict[str, JSObject] = {}
-        self._has_compiled = False
+        self._may_compile = True
         self._last_of_note = 0
 
     def execute(self) -> None:
@@ -215,10 +215,13 @@ class RecordedRun(Run):
     # What the program does.
 
     def compile(self, source: str, goal: Goal = "script", first_line: int = 1) -> Script:
-        if self._has_compiled:
+        """Neither Node's registry of modules is noted, nor the globals of a script that awaits."""
+        if not self._may_compile:
             raise Untrackable("code that is made from text")
-        self._has_compiled = True
-        return super().compile(source, goal, first_line)
+        script = super().compile(source, goal, first_line)
+        is_wrapped = name_of(module_called("function-goals")) in script.modules
+        self._may_compile = self.program.host == "html" and not is_wrapped
+        return script
 
     def open_realm(
         self, functions: HostFunctions, globals: Mapping[str, Path], in_a_worker: bool = False
@@ -232,7 +235,10 @@ class RecordedRun(Run):
             enqueue(job, kind)
 
         table = {**self.ordering.wrap(functions), "enqueue_promise_job": enqueue_promise_job}
-        return super().open_realm(table, globals, in_a_worker)
+        realm = super().open_realm(table, globals, in_a_worker)
+        if self.program.page:
+            realm.evaluate(self.compile(""))  # Its first task may have no script to load the notes.
+        return realm
 
     def record(self, text: str | None, entry: str | Printed) -> None:
         if turn := self._turn:

@@ -13,6 +13,7 @@ const { keyOf, run, HIDDEN } = calls;
 const { isInteger } = Number;
 const { is } = Object;
 const { max } = Math;
+const { unscopables } = Symbol;
 const LONGEST_SIGNATURE = 4000;
 const HANDLE = "a frame's handle";
 
@@ -54,6 +55,38 @@ const lists = { __proto__: null };
 const readVariable = (token, slot) => token.read(slot);
 const variable = (token, slot) => places.placeOf(token, "variables", token, slot, readVariable);
 
+// The place of each global that a script has declared with `let`, `const` or `class`.
+const lexicals = { __proto__: null };
+
+function touchGlobal(name) {
+  if (lexicals[name]) places.touch(lexicals[name]);
+  else touchProperty(global, name, true);
+}
+
+function declare(read, names) {
+  const token = { __proto__: null, read, born: 0 };
+  for (let i = 0; i < names.length; i++) {
+    lexicals[names[i]] = variable(token, i);
+    if (state.task) places.touch(lexicals[names[i]]).isWritten = true;
+  }
+}
+
+// `objects` are those of the `with` statements around the code.
+function touchGlobals(site, names, objects) {
+  const values = newList();
+  for (let i = 0; i < objects?.length; i++) {
+    add(values, objects[i]);
+    touchProperty(objects[i], unscopables);
+    if (unscopables in objects[i]) state.trouble = "with statement";
+    for (let j = 0; j < names.length; j++) touchProperty(objects[i], names[j], true);
+  }
+  for (let i = 0; i < names.length; i++) {
+    touchGlobal(names[i]);
+    if (lexicals[names[i]]) add(values, places.valueAt(lexicals[names[i]]));
+  }
+  if (values.length) sign(site, values);
+}
+
 function touchVariables(isScript, site, pairs) {
   for (let i = 0; i < pairs.length; i += 2) {
     const token = pairs[i];
@@ -62,11 +95,12 @@ function touchVariables(isScript, site, pairs) {
     if (token?.born === state.task || seen[text] === state.task) continue;
     seen[text] = state.task;
     const { 0: used, 1: passedOn } = (lists[text] ??= parse(text));
-    for (let j = 0; j < used.length; j++) {
-      if (token) places.touch(variable(token, used[j]));
-      else touchProperty(global, used[j], true);
+    if (!token?.read) {
+      touchGlobals(site, used, token?.objects);
+      continue;
     }
-    if (!isScript || !token) continue;
+    for (let j = 0; j < used.length; j++) places.touch(variable(token, used[j]));
+    if (!isScript) continue;
     const values = newList();
     for (let j = 0; j < used.length + passedOn.length; j++) {
       add(values, places.valueAt(variable(token, used[j] ?? passedOn[j - used.length])));
@@ -161,14 +195,24 @@ for (const name of ["next", "throw", "return"]) {
 }
 
 // A file of the model's is loaded by whichever task first needs it, and belongs to none.
-const { require, open } = realm;
-realm.require = (name) => {
+const { require, prepare, open } = realm;
+function inNoTask(steps, argument) {
   const { task } = state;
   state.task = 0;
   try {
-    return require(name);
+    return steps(argument);
   } finally {
     state.task = task;
+  }
+}
+realm.require = (name) => inNoTask(require, name);
+// Even a declaration that changes nothing may make another script's fail.
+realm.prepare = (plan) => {
+  inNoTask(prepare, plan);
+  signature = undefined;
+  for (let i = 0, { 2: declared } = plan; state.task && i < declared.length; i++) {
+    touchGlobal(declared[i]);
+    places.touch(places.ownPlace(global, declared[i])).isWritten = true;
   }
 };
 // How far apart two tasks' readings are depends on other tasks, so here nothing is known of it.
@@ -206,7 +250,8 @@ const isSmall = (value) => isInteger(value) && value < 2 ** 31 && value > -(2 **
 
 function counterAt(token, slot) {
   if (!state.task || token?.born === state.task) return undefined;
-  if (token) return { place: variable(token, slot), value: places.valueAt(variable(token, slot)) };
+  const place = token ? variable(token, slot) : lexicals[slot];
+  if (place) return { place, value: places.valueAt(place) };
   const field = getOwnPropertyDescriptor(global, slot);
   if (field?.writable) return { place: places.ownPlace(global, slot), value: field.value };
   touchProperty(global, slot, true);
@@ -221,7 +266,7 @@ const notes = {
   key: undefined,
   // True in the rest of an optional chain that has met nothing.
   skips: false,
-  ...{ enter, leave, resume, hold, list, deep, at },
+  ...{ enter, leave, resume, hold, list, deep, at, declare },
   tag: (object, key) => at(deep(object), key),
   extend(parent) {
     if (typeof parent === "function" && recordOf(parent).hides) state.trouble = HIDDEN;
@@ -233,6 +278,15 @@ const notes = {
     return handOver(value);
   },
   scope: (read) => ({ __proto__: null, read, born: state.task }),
+  objects: () => ({ __proto__: null, objects: newList() }),
+  within(token, object) {
+    if (isObject(object)) add(token.objects, object);
+    else state.trouble = "with statement";
+    return object;
+  },
+  holder({ objects }, name) {
+    for (let i = objects.length; i--; ) if (name in objects[i]) return objects[i];
+  },
   activation: () => ({ __proto__: null, held: { __proto__: null } }),
   generator: (activation) => ((activation.isGenerator = true), add(generators, activation)),
   born(object) {

@@ -143,7 +143,7 @@ $runtime.loaded = function (portion, tracing, native, modelLines, mark, globalCl
 
   const entries = {
     prepare(plan) {
-      prepare(parse(plan));
+      realm.prepare(parse(plan));
       evaluating = true;
       token = realm.thrown = undefined;
     },
@@ -152,7 +152,7 @@ $runtime.loaded = function (portion, tracing, native, modelLines, mark, globalCl
       evaluating = false;
       require("ecma262/engine/js/errors.js").rethrow(parse(text), !token);
     },
-    exports: (module, name) => require(module)[name],
+    exports: (module, name) => realm.require(module)[name],
     describe: (box) => `${box.value}\n${box.value?.stack}`,
     uncaught: (box) => require("ecma262/engine/js/errors.js").summary(box),
   };
