@@ -6,7 +6,8 @@ work to an event loop under test.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Generator, Sequence
+from collections.abc import Callable, Generator, Hashable, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal, Protocol, TypeAlias
 
@@ -14,8 +15,14 @@ from spec_model.errors import Unsupported
 
 if TYPE_CHECKING:
     from spec_model.html.event_loop import EventLoop, Task, TaskQueue
+    from spec_model.html.script_element import HTMLScriptElement
 
-WaitKind = Literal["timer", "rendering", "network", "file", "user", "parser", "markup", "message"]
+WaitKind = Literal[
+    "timer", "rendering", "network", "file", "user", "parser", "markup", "deferred", "message"
+]
+
+LATE_FILES = "late files"
+"""A program observes this if it can tell when a file comes that the parser waits for."""
 
 
 class Stamp(Protocol):
@@ -96,9 +103,17 @@ class UserAgent(Protocol):
     def keeps_the_timer_task_current(self) -> bool:
         """Whether a timer's task is the currently running task again after its microtasks."""
 
-    def parses_on(self) -> bool:
+    def parses_on(self, place: int) -> bool:
         """Whether the piece of markup at hand goes on beyond this point."""
         return True
+
+    def fetching_for(self, script: HTMLScriptElement) -> AbstractContextManager[None]:
+        """Take note of whose files are asked for meanwhile."""
+        return nullcontext()
+
+    def module_was_asked_for(self, key: Hashable) -> None:
+        """Take note of a look into the module map."""
+        return
 
     def may_interrupt_the_parser(self) -> bool:
         """Whether the running task might have come in the middle of the markup."""

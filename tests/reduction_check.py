@@ -2,19 +2,24 @@
 
 import math
 import random
+import re
 from dataclasses import replace
 
+from racing_pages import racing_page
 from racing_programs import racing_program
 
 from conformance.departures import CATALOGUE
 from spec_model import Limits
-from spec_model.errors import LimitReached, Untrackable
+from spec_model.errors import LimitReached, Unsupported, Untrackable
 from spec_model.oracle.logs.given import GivenLog
 from spec_model.oracle.questions import ask, new_search
 from spec_model.oracle.run import Run
+from spec_model.user_agent import LATE_FILES
 
 MOST_SCHEDULES = 150
 TURNS_OF_A_LOOP = 9
+ARRIVALS = {LATE_FILES, "the order of a graph's arrivals"}
+"""For a program that is known to observe these, each file arrives at any time."""
 
 
 def case(seed):
@@ -27,13 +32,23 @@ def case(seed):
     return program, choices.choice([0, 0, 2, math.inf, math.inf]), overrides
 
 
-def compare(program, slack, overrides=(), has_a_loop=False, with_logs=True):
+def page_case(seed):
+    choices = random.Random(seed)
+    departures = [each for each in CATALOGUE.values() if each.browsers]
+    overrides = choices.choice(departures).overrides if seed % 8 == 3 else ()
+    return racing_page(seed), choices.choice([0, 0, math.inf]), overrides
+
+
+def compare(program, slack, overrides=(), has_a_loop=False, with_logs=True, observes=()):
     """What came of it: `agrees`, or why not compared. Fails if the two searches differ."""
 
-    def search_with(work, log=None):
-        limits = Limits(schedules=MOST_SCHEDULES, work=800_000, seconds=60)
+    def search_with(work, log=None, observes=observes):
+        limits = Limits(
+            schedules=MOST_SCHEDULES, work=3_000_000 if program.page else 800_000, seconds=60
+        )
         search = new_search(program, None, limits, overrides)
         search.wants_tracking = True
+        search.used.update(observes)
         search.given = GivenLog(log, typed=False, captured=True) if log is not None else None
         return ask(search, lambda: work(search))
 
@@ -50,7 +65,8 @@ def compare(program, slack, overrides=(), has_a_loop=False, with_logs=True):
         for run in search.reduced_runs(slack):
             logs.setdefault(tuple(run.log), run.path)
         for log, path in logs.items():
-            assert tuple(search.execute(Run(search, slack, path), is_counted=False).log) == log
+            replayed = search.execute(Run(search, slack, path), is_counted=False).log
+            assert tuple(replayed) == log, f"with footprints {log}, without {replayed}"
         return set(logs)
 
     def furthest(runs):
@@ -63,9 +79,24 @@ def compare(program, slack, overrides=(), has_a_loop=False, with_logs=True):
         return reached
 
     try:
-        expected, found = search_with(plain), search_with(reduced)
+        # A pause before each node is costly, so the reference has it only where it may matter.
+        pauses = (
+            {"half-built trees"} if re.search("<body|Observer|document.", program.script) else set()
+        )
+        expected = search_with(plain, observes=ARRIVALS | pauses)
+        if program.page and expected is None:
+            return "an open value steers"
+        if program.page:
+            spared = search_with(plain, observes=())
+            assert spared >= expected, f"lost without a footprint {expected - spared}"
+            assert spared == expected, f"made up without a footprint {spared - expected}"
+        found = search_with(reduced)
     except LimitReached:
         return "too many schedules"
+    except Unsupported:
+        if not program.page:
+            raise
+        return "unsupported"
     except Untrackable as error:
         return f"left to the plain search: {error}"
     assert expected is not None, "an open value steers in a schedule that was left out"
@@ -97,3 +128,8 @@ def _shared(one, other):
 
 def check_seed(seed):
     return compare(*case(seed), has_a_loop=seed % 8 == 7)
+
+
+def check_page(seed):
+    observes = ARRIVALS if seed % 3 == 0 else ()
+    return compare(*page_case(seed), with_logs=seed % 4 == 0, observes=observes)

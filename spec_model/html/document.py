@@ -33,6 +33,8 @@ class Document(nodes.Document):
     def __init__(self, global_: Window) -> None:
         super().__init__(global_)
         self.runs_the_bare_script = not global_.session.program.page
+        if global_.session.program.page:
+            self.skeleton = ()
         self.list_of_scripts_that_will_execute_when_the_document_has_finished_parsing: list[
             HTMLScriptElement
         ] = []
@@ -45,8 +47,6 @@ class Document(nodes.Document):
     def skeleton(self) -> Sequence[Element]:
         """Around a bare script: the html, head and body elements, made when they are first needed.
         The script's own element is left out."""
-        if self.global_.session.program.page:
-            return ()
         from .elements import create_element
 
         html, head, body = (create_element(self.global_, name) for name in ("html", "head", "body"))
@@ -80,8 +80,10 @@ class Document(nodes.Document):
 
     def once(self, goal: Callable[[], bool], steps: InParallel) -> None:
         """Run `steps` in parallel as soon as the parser's goal is met."""
-        self._awaited = goal, steps
-        self.scripts_have_changed()
+        if goal():
+            self.global_.event_loop.user_agent.in_parallel(steps)
+        else:
+            self._awaited = goal, steps
 
     def scripts_have_changed(self) -> None:
         if self._awaited and self._awaited[0]():

@@ -198,4 +198,4 @@ def get_the_current_value_of_the_event_handler(
 
 
 _FORM_ASSOCIATED = frozenset("button fieldset img input output select textarea".split())
-_IN_ITS_SCOPES = "(function () { with (this[0]) with (this[1]) with (this[2]) return %s; })"
+_IN_ITS_SCOPES = "(function () { with (this.a) with (this.b) with (this.c) return %s; })"

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, TypedDict
 
 from spec_model.ecma262.values import Steps, Thrown
 from spec_model.errors import Unsupported
+from spec_model.user_agent import LATE_FILES
 
 from ..dom.bridge import Value
 from .event_loop import NETWORKING_TASK_SOURCE, queue_a_global_task
@@ -129,6 +130,7 @@ def fetch_the_descendants_of_and_link(
         on_complete(module_script)
 
     def upon_rejection() -> None:
+        settings_object.session.observes(LATE_FILES)
         if state.error_to_rethrow:
             # 7.1. A fault in a module's text is thrown when the script is run.
             module_script.error_to_rethrow = state.error_to_rethrow
@@ -153,6 +155,7 @@ def fetch_a_single_module_script(
     # 1-4. A module is known by its whole URL and its type.
     module_map, key = settings_object.module_map, (url, module_type)
     entry, fetches = module_map.get(key), settings_object.graph_fetches
+    settings_object.event_loop.user_agent.module_was_asked_for(key)
     fetches.note_request(key, graph, is_new=entry is None)
     # 5. One that has come is handed over at once.
     if isinstance(entry, ModuleScript):

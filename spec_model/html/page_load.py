@@ -52,7 +52,8 @@ def spin_the_event_loop(window: Window, goal: Callable[[], bool], rest: Parsing)
 
 
 def resume_the_parser(window: Window, source: str, label: str, rest: Parsing) -> InParallel:
-    yield Wait("markup", label, source)
+    is_loading = window.associated_document.current_document_readiness == "loading"
+    yield Wait("markup" if is_loading else "deferred", label, source)
     steps = partial(go_on, window, rest)
     queue_a_global_task(source, window, steps, kind="parse the page")
 
@@ -120,8 +121,8 @@ def the_end(window: Window) -> Parsing:
     document.once(
         lambda: (
             not (
-                document.set_of_scripts_that_will_execute_as_soon_as_possible
-                or document.list_of_scripts_that_will_execute_in_order_as_soon_as_possible
+                document.list_of_scripts_that_will_execute_in_order_as_soon_as_possible
+                or document.set_of_scripts_that_will_execute_as_soon_as_possible
             )
         ),
         after_the_scripts(),

@@ -5,7 +5,10 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
+from spec_model.user_agent import LATE_FILES
+
 from ..dom.mutation import change_attribute, insert, set_text_content
+from ..dom.mutation_observers import is_observed
 from ..dom.nodes import Comment, DocumentFragment, DocumentType, Element, Node, Text
 from .elements import create_element
 from .event_loop import perform_a_microtask_checkpoint
@@ -16,6 +19,7 @@ from .script_element import (
     execute_the_script_element,
     prepare_the_script_element,
 )
+from .urls import parse_a_url
 
 if TYPE_CHECKING:
     from .window import Window
@@ -30,7 +34,7 @@ def parse(window: Window, parts: Sequence[Part], at_the_end: Callable[[], None])
         if isinstance(parent, HTMLScriptElement):
             continue
         is_a_script = part.kind == "element" and part.data == "script"
-        if has_run_script and _may_pause(window, is_a_script):
+        if has_run_script and _may_pause(window, place, parent, _acts(window, part, is_a_script)):
             yield None
         nodes[place] = node = _insert(window, part, parent)
         has_run_script |= any(name.startswith("on") for name, _ in part.attributes)
@@ -73,20 +77,36 @@ def a_script_end_tag(window: Window, script: HTMLScriptElement) -> Parsing:
         # 4.12-4.13. Omitted: these serve document.write.
 
 
-def _may_pause(window: Window, before_a_script: bool) -> bool:
+def _may_pause(window: Window, place: int, parent: Node, acts: bool) -> bool:
     """No step says where a piece of markup ends, and with it the parser's task: see
     https://html.spec.whatwg.org/multipage/document-lifecycle.html#read-html
 
-    Ruling: anywhere between two nodes. Where nothing could tell, only before a script.
+    Ruling: anywhere between two nodes. Where nothing could tell, only before one that `acts`.
     """
     document, session = window.associated_document, window.session
+    if window.pending_mutation_observers or is_observed(parent):
+        session.observes("half-built trees")
     if window.pending_mutation_observers:
         # The end of a task would deliver their records, so it also matters that it need not end.
-        session.observes("half-built trees")
-        return not window.event_loop.user_agent.parses_on()
-    pauses = before_a_script or session.may_use("half-built trees")
+        return not window.event_loop.user_agent.parses_on(place)
+    pauses = acts or session.may_use("half-built trees")
     document.has_skipped_a_pause |= not pauses
     return pauses
+
+
+def _acts(window: Window, part: Part, is_a_script: bool) -> bool:
+    """Whether it does more than join the tree and ask for a file, which may come at any time."""
+    attributes = dict(part.attributes)
+    if not is_a_script:
+        is_the_bodys = part.kind == "attributes" or part.data == "body"
+        return is_the_bodys and any(name.startswith("on") for name in attributes)
+    if "async" in attributes and "module" in attributes.get("type", "").lower():
+        return True
+    if "src" in attributes:
+        only_asks = bool(attributes["src"] and parse_a_url(attributes["src"], window.url))
+    else:
+        only_asks = attributes.get("type") == "module"
+    return not only_asks or window.session.may_use(LATE_FILES)
 
 
 def _insert(window: Window, part: Part, parent: Node) -> Node:

@@ -38,6 +38,8 @@ class HTMLScriptElement(HTMLElement):
     from_an_external_file = False
     ready_to_be_parser_executed = False
     already_started = False
+    has_had_its_turn = False
+    """Among the deferred scripts."""
     type: Literal["classic", "module"]
     result: Result | Literal["uninitialized"] = "uninitialized"
     steps_to_run_when_the_result_is_ready: Callable[[], None] | None = None
@@ -63,6 +65,7 @@ class HTMLScriptElement(HTMLElement):
         return copy
 
     def execute(self) -> Steps[None]:
+        self.has_had_its_turn = True
         return execute_the_script_element(self)
 
     @property
@@ -158,6 +161,7 @@ def prepare_the_script_element(el: HTMLScriptElement) -> Steps[None]:
             return
     # 23-32. Omitted: files are UTF-8 and of the page's origin, so the fetch options do not matter.
     on_complete = partial(mark_as_ready, el)
+    fetching = partial(settings_object.event_loop.user_agent.fetching_for, el)
     # 33. Is it external?
     if "src" in attributes:
         if attributes.get("integrity"):
@@ -176,10 +180,13 @@ def prepare_the_script_element(el: HTMLScriptElement) -> Steps[None]:
         # 33.7-33.9. Omitted: a browser may give up blocking frames at any time. As for delaying the
         # load event, step 35 puts it where the parser or "the end" waits for it.
         # 33.10-33.11. The fetch starts now.
-        if el.type == "classic":
-            fetch_a_classic_script(url.href, settings_object, on_complete)
-        else:
-            yield from fetch_an_external_module_script_graph(url.href, settings_object, on_complete)
+        with fetching():
+            if el.type == "classic":
+                fetch_a_classic_script(url.href, settings_object, on_complete)
+            else:
+                yield from fetch_an_external_module_script_graph(
+                    url.href, settings_object, on_complete
+                )
     elif el.type == "classic":
         # 34.1-34.2. An inline classic script is ready at once.
         base_url = settings_object.url
@@ -187,11 +194,16 @@ def prepare_the_script_element(el: HTMLScriptElement) -> Steps[None]:
             el, create_a_classic_script(source_text, settings_object, base_url, el.first_line)
         )
     else:
-        queue_a_task_to_mark_it = partial(queue_a_task_to_complete, settings_object, on_complete)
+
+        def queue_a_task_to_mark_it(result: ModuleScript | None) -> None:
+            with fetching():
+                queue_a_task_to_complete(settings_object, on_complete, result)
+
         # 34.2. An inline module never is, even if it imports nothing.
-        yield from fetch_an_inline_module_script_graph(
-            source_text, el.first_line, settings_object, queue_a_task_to_mark_it
-        )
+        with fetching():
+            yield from fetch_an_inline_module_script_graph(
+                source_text, el.first_line, settings_object, queue_a_task_to_mark_it
+            )
     # 35. All but an inline classic script run later. The first case that fits says when.
     if "src" in attributes or el.type == "module":
         # 35.1. Omitted: nothing is ready yet.

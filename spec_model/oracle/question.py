@@ -8,7 +8,6 @@ from spec_model.answers import Cost
 from spec_model.ecma262.lowering.dropped_ids import drops_ids
 from spec_model.ecma262.script import Mode
 from spec_model.errors import NeedsModule
-from spec_model.features import WITH_FILES
 from spec_model.limits import Budget, Limits
 from spec_model.oracle.choices import Host
 from spec_model.oracle.logs.given import GivenLog, Line
@@ -55,6 +54,7 @@ class Question:
         self.used: set[str] = set()
         self.left_out: set[str] = set()
         self._inboxes: set[Inbox] = set()
+        self._scripts: set[str] = set()
 
     def cost(self) -> Cost:
         return Cost(self.schedules, self.work)
@@ -90,6 +90,12 @@ class Question:
             if "inboxes" in self.left_out:
                 raise Restart
 
+    def note_script(self, source: str) -> None:
+        if source not in self._scripts:
+            self._scripts.add(source)
+            if self.wants_tracking:
+                self.track_open_values()
+
     def note_open_value(self, kind: str) -> None:
         self.open_kinds.add(kind)
         if self.wants_tracking or kind == "anything":
@@ -101,7 +107,6 @@ class Question:
         self.wants_tracking = True
         if self.mode != "plain" or not self.open_kinds:
             return
-        is_one_script = not self.used & WITH_FILES
-        if self.open_kinds != {"id"} or not is_one_script or not drops_ids(self.program.script):
+        if self.open_kinds != {"id"} or not all(map(drops_ids, self._scripts)):
             self.mode, self.schedules = "tracked", 0
             raise Restart

@@ -14,6 +14,7 @@ from typing import Any, TypeAlias, TypeVar
 from spec_model import variant
 from spec_model.answers import Uncaught
 from spec_model.ecma262.engine import global_names
+from spec_model.ecma262.script import Goal, Script
 from spec_model.errors import LimitReached, WrongHost
 from spec_model.limits import Limits
 from spec_model.oracle.choices import MOST_SHOWN, NO, YES, Host, Option, OptionT, Shown, members
@@ -269,6 +270,11 @@ class Run(Session):
             self.on_work(turns)
         if self.comparison is None:  # A log is judged with slack for the work.
             self._long_work.passes(self.host.snapshot(), turns / _TURNS_PER_MILLISECOND)
+
+    def compile(self, source: str, goal: Goal = "script", first_line: int = 1) -> Script:
+        if self.mode == self.question.mode:
+            self.question.note_script(source)
+        return super().compile(source, goal, first_line)
 
     def opened(self, kind: str) -> None:
         if self.mode == self.question.mode:

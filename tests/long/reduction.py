@@ -1,6 +1,6 @@
 """The reduced search against the plain one, until COUNT programs have been compared.
 
-Usage: python tests/long/reduction.py [COUNT [FIRST_SEED]]
+Usage: python tests/long/reduction.py [--pages] [COUNT [FIRST_SEED]]
 """
 
 import sys
@@ -10,20 +10,19 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
 
-from reduction_check import case, check_seed
+from reduction_check import case, check_page, check_seed, page_case
 
 
-def main(wanted=5000, first=0):
+def main(wanted=5000, first=0, *, pages=False):
     outcomes = Counter()
     for seed in count(first):
-        program, slack, overrides = case(seed)
+        program, slack, overrides = (page_case if pages else case)(seed)
         try:
-            outcome = check_seed(seed)
+            outcome = (check_page if pages else check_seed)(seed)
         except AssertionError as error:
             outcome = "DIFFERS"
-            print(
-                f"seed {seed}, slack {slack}, {overrides}: {error}\n{program.script}\n", flush=True
-            )
+            print(f"seed {seed}, slack {slack}, {overrides}: {error}")
+            print(program.script, program.files, sep="\n", flush=True)
         outcomes[outcome, program.host] += 1
         if sum(n for (name, _), n in outcomes.items() if name in ("agrees", "DIFFERS")) >= wanted:
             break
@@ -33,4 +32,5 @@ def main(wanted=5000, first=0):
 
 
 if __name__ == "__main__":
-    sys.exit(main(*map(int, sys.argv[1:])))
+    numbers = [int(each) for each in sys.argv[1:] if each != "--pages"]
+    sys.exit(main(*numbers, pages="--pages" in sys.argv))

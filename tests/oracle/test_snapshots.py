@@ -34,8 +34,8 @@ def test_a_window():
     assert waits(script) == [
         ("timer", "7 ms timer, from line 1", 7),
         ("parser", "end of parsing", None),
-        ("rendering", "frame, from line 4", None),
         ("network", "response to /, from line 2", None),
+        ("rendering", "frame, from line 4", None),
     ]
     assert waits(frame) == [("timer", "1 ms timer, from line 4", 17.7)]
 

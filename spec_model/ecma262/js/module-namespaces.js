@@ -1,6 +1,6 @@
 // Module namespace objects, from ECMA-262 (2025 edition), sections 10.4.6 and 16.2.1.13.
 
-const { create, defineProperty, getOwnPropertyDescriptor, hasOwn } = realm.primordials;
+const { defineProperty, getOwnPropertyDescriptor, hasOwn } = realm.primordials;
 const { preventExtensions } = realm.primordials;
 const { List } = realm.require("ecma262/js/lists.js");
 const { AMBIGUOUS, valueOf } = realm.require("ecma262/js/source-text-modules.js");
@@ -30,7 +30,7 @@ const descriptorOf = (value) => ({
 /** https://tc39.es/ecma262/2025/#sec-modulenamespacecreate */
 function ModuleNamespaceCreate(module, exports) {
   // 2-3. The target answers for the prototype, for `in` and for `delete`.
-  const target = create(null);
+  const target = { __proto__: null };
   // 5-7.
   const keys = exports.sortedBy((name) => name);
   for (const name of keys) defineProperty(target, name, descriptorOf(undefined));

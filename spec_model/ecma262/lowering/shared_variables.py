@@ -147,6 +147,11 @@ class SharedVariables:
             self.splices.close(node.end_byte, "}")
         object_ = field(node, "object").named_children[0]
         self.splices.wrap(object_, f"{NOTES}.within({_OBJECTS},(", "))")
+        if (body := field(node, "body")).type == "return_statement":
+            # To look for the notes among these objects would run traps, in the middle of a note.
+            self.splices.wrap(
+                body.named_children[0], f"{RUNTIME}.id(({RUNTIME}=>", f")({RUNTIME}))"
+            )
 
     def _variables(self, code: Code, place: Node, own: bool = False) -> str:
         """Arguments: each token, the variables that the code uses, and those it passes on."""

@@ -50,7 +50,8 @@ function defineHandlers(Owner, types, afterSetting = undefined) {
 // An attribute's text, lowered as a function that gives the handler for the scopes in `this`.
 function compile(code, plan, scopes, target, type) {
   realm.prepare(realm.unpack(plan));
-  return adapted(apply(evaluate(code), scopes, []), target, type);
+  const named = { a: scopes[0], b: scopes[1], c: scopes[2] };
+  return adapted(apply(evaluate(code), named, []), target, type);
 }
 
 return { defineHandlers, compile };

@@ -31,6 +31,10 @@ class WindowHost:
         self.run = run
         self.loops: Loops | None = None
         self.user_agent = SharingUserAgent(run, self._loops)
+        if run.program.page:
+            from spec_model.oracle.html.prompt_files import PromptFiles
+
+            self.user_agent.prompt_files = PromptFiles(run)
         page_class = run.transcribed("html.page", _watch if run.has_footprints else None).Page
         self.page: Page = page_class(run, self.user_agent)
         self.user_agent.event_loop = self.page.event_loop

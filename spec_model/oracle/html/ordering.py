@@ -8,6 +8,7 @@ from typing import Any
 from spec_model.errors import Untrackable
 from spec_model.html.page import Page
 from spec_model.oracle.html import watching
+from spec_model.oracle.html.before_load import BeforeLoad
 from spec_model.oracle.html.entry import Entry
 from spec_model.oracle.html.user_agent import IDLE, PRIORITIZED, OracleUserAgent
 from spec_model.oracle.ordering import Footprint, IsOlder, Scheduled
@@ -23,6 +24,7 @@ class WindowOrdering:
         self.page = page
         self.user_agent = user_agent
         self.watcher = watching.Watcher()
+        self._before_load = BeforeLoad(page.window.associated_document)
         self._running: Scheduled | None = None
         self._written: set[object] = set()
         self._passes_over_otherwise = any(
@@ -31,12 +33,14 @@ class WindowOrdering:
         )
         page.window.map_of_settimeout_and_setinterval_ids = watching.TimerIds()
         page.window.map_of_active_timers = watching.Deadlines()
+        page.window.module_map = watching.ModuleMap()
 
     def describe(self, entry: Entry, parent: int) -> Scheduled:
         if entry.source == IDLE:
             raise Untrackable("idle periods")
         if entry.task:
             entry.task.is_runnable()  # Its parent thus conflicts with whatever holds it back.
+        self._before_load.was_scheduled(entry)
         wait = entry.wait
         task = Scheduled(entry, entry.name, parent, entry.source)
         if isinstance(wait, TimedWait):
@@ -68,6 +72,7 @@ class WindowOrdering:
         if task := self._running:
             is_a_frame = task.lane == "rendering" and task.thing.wait
             self.watcher.settle(task.parent, "map_of_animation_frame_callbacks" * bool(is_a_frame))
+            self._before_load.settle(task.thing, self.watcher.footprint)
             self._written |= self.watcher.footprint.writes
         self._running = None
 
@@ -86,7 +91,7 @@ class WindowOrdering:
         return is_live
 
     def has_one_waker(self, task: Scheduled) -> bool:
-        return not task.thing.wait or task.thing.wait.kind == "rendering"
+        return not task.thing.wait or task.thing.wait.kind in ("rendering", "file")
 
     def waits_for(self, task: Scheduled, other: Scheduled, is_older: IsOlder) -> bool:
         entry, first = task.thing, other.thing

@@ -9,7 +9,8 @@ chooses among the queues at step 2.1.
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Sequence
+from contextlib import AbstractContextManager
 from copy import copy
 from typing import TYPE_CHECKING
 
@@ -19,13 +20,15 @@ from spec_model.oracle.html.clock import WindowClock
 from spec_model.oracle.html.entry import Entry, usual_order
 from spec_model.oracle.html.timeouts import Timeouts, timeout_of, unblocked
 from spec_model.oracle.run import FREE_READINGS, FREE_SPINS, Run
-from spec_model.user_agent import InParallel, TimedWait, UserAgent
+from spec_model.user_agent import LATE_FILES, InParallel, TimedWait, UserAgent
 
 if TYPE_CHECKING:
     from spec_model.html.event_loop import EventLoop, Task, TaskQueue
+    from spec_model.html.script_element import HTMLScriptElement
+    from spec_model.oracle.html.prompt_files import PromptFiles
 
 FRAME = 1000 / 60
-_USUAL_WAIT = {"parser": 0, "markup": -0.1, "network": 5, "file": 5, "user": 1000}
+_USUAL_WAIT = {"parser": 0, "markup": -0.1, "deferred": -0.1, "network": 5, "file": 5, "user": 1000}
 
 _MANY_ENTRIES = 5000
 
@@ -41,6 +44,8 @@ class OracleUserAgent(UserAgent):
     event_loop: EventLoop
     has_peers = False
     """Whether there are other loops. sharing.py then makes the choices."""
+    prompt_files: PromptFiles | None = None
+    """For a page's window."""
 
     def __init__(self, run: Run) -> None:
         self.run = run
@@ -89,6 +94,8 @@ class OracleUserAgent(UserAgent):
             self.waits.append(entry)
             if wait.sent:
                 self.was_sent(entry)
+            elif self.prompt_files and self._is_prompt(entry, self.prompt_files):
+                return
         self.run.task_is_scheduled(entry)
 
     def forget(self, wait: TimedWait) -> None:
@@ -109,7 +116,8 @@ class OracleUserAgent(UserAgent):
                 entry.ready += 0.5
         entry.task = task
         self.entries[task] = entry
-        if not self._ending:
+        files = self.prompt_files
+        if not (self._ending or (files and task.source == "networking" and files.takes(entry))):
             self.run.task_is_scheduled(entry)
         if len(self.entries) > self.run.budget.limits.tasks:
             raise self.run.budget.exceeded("tasks", "Too many tasks: the program may never end")
@@ -117,6 +125,8 @@ class OracleUserAgent(UserAgent):
     def takes_another_turn(self) -> bool:
         if self.current and not self.current.parent and not self.run.may_use("page-load"):
             self.waits = [entry for entry in self.waits if entry.source != "parser"]
+        if self.prompt_files and self._begins_a_prompt_task(self.prompt_files):
+            return True
         if self.has_peers:
             return self.takes_a_turn_among_peers()
         while True:
@@ -158,8 +168,16 @@ class OracleUserAgent(UserAgent):
     def keeps_the_timer_task_current(self) -> bool:
         return self.run.either("keeps the timer task current")
 
-    def parses_on(self) -> bool:
-        return self.run.either(("parses on", self.next_serial()))
+    def parses_on(self, place: int) -> bool:
+        return self.run.either(("parses on", place))
+
+    def fetching_for(self, script: HTMLScriptElement) -> AbstractContextManager[None]:
+        files = self.prompt_files
+        return files.fetching_for(script) if files else super().fetching_for(script)
+
+    def module_was_asked_for(self, key: Hashable) -> None:
+        if self.prompt_files:
+            self.prompt_files.asks_for(key)
 
     def may_interrupt_the_parser(self) -> bool:
         entry = self.current
@@ -167,6 +185,8 @@ class OracleUserAgent(UserAgent):
             return False
         while entry and entry.source != IDLE:
             if entry.task and entry.task.kind in _AFTER_PARSING:
+                return False
+            if entry.wait and entry.wait.kind == "deferred":
                 return False
             entry = entry.parent
         return True
@@ -188,6 +208,29 @@ class OracleUserAgent(UserAgent):
         entry = Entry(self.first.running.current, source, self.next_serial(), self.reading)
         entry.lines_before = len(self.run.log)
         return entry
+
+    def _is_prompt(self, entry: Entry, files: PromptFiles) -> bool:
+        """The usual schedule goes on as though these files took as long as others."""
+        assert entry.wait is not None
+        kind = entry.wait.kind
+        if kind == "deferred":
+            entry.ready = max(entry.ready, files.usual_arrival + _USUAL_WAIT[kind])
+        elif files.script and entry.parent:
+            entry.ready = max(entry.ready, entry.parent.ready + _USUAL_WAIT[kind])
+        return kind == "file" and files.takes(entry)
+
+    def _begins_a_prompt_task(self, files: PromptFiles) -> bool:
+        """It takes no choice and no time, and its footprint is part of that of the task before."""
+        if self.event_loop.microtask_queue:
+            self.run.observes(LATE_FILES)  # A departure has left them for the next task.
+        entry, files.script = files.entries.popleft() if files.entries else (None, None)
+        if entry:
+            self.run.count_task()
+            self.current = self._arrived = entry
+            self.run.drift += 0.25
+            if not entry.task:
+                self._end_wait(entry)
+        return bool(entry)
 
     def _heads(self, queues: Sequence[TaskQueue]) -> dict[str, Entry]:
         """For each source, the task that step 2.3 would take."""

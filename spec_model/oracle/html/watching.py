@@ -17,16 +17,17 @@ from spec_model.oracle.ordering import Footprint
 _UNWATCHED_CLASSES = ("Agent", "Bridge", "Task")
 _SCHEDULING = (
     "Bridge._encode EventLoop.queues_with_a_runnable_task TaskQueue.first_runnable_task "
-    "SchedulerTaskQueue.first_runnable_task".split()
+    "SchedulerTaskQueue.first_runnable_task Document.scripts_have_changed".split()
 )
-"""What these read is no task's doing."""
+"""What these read is no task's doing. The parser reads its goal as it begins to wait."""
 _UNWATCHED = frozenset(
-    "animation_frame_callback_identifier bridge event_loop global_ global_objects interface "
-    "last_idle_period_start_time last_render_opportunity_time map_of_active_timers "
-    "map_of_settimeout_and_setinterval_ids realm same_loop_windows session task_queues "
-    "unused_timer_ids url user_agent worker_global_scope".split()
+    "_awaited animation_frame_callback_identifier bridge event_loop global_ global_objects "
+    "has_skipped_a_pause interface last_idle_period_start_time last_render_opportunity_time "
+    "load_states map_of_active_timers map_of_settimeout_and_setinterval_ids module_map reactions "
+    "realm same_loop_windows session set_of_scripts_that_will_execute_as_soon_as_possible "
+    "task_queues unused_timer_ids url user_agent worker_global_scope".split()
 )
-"""Constants, counters of ids, the state of the search itself, and the two maps below."""
+"""Constants, what only numbers things, the search's own state, and what has notes of its own."""
 
 
 class Watcher:
@@ -88,6 +89,31 @@ class TimerIds(dict[int, Any]):
 
     def __delitem__(self, id_: int) -> None:
         self.pop(id_)
+
+
+class ModuleMap(dict[Any, Any]):
+    """Each module is a place of its own. Whoever finds one on its way joins those who wait."""
+
+    def get(self, key: Any, default: Any = None, /) -> Any:
+        entry = super().get(key, default)
+        if isinstance(entry, list):
+            self._write(key)
+        elif current.watcher:
+            current.watcher.footprint.reads.add(("module", key))
+        return entry
+
+    def __setitem__(self, key: Any, entry: Any) -> None:
+        self._write(key)
+        super().__setitem__(key, entry)
+
+    def __delitem__(self, key: Any) -> None:
+        self._write(key)
+        super().__delitem__(key)
+
+    def _write(self, key: Any) -> None:
+        if current.watcher:
+            current.watcher.footprint.writes.add(("module", key))
+            current.watcher.footprint.changes_something = True
 
 
 class Deadlines(dict[Any, float]):

@@ -36,7 +36,7 @@ class Strictness:
 
 
 class TooLenient(Exception):
-    """The strictness has been raised, and the search must start over."""
+    """More must be noted than was thought, and the search must start over."""
 
 
 @dataclass(eq=False)
@@ -264,9 +264,9 @@ class RecordedRun(Run):
         return self._answers[question]
 
     def uses(self, feature: str) -> None:
-        if feature == "modules":
-            raise Untrackable("a module map")
         super().uses(feature)
+        if feature == "animation-frames" and self.mode == "plain":
+            raise TooLenient
 
     def steer(self, cause: str, line: int | None = None) -> NoReturn:
         raise Untrackable(cause)

@@ -70,7 +70,8 @@ for (const { prototype } of [Map, Set]) {
 // The model gives a prototype only to what it has just made.
 const { setPrototypeOf } = primordials;
 primordials.setPrototypeOf = (object, prototype) => setPrototypeOf(object, prototype);
-touching(primordials, "create getPrototypeOf isArray setPrototypeOf", nothing);
+touching(primordials, "getPrototypeOf isArray setPrototypeOf", nothing);
+touching(primordials, "create", (_, args) => deep(args[1]));
 touching(Function.prototype, "bind", (callee) => list(callee));
 
 touching(

@@ -5,7 +5,7 @@ const { primordials } = realm;
 const { apply, construct, getPrototypeOf, ownKeys, sourceOf, uncurry } = primordials;
 const places = realm.require("ecma262/engine/js/places.js");
 const { state, newList, add, isObject, recordOf, list, deep, touchProperty } = places;
-const indexOf = uncurry(String.prototype.indexOf);
+const indexOf = uncurry(primordials.stringIndexOf);
 const HIDDEN = "a proxy, a buffer or the like";
 
 function keyOf(key) {

@@ -52,7 +52,16 @@ function valuesFrom(read) {
 // Variables. Each pair of arguments is a scope's token and two lists of its variables.
 
 const lists = { __proto__: null };
-const readVariable = (token, slot) => token.read(slot);
+// One that has no value yet throws, and that error needs no stack.
+function readVariable(token, slot) {
+  const { onCallSites } = realm;
+  realm.onCallSites = () => {};
+  try {
+    return token.read(slot);
+  } finally {
+    realm.onCallSites = onCallSites;
+  }
+}
 const variable = (token, slot) => places.placeOf(token, "variables", token, slot, readVariable);
 
 // The place of each global that a script has declared with `let`, `const` or `class`.
@@ -285,7 +294,7 @@ const notes = {
     return object;
   },
   holder({ objects }, name) {
-    for (let i = objects.length; i--; ) if (name in objects[i]) return objects[i];
+    for (let i = objects.length; i--;) if (name in objects[i]) return objects[i];
   },
   activation: () => ({ __proto__: null, held: { __proto__: null } }),
   generator: (activation) => ((activation.isGenerator = true), add(generators, activation)),

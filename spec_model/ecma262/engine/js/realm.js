@@ -40,6 +40,7 @@ $runtime.loaded = function (portion, tracing, native, modelLines, mark, globalCl
     setPrototypeOf: Reflect.setPrototypeOf, ownKeys: Reflect.ownKeys, create: Object.create,
     freeze: Object.freeze, hasOwn: Object.hasOwn, isArray: Array.isArray, NativePromise: Promise,
     entries: Object.entries, is: Object.is, preventExtensions: Reflect.preventExtensions,
+    stringIndexOf: String.prototype.indexOf,
   };
 
   delete global.python;
