@@ -190,7 +190,7 @@ def book(session: nox.Session) -> None:
 
 @nox.session
 def test262(session: nox.Session) -> None:
-    """The async tests of a tc39/test262 checkout: `nox -s test262 -- PATH`."""
+    """The async and module tests of a tc39/test262 checkout: `nox -s test262 -- PATH`."""
     if not session.posargs:
         session.error("give the path of a tc39/test262 checkout: nox -s test262 -- PATH")
     install(session)

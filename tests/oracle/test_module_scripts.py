@@ -1,6 +1,7 @@
 """What the scenarios in modules/ do not show: limits, referrers and the search's shortcut."""
 
 import pytest
+from reduction_check import compare
 
 from spec_model import Program, check, orders
 from spec_model.html.graph_fetches import GraphFetches
@@ -76,3 +77,15 @@ def test_what_is_unsupported(markup, name):
     answer = orders(page(markup, a=""))
     assert answer.verdict == "unsupported"
     assert name in answer.reason
+
+
+@pytest.mark.parametrize(
+    ("imports", "read"), [("{ last }", "last"), ("* as all", "all.last")], ids=["name", "namespace"]
+)
+def test_footprints_see_a_read_through_an_import(imports, read):
+    main = f"""import {imports} from './a.js'; let seen
+    setTimeout(() => {{ seen = {read} }}); setTimeout(() => console.log(seen), 50)"""
+    writer = "export let last = 'before'; fetch('/a.js').then(() => { last = 'after' })"
+    program = page(module(main), a=writer)
+    assert sorted(orders(program).orders) == [["after"], ["before"]]
+    assert compare(program, 0, with_logs=False) == "agrees"
