@@ -17,6 +17,7 @@ from spec_model.ecma262.values import JSObject, Steps, Thrown
 from spec_model.overrides import ROOT
 
 from ..html.globals import GLOBALS
+from .members import kinds_of_element
 
 if TYPE_CHECKING:
     from ..html.global_scope import Global
@@ -168,6 +169,8 @@ def _may_look_at_the_tree(name: str, arguments: Sequence[object]) -> bool:
 
 @cache
 def _file(interface: str) -> str | None:
+    if interface in kinds_of_element():
+        interface = "HTMLElement"
     return GLOBALS[interface].relative_to(ROOT).as_posix() if interface in GLOBALS else None
 
 
@@ -189,13 +192,3 @@ def put(target: PlatformObject, attribute: str, value: object) -> None:
 
 def event_field(event: Event, name: str) -> object:
     return event.fields.get(name)
-
-
-def browsers_have(interface: str, member: str) -> bool:
-    return any(interface in owners and member in members for owners, members in _members())
-
-
-@cache
-def _members() -> list[list[set[str]]]:
-    _, *blocks = (ROOT / "dom" / "members.txt").read_text(encoding="utf-8").split("\n\n")
-    return [[set(part.split()) for part in block.split(":")] for block in blocks]

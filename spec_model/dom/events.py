@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 
 NONE, CAPTURING_PHASE, AT_TARGET, BUBBLING_PHASE = range(4)
 Phase = Literal["capturing", "bubbling"]
+_MOUSE_EVENTS = ("MouseEvent", "PointerEvent", "DragEvent", "WheelEvent")
 
 
 class Event(PlatformObject):
@@ -77,8 +78,17 @@ class EventTarget(PlatformObject):
     def get_the_parent(self, event: Event) -> EventTarget | None:
         return None
 
-    def refuse_activation_behavior(self) -> None:
-        """Raise `Unsupported` if a click on this would do more than call listeners."""
+    @property
+    def has_activation_behavior(self) -> bool:
+        """Whether a click on it may do more than call listeners."""
+        return False
+
+    def legacy_pre_activation_behavior(self) -> None: ...
+
+    def legacy_canceled_activation_behavior(self) -> None: ...
+
+    def activation_behavior(self, event: Event) -> Steps[None]:
+        yield from ()
 
     def find_listener(self, type_: str, callback: object, capture: bool) -> EventListener | None:
         for listener in self.event_listener_list:
@@ -211,7 +221,14 @@ def dispatch(
     event.path = [target]
     while parent := event.path[-1].get_the_parent(event):
         event.path.append(parent)
-    # 6.10-6.12. Omitted: no shadow trees, and no element with pre-activation behavior.
+    # Along it, a click finds the first element that has something to do, such as a link.
+    is_activation_event = event.type == "click" and event.interface in _MOUSE_EVENTS
+    candidates = event.path[: None if event.bubbles else 1] if is_activation_event else []
+    activation_target = next((each for each in candidates if each.has_activation_behavior), None)
+    # 6.10-6.11. Omitted: there are no shadow trees.
+    # 6.12. A checkbox changes before any listener runs.
+    if activation_target:
+        activation_target.legacy_pre_activation_behavior()
     # 6.13. Capture, from the window down.
     for item in reversed(event.path):
         # 6.13.1-6.13.2. The target's capturing listeners go before its others.
@@ -227,18 +244,18 @@ def dispatch(
         # 6.14.3. Call the listeners.
         yield from invoke(item, event, "bubbling")
     # 7-9. The event is nowhere.
-    path, event.path = event.path, []
+    event.path = []
     event.event_phase = NONE
     event.current_target = None
     # 10. It can be dispatched again.
     event.dispatch_flag = False
     event.stop_propagation_flag = event.stop_immediate_propagation_flag = False
     # 11. Omitted: there are no shadow trees.
-    # 12. A click may now follow a link or submit a form. The model refuses such programs.
-    if event.type == "click" and event.interface in ("MouseEvent", "PointerEvent"):
-        if not event.canceled_flag:
-            for item in path:
-                item.refuse_activation_behavior()
+    # 12. Now the click has its effect, in the same task. If it was cancelled, 6.12 is undone.
+    if activation_target and not event.canceled_flag:
+        yield from activation_target.activation_behavior(event)
+    elif activation_target:
+        activation_target.legacy_canceled_activation_behavior()
     # 13. Tell the caller whether it was cancelled.
     return not event.canceled_flag
 

@@ -208,25 +208,24 @@ def get_attribute(element: Element, name: str) -> str | None:
     return element.attributes.get(name)
 
 
-def change_attribute(element: Element, name: str, value: str | None) -> Steps[None]:
+def change_attribute(
+    element: Element, name: str, value: str | None, namespace: str | None = None
+) -> Steps[None]:
     """Set an attribute, or with None remove it. Setting the same value is a mutation too."""
     old_value = element.attributes.get(name)
+    namespace = element.attribute_namespaces.pop(name, namespace)
     if value is not None:
         element.attributes[name] = value
     elif element.attributes.pop(name, None) is None:
         return
-    yield from handle_attribute_changes(name, element, old_value, value)
-
-
-def handle_attribute_changes(
-    name: str, element: Element, old_value: str | None, new_value: str | None
-) -> Steps[None]:
-    """https://dom.spec.whatwg.org/#handle-attribute-changes"""
-    # 1. A record tells of it.
-    queue_a_mutation_record(MutationRecord("attributes", element, name, old_value))
-    # 2. Omitted: there are no custom elements.
-    # 3. An on-attribute sets its handler, and a script element that gets a src may start.
-    yield from element.attribute_change_steps(name, new_value) or ()
+    if namespace and value is not None:
+        element.attribute_namespaces[name] = namespace
+    local_name = name.rpartition(":")[2] if namespace else name
+    queue_a_mutation_record(
+        MutationRecord("attributes", element, local_name, old_value, attribute_namespace=namespace)
+    )
+    if not namespace:
+        yield from element.attribute_change_steps(name, old_value, value) or ()
 
 
 def _nodes_of(node: Node) -> list[Node]:

@@ -44,6 +44,7 @@ class MutationRecord(PlatformObject):
     removed_nodes: Sequence[Node] = ()
     previous_sibling: Node | None = None
     next_sibling: Node | None = None
+    attribute_namespace: str | None = None
 
 
 def queue_a_mutation_record(mutation: MutationRecord) -> None:
@@ -59,7 +60,8 @@ def queue_a_mutation_record(mutation: MutationRecord) -> None:
             if not options.get(type_) or (node is not target and not options.get("subtree")):
                 continue
             if type_ == "attributes" and "attributeFilter" in options:
-                if mutation.attribute_name not in options["attributeFilter"]:
+                is_listed = mutation.attribute_name in options["attributeFilter"]
+                if not is_listed or mutation.attribute_namespace:
                     continue
             # 3.2.1-3.2.2. An observer is told once, however many nodes it watches.
             interested_observers.setdefault(registered.observer, None)

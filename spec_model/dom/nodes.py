@@ -95,6 +95,16 @@ class Node(EventTarget):
         return [*self.inclusive_ancestors()][-1]
 
     @property
+    def owner_document(self) -> Node | None:
+        if isinstance(root := self.root, DocumentFragment) and root.is_a_templates:
+            raise Unsupported("The model lacks the document that owns a template's contents.")
+        return None if isinstance(self, Document) else self.global_.associated_document
+
+    @property
+    def child_text_content(self) -> str:
+        return "".join(child.data for child in self.children if isinstance(child, Text))
+
+    @property
     def element_children(self) -> list[Element]:
         return [child for child in self.children if isinstance(child, Element)]
 
@@ -128,11 +138,14 @@ class Comment(CharacterData):
 class DocumentFragment(Node):
     interface, node_type, node_name = "DocumentFragment", 11, "#document-fragment"
 
+    is_a_templates = False
+
 
 class Element(Node):
-    interface, node_type = "HTMLElement", 1
+    node_type = 1
 
     loads_something = False
+    firing_submission_events = False
 
     def __init__(self, global_: Window, local_name: str, namespace: str) -> None:
         super().__init__(global_)
@@ -140,9 +153,13 @@ class Element(Node):
         self.namespace = namespace
         self.node_name = local_name.upper() if namespace == "html" else local_name
         self.attributes: dict[str, str] = {}
+        self.attribute_namespaces: dict[str, str] = {}
+        """Of those few that have one."""
         self.click_in_progress_flag = False
 
-    def attribute_change_steps(self, name: str, value: str | None) -> Steps[None] | None:
+    def attribute_change_steps(
+        self, name: str, old_value: str | None, value: str | None
+    ) -> Steps[None] | None:
         """Any steps that it gives may run a script, which only a connected element does."""
         raise NotImplementedError
 
@@ -153,22 +170,21 @@ class Element(Node):
         """For an element that is being made, which nobody observes yet."""
         for name, value in attributes:
             self.attributes[name] = value
-            self.attribute_change_steps(name, value)
+            self.attribute_change_steps(name, None, value)
 
     @property
     def attribute_names(self) -> list[str]:
         return list(self.attributes)
 
-    def refuse_activation_behavior(self) -> None:
-        name, kind = self.local_name, self.attributes.get("type", "").lower()
-        in_form = any(node.local_name == "form" for node in self.inclusive_ancestor_elements())
-        if (
-            name in ("label", "select")
-            or (name in ("a", "area") and "href" in self.attributes)
-            or (name == "button" and kind != "button" and in_form)
-            or (name == "input" and kind not in ("button", "text", ""))
-        ):
-            raise Unsupported(f"The model lacks what a click on this <{name}> element does.")
+    @property
+    def form_owner(self) -> Element | None:
+        if "form" in self.attributes and self.is_connected:
+            elements = self.root.descendant_elements()
+            named = (e for e in elements if e.attributes.get("id") == self.attributes["form"])
+            candidates = list(named)[:1]
+        else:
+            candidates = list(self.inclusive_ancestor_elements())
+        return next((each for each in candidates if each.local_name == "form"), None)
 
 
 class DocumentType(Node):
@@ -217,6 +233,10 @@ def clone(node: Node, subtree: bool) -> Node:
             for child in node.takes_the_parsed_nodes.children:
                 copy.takes_the_parsed_nodes.attach(clone(child, subtree))
     return copy
+
+
+def namespace_of(element: Element, attribute: str) -> str | None:
+    return element.attribute_namespaces.get(attribute)
 
 
 def contains(node: Node, other: Node | None) -> bool:

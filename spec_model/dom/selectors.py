@@ -36,16 +36,26 @@ def get_element_by_id(node: Node, id_: str) -> Element | None:
 
 
 def get_elements_by_tag_name(node: Node, name: str) -> list[Element]:
-    return [e for e in node.descendant_elements() if name.lower() in ("*", e.local_name)]
+    return [e for e in node.descendant_elements() if _as_on(e, name) in ("*", e.local_name)]
 
 
 def get_elements_by_class_name(node: Node, names: str) -> list[Element]:
-    classes = set(names.split())
+    classes = _classes(node, names)
     return [
         element
         for element in node.descendant_elements()
-        if classes and classes <= set(element.attributes.get("class", "").split())
+        if classes and classes <= _classes(node, element.attributes.get("class", ""))
     ]
+
+
+def _classes(node: Node, text: str) -> set[str]:
+    return set(re.findall(r"[^ \t\n\f\r]+", _in_its_mode(node, text)))
+
+
+def _in_its_mode(node: Node, text: str) -> str:
+    """In quirks mode, an id or a class is found in any case."""
+    is_quirky = node.global_.associated_document.is_in_quirks_mode
+    return re.sub("[A-Z]", lambda letter: letter[0].lower(), text) if is_quirky else text
 
 
 def _matching(elements: Iterable[Element], selectors: str) -> Iterator[Element]:
@@ -80,11 +90,18 @@ def _matches(element: Element, parts: _Complex) -> bool:
 def _matches_simple(element: Element, simple: re.Match[str]) -> bool:
     attributes = element.attributes
     if simple["tag"]:
-        return element.local_name == simple["tag"].lower()
+        return element.local_name == _as_on(element, simple["tag"])
     if simple["id"]:
-        return attributes.get("id") == simple["id"]
+        return _in_its_mode(element, attributes.get("id", "")) == _in_its_mode(
+            element, simple["id"]
+        )
     if simple["class"]:
-        return simple["class"] in attributes.get("class", "").split()
+        return _classes(element, simple["class"]) <= _classes(element, attributes.get("class", ""))
     if simple["value"]:
-        return attributes.get(simple["name"].lower()) == simple["value"].strip("\"'")
-    return not simple["name"] or simple["name"].lower() in attributes
+        return attributes.get(_as_on(element, simple["name"])) == simple["value"].strip("\"'")
+    return not simple["name"] or _as_on(element, simple["name"]) in attributes
+
+
+def _as_on(element: Element, name: str) -> str:
+    """Only the names of HTML's elements and their attributes are found in any case."""
+    return name.lower() if element.namespace == "html" else name

@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING
 
+from spec_model.ecma262.values import Steps
 from spec_model.errors import Unsupported
 from spec_model.user_agent import InParallel
 
@@ -18,11 +19,13 @@ if TYPE_CHECKING:
 
 
 class Document(nodes.Document):
+    interface = "HTMLDocument"
+
     fully_active = True
     current_document_readiness = "loading"
     current_script: HTMLScriptElement | None = None
     pending_parsing_blocking_script: HTMLScriptElement | None = None
-    ids_in_the_markup: Sequence[str] = ()
+    names_in_the_markup: Sequence[tuple[str, bool]] = ()
     has_skipped_a_pause = False
     """The parser has gone on where it might have paused, as nobody has looked at the tree."""
     loads_something = False
@@ -32,6 +35,12 @@ class Document(nodes.Document):
 
     def __init__(self, global_: Window) -> None:
         super().__init__(global_)
+        self.causes: set[str] = set()
+        """What the page has or does, for which a browser fires events and the model does not."""
+        self.heard: set[str] = set()
+        """The types of event that it listens for."""
+        self.opened_details: dict[str, Element] = {}
+        """By the name of its group."""
         self.runs_the_bare_script = not global_.session.program.page
         if global_.session.program.page:
             self.skeleton = ()
@@ -67,6 +76,19 @@ class Document(nodes.Document):
     def body(self) -> Element | None:
         return self._in_the_html_element("body")
 
+    @property
+    def title_element(self) -> Element | None:
+        titles = (each for each in self.descendant_elements() if each.local_name == "title")
+        return next((title for title in titles if title.namespace == "html"), None)
+
+    @cached_property
+    def is_in_quirks_mode(self) -> bool:
+        if not (program := self.global_.session.program).page:
+            return False
+        from .markup import has_quirks
+
+        return has_quirks(program.script)
+
     def _in_the_html_element(self, local_name: str) -> Element | None:
         html = self.document_element
         children = html.element_children if html and html.local_name == "html" else []
@@ -89,3 +111,19 @@ class Document(nodes.Document):
         if self._awaited and self._awaited[0]():
             (_, steps), self._awaited = self._awaited, None
             self.global_.event_loop.user_agent.in_parallel(steps)
+
+
+def has_a_skeleton(global_: Window) -> bool:
+    return bool(global_.associated_document.skeleton)
+
+
+def set_the_title(document: Document, text: str) -> Steps[None]:
+    from ..dom.mutation import pre_insert, set_text_content
+    from .elements import create_element
+
+    title = document.title_element
+    if not title and document.head:
+        title = create_element(document.global_, "title")
+        yield from pre_insert(title, document.head, None)
+    if title:
+        yield from set_text_content(title, text)

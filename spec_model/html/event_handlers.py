@@ -18,6 +18,7 @@ from ..dom.events import (
     set_the_canceled_flag,
 )
 from ..dom.nodes import Element
+from .handler_names import WINDOW_EVENT_HANDLERS
 from .listeners import note_listener
 from .scripting import (
     clean_up_after_running_script,
@@ -27,23 +28,6 @@ from .scripting import (
 )
 from .webidl import invoke_a_callback_function
 
-EVENT_HANDLERS = frozenset(
-    """abort animationcancel animationend animationiteration animationstart auxclick beforeinput
-    beforetoggle blur cancel canplay canplaythrough change click close contextmenu copy cuechange
-    cut dblclick drag dragend dragenter dragleave dragover dragstart drop durationchange emptied
-    ended error focus formdata gotpointercapture input invalid keydown keypress keyup load
-    loadeddata loadedmetadata loadstart lostpointercapture mousedown mouseenter mouseleave mousemove
-    mouseout mouseover mouseup paste pause play playing pointercancel pointerdown pointerenter
-    pointerleave pointermove pointerout pointerover pointerup progress ratechange reset resize
-    scroll securitypolicyviolation seeked seeking select selectionchange selectstart slotchange
-    stalled submit suspend timeupdate toggle transitioncancel transitionend transitionrun
-    transitionstart volumechange waiting wheel""".split()
-)
-"""Those of every element, the document and the window."""
-WINDOW_EVENT_HANDLERS = frozenset(
-    """afterprint beforeprint beforeunload hashchange languagechange message messageerror offline
-    online pagehide pageshow popstate rejectionhandled storage unhandledrejection unload""".split()
-)
 _WINDOW_REFLECTING = frozenset({"blur", "error", "focus", "load", "resize", "scroll"})
 
 
@@ -162,14 +146,8 @@ def get_the_current_value_of_the_event_handler(
         # 3.1-3.6. An element's handler has the element, its form and the document as scopes.
         scopes: list[object] = [{}, {}, {}]
         if event_target is raw.element:
-            forms = (
-                each
-                for each in raw.element.inclusive_ancestor_elements()
-                if each.local_name == "form"
-            )
-            form_owner: object = (
-                next(forms, {}) if raw.element.local_name in _FORM_ASSOCIATED else {}
-            )
+            is_associated = raw.element.local_name in _FORM_ASSOCIATED
+            form_owner: object = (is_associated and raw.element.form_owner) or {}
             scopes = [global_.associated_document, form_owner, raw.element]
         is_special = type_ == "error" and event_target is global_
         parameters = "event, source, lineno, colno, error" if is_special else "event"

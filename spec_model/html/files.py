@@ -1,4 +1,4 @@
-"""What a script's URL gives: one of the program's `responses` or `files`, or a data: URL's text."""
+"""What a script's URL gives: one of the program's `responses` or `files`, a blob, or its data."""
 
 from __future__ import annotations
 
@@ -10,6 +10,7 @@ from urllib.parse import unquote, unquote_to_bytes
 
 from spec_model.errors import Unsupported
 
+from .blob_urls import resolve_a_blob_url
 from .urls import ORIGIN, parse_a_url
 
 if TYPE_CHECKING:
@@ -39,6 +40,8 @@ def file_at(global_: Global, url: str) -> File | None:
     assert parsed_url is not None
     if parsed_url.protocol == "data:":
         return _data_url(url)
+    if parsed_url.protocol == "blob:" and (blob := resolve_a_blob_url(global_, url)):
+        return File(blob.text.removeprefix("\ufeff"), blob.type.partition(";")[0].strip())
     if parsed_url.protocol not in ("http:", "https:"):
         return None
     if parsed_url.origin != ORIGIN:

@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from spec_model.ecma262.engine.realm import Realm
 
     from ..dom.abort import AbortSignal
+    from .blob_urls import BlobUrlEntry
     from .broadcast_channels import BroadcastChannel
     from .document import Document
     from .fetching_modules import LoadState, ModuleMap
@@ -72,6 +73,8 @@ class Global(EventTarget):
         self.broadcast_channels: list[BroadcastChannel] = []
         self.open_requests: dict[str, int | None] = {}
         """The URLs whose answers the program does not fix, and the line that asked for each."""
+        self.blob_url_store: dict[str, BlobUrlEntry] = {}
+        """A worker shares its owner's."""
         self.shipped_ports = 0
         self.workers: list[WorkerGlobalScope] = []
         """Those that it owns."""

@@ -4,11 +4,17 @@ from pathlib import Path
 
 from spec_model.overrides import ROOT
 
+from ..dom.members import kinds_of_element
+from .handler_names import of_a_window
+
 _EVERYWHERE = {
     "html/js/timers.js": "setTimeout setInterval clearTimeout clearInterval queueMicrotask",
     "html/js/window.js": "self DOMException",
     "html/js/browser-facts.js": "navigator crypto trustedTypes",
     "html/js/location.js": "location",
+    "html/js/url.js": "URL",
+    "html/js/url-search-params.js": "URLSearchParams",
+    "html/js/blob.js": "Blob",
     "html/js/structured-clone.js": "structuredClone",
     "dom/js/events.js": "EventTarget Event CustomEvent",
     "html/js/window-events.js": "addEventListener removeEventListener dispatchEvent reportError "
@@ -31,10 +37,16 @@ _IN_A_WINDOW = {
     "html/js/dialogs.js": "alert confirm prompt",
     "dom/js/collections.js": "NodeList HTMLCollection",
     "html/js/window-events.js": "onload onpageshow onclick",
-    "html/js/event-types.js": "MouseEvent PointerEvent PageTransitionEvent",
-    "dom/js/nodes.js": "document Node Document DocumentFragment DocumentType Element HTMLElement "
-    "Text Comment",
-    "html/js/script-element.js": "HTMLScriptElement",
+    "html/js/window-handlers.js": " ".join(f"on{type_}" for type_ in of_a_window()),
+    "html/js/event-types.js": "PageTransitionEvent",
+    "html/js/ui-events.js": "UIEvent CompositionEvent FocusEvent KeyboardEvent MouseEvent "
+    "PointerEvent WheelEvent SubmitEvent ToggleEvent",
+    "dom/js/nodes.js": "Node CharacterData Text Comment DocumentFragment DocumentType",
+    "dom/js/document.js": "document Document HTMLDocument",
+    "dom/js/elements.js": "Element",
+    "html/js/html-elements.js": "HTMLElement",
+    "html/js/foreign-elements.js": "SVGElement MathMLElement",
+    "html/js/element-classes.js": " ".join(kinds_of_element()),
     "dom/js/mutation-observers.js": "MutationObserver MutationRecord",
     "html/js/window-messages.js": "postMessage",
     "html/js/idle-callbacks.js": "requestIdleCallback cancelIdleCallback IdleDeadline",

@@ -1,11 +1,15 @@
-"""innerHTML: https://html.spec.whatwg.org/multipage/dynamic-markup-insertion.html#the-innerhtml-property"""
+"""innerHTML and its kin: https://html.spec.whatwg.org/multipage/dynamic-markup-insertion.html"""
 
 from __future__ import annotations
 
+import re
+
 from spec_model.ecma262.values import Steps
 
-from ..dom.mutation import replace_all
-from ..dom.nodes import Comment, Element, Node, Text
+from ..dom.bridge import ScriptError
+from ..dom.mutation import insert, replace_all, replace_child
+from ..dom.nodes import Comment, Document, DocumentFragment, Element, Node, Text
+from .elements import create_element
 from .markup import read_fragment
 from .parser import build_a_fragment
 
@@ -24,12 +28,49 @@ def set_inner_html(this: Element, markup: str) -> Steps[None]:
     # 2-3. A template's contents stand for it.
     target = this.takes_the_parsed_nodes
     # 4. The markup is parsed as if it stood here. Any script in it is marked as started.
-    context = this.local_name
-    if this.namespace != "html":
-        context = f"{this.namespace.removesuffix('ml')} {context}"
-    fragment = build_a_fragment(this.global_, read_fragment(markup, context))
+    fragment = _parse_in(this, markup)
     # 5. One mutation replaces the children.
     yield from replace_all(fragment, target)
+
+
+def set_outer_html(this: Element, markup: str) -> Steps[None]:
+    if isinstance(parent := this.parent, Document):
+        raise ScriptError("NoModificationAllowedError")
+    if parent:
+        yield from replace_child(parent, _parse_in(parent, markup), this)
+
+
+def insert_adjacent_html(this: Element, position: str, markup: str) -> Steps[None]:
+    parent = this.parent if position in ("beforebegin", "afterend") else this
+    if parent is None or isinstance(parent, Document):
+        raise ScriptError("NoModificationAllowedError")
+    is_the_root = isinstance(parent, Element) and parent.local_name == "html"
+    fragment = _parse_in(parent.global_.associated_document if is_the_root else parent, markup)
+    child = {
+        "beforebegin": this,
+        "afterbegin": next(iter(this.children), None),
+        "afterend": this.next_sibling,
+    }.get(position)
+    yield from insert(fragment, parent, child)
+
+
+def set_lines(this: Element, text: str) -> Steps[None]:
+    """For `innerText`, in which a line break becomes a <br>."""
+    fragment = DocumentFragment(this.global_)
+    for number, line in enumerate(re.split(r"\r\n|\r|\n", text)):
+        if number:
+            fragment.attach(create_element(this.global_, "br"))
+        if line:
+            fragment.attach(Text(this.global_, line))
+    yield from replace_all(fragment, this)
+
+
+def _parse_in(node: Node, markup: str) -> DocumentFragment:
+    """What is not an element stands for a body."""
+    context = node.local_name if isinstance(node, Element) else "body"
+    if isinstance(node, Element) and node.namespace != "html":
+        context = f"{node.namespace.removesuffix('ml')} {context}"
+    return build_a_fragment(node.global_, read_fragment(markup, context))
 
 
 def inner_html(node: Node) -> str:

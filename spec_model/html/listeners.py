@@ -6,6 +6,7 @@ from spec_model.errors import Unsupported
 
 from ..dom.events import EventTarget
 from ..dom.nodes import Element, Node
+from .handler_names import is_a_handler
 
 # The events that the model fires at a global and the document, by the feature that they need.
 _FEATURES = {
@@ -17,8 +18,20 @@ _FEATURES = {
     "load": "page-load",
     "pageshow": "page-load",
 }
+_NOT_FIRED = "The script listens for {} events, which the model does not fire."
 _AROUND_A_CLICK = ("mouse", "pointer", "focus", "blur", "select", "DOMActivate", "DOMFocus")
 _AFTER_LOADING = ("load", "error")
+# What else makes a browser fire events that the model does not, and how their types begin.
+_CAUSES = {
+    "focus": ("focus", "blur", "DOMFocus", "select", "scroll"),
+    "fragment": ("hashchange", "popstate", "scroll", "focus", "blur"),
+    "media": (
+        *("canplay", "cuechange", "durationchange", "emptied", "ended", "loaded", "loadstart"),
+        *("pause", "play", "progress", "seek", "stalled", "suspend", "timeupdate", "waiting"),
+    ),
+    "selection": ("select",),
+    "style": ("animation", "transition", "webkitAnimation", "webkitTransition"),
+}
 
 
 def note_listener(target: EventTarget, type_: str, capture: bool = False) -> None:
@@ -30,13 +43,31 @@ def note_listener(target: EventTarget, type_: str, capture: bool = False) -> Non
     if type_ in _FEATURES:
         session.uses(_FEATURES[type_])
     if (session.program.clicks and type_.startswith(_AROUND_A_CLICK)) or type_ == "pagereveal":
-        raise Unsupported(f"The script listens for {type_} events, which the model does not fire.")
+        raise Unsupported(_NOT_FIRED.format(type_))
+    if document and type_ not in document.heard:
+        document.heard.add(type_)
+        _refuse_unfired_events(document.causes, {type_})
     if type_ in _AFTER_LOADING and document:
         # An element's load event stops at the document.
         if capture and (type_ == "error" or target is not global_):
             document.captures_loads = True
         is_own = isinstance(target, Element) and target.loads_something
         _refuse_if(is_own or (capture and document.captures_loads and document.loads_something))
+
+
+def note_cause(element: Element, cause: str) -> None:
+    """It has no bearing on order, for as long as nobody listens for its events."""
+    document = element.global_.associated_document
+    if cause not in document.causes:
+        document.causes.add(cause)
+        _refuse_unfired_events({cause}, document.heard)
+
+
+def _refuse_unfired_events(causes: set[str], heard: set[str]) -> None:
+    for type_ in sorted(heard):
+        if is_a_handler(type_.lower()) or type_.startswith(("focus", "DOMFocus")):
+            if any(type_.startswith(_CAUSES[cause]) for cause in causes):
+                raise Unsupported(_NOT_FIRED.format(type_))
 
 
 def note_loading(element: Element) -> None:

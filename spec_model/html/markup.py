@@ -4,6 +4,7 @@ Without document.write, no script can change the tree that the markup gives. So 
 and parser.py then builds it part by part.
 """
 
+import re
 from collections.abc import Sequence
 from functools import lru_cache
 from typing import Literal, NamedTuple
@@ -52,15 +53,20 @@ def read_body(markup: str) -> Sequence[Part]:
     return parts[:-1]
 
 
+@lru_cache(maxsize=32)
+def has_quirks(markup: str) -> bool:
+    """The doctype decides. The parser shows its decision only by letting a table into a <p>."""
+    start = re.match(
+        r"(\s|<!--.*?-->|<\?[^>]*>)*+<!doctype[^>]*>", markup, re.DOTALL | re.IGNORECASE
+    )
+    return not start or "<p><table>" in turbohtml.parse(f"{start[0]}<p><table>").html
+
+
 def read_fragment(markup: str, context: str) -> Sequence[Part]:
     try:
         return _parts(turbohtml.parse_fragment(markup, context, scripting=True))
     except ValueError:  # An element that HTML does not know has no rules of its own.
         return _parts(turbohtml.parse_fragment(markup, "span", scripting=True))
-
-
-def ids_in(parts: Sequence[Part]) -> list[str]:
-    return [value for part in parts for name, value in part.attributes if name == "id" and value]
 
 
 def _parts(root: turbohtml.Node) -> list[Part]:

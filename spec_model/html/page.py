@@ -1,6 +1,8 @@
 """A program in a window: a whole page, or one script at the end of a body."""
 
-from spec_model.ecma262.engine.global_names import PLATFORM
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
 from spec_model.session import Session
 from spec_model.user_agent import UserAgent
 
@@ -12,10 +14,14 @@ from .event_loop import (
     queue_a_global_task,
 )
 from .globals import GLOBALS, NAMED_ACCESS
+from .named_access import is_taken, names_in
 from .page_load import go_on, the_rest_of_the_parse
 from .scripting import run_a_classic_script
 from .user_interaction import the_users_clicks
 from .window import Window
+
+if TYPE_CHECKING:
+    from .markup import Part
 
 
 class Page(Agent):
@@ -34,13 +40,13 @@ class Page(Agent):
         event_loop_processing_model(self.event_loop)
 
     def _load_the_page(self) -> None:
-        from .markup import ids_in, read_page
+        from .markup import read_page
         from .parser import parse
 
         window, parts = self.window, read_page(self.session.program.script)
         self.session.uses("pages")
         self.session.uses("page-load")
-        self._create_the_realm(ids_in(parts))
+        self._create_the_realm(parts)
 
         def start_parsing() -> None:
             go_on(window, parse(window, parts, at_the_end=self._let_the_user_click))
@@ -51,11 +57,11 @@ class Page(Agent):
         window, program = self.window, self.session.program
         script = self.session.compile(program.script, "console")
         if program.html:
-            from .markup import ids_in, read_body
+            from .markup import read_body
             from .parser import fill_the_body
 
             parts = read_body(program.html)
-            self._create_the_realm(ids_in(parts))
+            self._create_the_realm(parts)
             fill_the_body(window, parts)
         else:
             self.create_a_new_realm(GLOBALS)
@@ -68,9 +74,10 @@ class Page(Agent):
 
         queue_a_global_task(NETWORKING_TASK_SOURCE, window, run_the_script, kind="run the script")
 
-    def _create_the_realm(self, ids: list[str]) -> None:
-        names = self.window.associated_document.ids_in_the_markup = sorted(set(ids) - PLATFORM)
-        self.create_a_new_realm(dict.fromkeys(names, NAMED_ACCESS) | GLOBALS)
+    def _create_the_realm(self, parts: "Sequence[Part]") -> None:
+        names = self.window.associated_document.names_in_the_markup = names_in(parts)
+        globals_ = {name: NAMED_ACCESS for name, _ in names if not is_taken(name)}
+        self.create_a_new_realm(globals_ | GLOBALS)
 
     def _let_the_user_click(self) -> None:
         if clicks := self.session.program.clicks:

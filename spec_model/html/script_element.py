@@ -10,7 +10,7 @@ from spec_model.ecma262.values import Steps
 from spec_model.errors import Unsupported
 
 from ..dom.events import Event, fire_an_event
-from ..dom.nodes import Element, Text
+from ..dom.nodes import Element
 from .elements import HTMLElement
 from .event_loop import DOM_MANIPULATION_TASK_SOURCE, queue_a_global_task
 from .fetching_modules import (
@@ -30,8 +30,6 @@ Result = ClassicScript | ModuleScript | None
 
 
 class HTMLScriptElement(HTMLElement):
-    interface = "HTMLScriptElement"
-
     parser_inserted = False
     """There is one document, so this stands for its parser document."""
     force_async = True
@@ -50,10 +48,13 @@ class HTMLScriptElement(HTMLElement):
         return script_post_connection_steps(self)
 
     def children_changed_steps(self) -> Steps[None]:
+        self.first_line = None
         return script_children_changed_steps(self)
 
-    def attribute_change_steps(self, name: str, value: str | None) -> Steps[None] | None:
-        super().attribute_change_steps(name, value)
+    def attribute_change_steps(
+        self, name: str, old_value: str | None, value: str | None
+    ) -> Steps[None] | None:
+        super().attribute_change_steps(name, old_value, value)
         if name == "async" and value is not None:
             self.force_async = False
         return script_attribute_change_steps(self, name, value)
@@ -68,17 +69,12 @@ class HTMLScriptElement(HTMLElement):
         self.has_had_its_turn = True
         return execute_the_script_element(self)
 
-    @property
-    def child_text_content(self) -> str:
-        return "".join(child.data for child in self.children if isinstance(child, Text))
-
 
 def script_post_connection_steps(inserted_node: HTMLScriptElement) -> Steps[None]:
     """https://html.spec.whatwg.org/multipage/scripting.html#script-processing-model:html-element-post-connection-steps"""
     # 1. The parser prepares its own, at the end tag.
     if inserted_node.parser_inserted:
         return
-    inserted_node.first_line = None
     # 2. Any other may start now.
     yield from prepare_the_script_element(inserted_node)
 
@@ -96,7 +92,7 @@ def script_attribute_change_steps(
     element: HTMLScriptElement, local_name: str, value: str | None
 ) -> Steps[None]:
     """https://html.spec.whatwg.org/multipage/scripting.html#script-processing-model:concept-element-attributes-change-ext"""
-    # 1. Omitted: attributes have no namespace.
+    # 1. Omitted: the caller passes over an attribute that has a namespace.
     # 2. Setting src gives it another chance. Removing src does not, and nor does a new type.
     if local_name == "src" and value is not None and element.is_connected:
         yield from script_post_connection_steps(element)

@@ -14,6 +14,7 @@ TaskKind = Literal[
     "fire load",
     "fire rejectionhandled",
     "fire script error",
+    "fire toggle",
     "fire unhandledrejection",
     "fire worker error",
     "idle callback timeout",

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from typing import TYPE_CHECKING
-from urllib.parse import quote, unquote
+from urllib.parse import parse_qsl, quote, unquote
 
 if TYPE_CHECKING:
     from ada_url import URL
@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from .global_scope import Global
 
 ORIGIN = "http://localhost"
+_PARTS = "href origin protocol username password host hostname port pathname search hash".split()
 
 
 def document_url(program: Program) -> str:
@@ -39,10 +40,28 @@ def resolve(global_: Global, url: str) -> str | None:
     return None if parsed_url is None else parsed_url.href
 
 
-def parts_of(global_: Global) -> dict[str, str]:
-    """For `location`."""
-    names = "href origin protocol host hostname port pathname search hash".split()
-    return {name: getattr(parse_a_url(global_.url), name) for name in names}
+def parts_of(url: str, base: str | None = None) -> dict[str, str] | None:
+    parsed_url = parse_a_url(url, base)
+    return {name: getattr(parsed_url, name) for name in _PARTS} if parsed_url else None
+
+
+def parts_of_the_location(global_: Global) -> dict[str, str]:
+    parts = parts_of(global_.url) or {}
+    return {name: part for name, part in parts.items() if name not in ("username", "password")}
+
+
+def with_a_part(url: str, name: str, value: str) -> dict[str, str] | None:
+    parsed_url = parse_a_url(url)
+    assert parsed_url is not None
+    try:
+        setattr(parsed_url, name, value)
+    except ValueError:
+        return None
+    return parts_of(parsed_url.href)
+
+
+def pairs_in(query: str) -> list[tuple[str, str]]:
+    return parse_qsl(query.removeprefix("?"), keep_blank_values=True)
 
 
 def short_name(url: str) -> str:

@@ -36,17 +36,30 @@ def queue_a_user_click(window: Window, target: Element) -> None:
     def fire_click() -> None:
         if any("disabled" in node.attributes for node in target.inclusive_ancestor_elements()):
             raise Unsupported("The model lacks a user's click on a disabled control.")
+        if any(map(_is_out_of_reach, target.inclusive_ancestor_elements())):
+            raise Unsupported("The model lacks a user's click on what is inert or not shown.")
         window.realm.drive(dispatch(_click_event(is_trusted=True), target))
 
     # 1. A real click comes in a task, so the stack is empty after each listener.
     queue_a_global_task(USER_INTERACTION_TASK_SOURCE, window, fire_click, kind="fire click")
 
 
+def _is_out_of_reach(element: Element) -> bool:
+    parent, attributes = element.parent, element.attributes
+    if isinstance(parent, Element) and parent.local_name == "details":
+        if "open" not in parent.attributes and element.local_name != "summary":
+            return True
+    is_closed = element.local_name == "dialog" and "open" not in attributes
+    return is_closed or "inert" in attributes or "popover" in attributes
+
+
 def click(element: Element) -> Steps[None]:
     """https://html.spec.whatwg.org/multipage/interaction.html#dom-click"""
     # 1. A disabled control ignores it.
     if element.local_name in ("button", "input", "select", "textarea"):
-        if "disabled" in element.attributes:
+        from .activation import is_disabled
+
+        if is_disabled(element):
             return
     # 2. So does an element that is being clicked.
     if element.click_in_progress_flag:

@@ -52,6 +52,7 @@ class WorkerGlobalScope(Global):
         super().__init__(event_loop, owner.session, url)
         event_loop.worker_global_scope = self
         self.worker, self.type, self.name = worker, type_, name
+        self.blob_url_store = owner.blob_url_store
         self._errors: Crossing[Callable[[], object]] = Crossing(
             owner,
             DOM_MANIPULATION_TASK_SOURCE,

@@ -11,6 +11,7 @@ CASES = tomli.loads(Path(__file__).with_name("bindings.toml").read_text(encoding
 PRELUDE = """const L = console.log;
 function T(f) { try { L(String(f())); } catch (e) { L(e.name); } }
 """
+PATH = "document.createElementNS('http://www.w3.org/2000/svg', 'path')"
 
 
 @pytest.mark.parametrize("name", CASES)
@@ -31,14 +32,9 @@ def test_an_init_dictionary_is_converted():
 @pytest.mark.parametrize(
     ("script", "printed", "verdict"),
     [
-        ("console.log(document.body.constructor.name)", "HTMLBodyElement", "undecided"),
-        ("console.log(`${document}`)", "[object HTMLDocument]", "undecided"),
-        ("console.log(document.body.__proto__ === HTMLElement.prototype)", "false", "undecided"),
-        (
-            "console.log(Reflect.getPrototypeOf(document) === Document.prototype)",
-            "false",
-            "undecided",
-        ),
+        (f"console.log({PATH}.constructor.name)", "SVGPathElement", "undecided"),
+        (f"console.log({PATH}.__proto__ === SVGElement.prototype)", "false", "undecided"),
+        (f"console.log({PATH} instanceof SVGPathElement)", "true", "unsupported"),
         ("console.log(EventTarget.prototype.isPrototypeOf(window))", "true", "undecided"),
         (
             "Event; console.log(Object.getPrototypeOf(window) === Object.prototype)",

@@ -23,7 +23,7 @@ log = "const log = console.log;\n"
         ("var name = 1, closed = true, length; log(typeof name, closed, length)", "string false 0"),
         ("var history = [], origin = 1; log(Array.isArray(history), origin)", "false 1"),
         ("log(Object.prototype.toString.call(window))", "[object Window]"),
-        ("var onscroll = 1; log(onscroll)", "null"),
+        ("var ongamepadconnected = 1; log(ongamepadconnected)", "null"),
     ],
 )
 def test_a_global_is_as_in_a_browser(script, line):

@@ -12,7 +12,7 @@ PATIENT = Limits(seconds=60)
 @pytest.mark.parametrize("name", CASES)
 def test_real_logs_are_never_rejected_and_wrong_ones_always(name):
     case = CASES[name]
-    program = Program(case["script"], host=case.get("host", "html"))
+    program = Program(case["script"], host=case.get("host", "html"), html=case.get("html", ""))
     allowed = ["pass", *["undecided"] * case.get("real_may_be_undecided", False)]
     for log in case["real"]:
         answer = check(program, log, prefix=case.get("prefix", False), limits=PATIENT)

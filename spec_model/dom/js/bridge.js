@@ -13,6 +13,8 @@ const brands = new WeakMap();
 const interfaces = { __proto__: null };
 const parents = new WeakMap();
 const interfaceObjects = new WeakMap();
+// For an interface whose objects are not ordinary: makes a wrapper from one that is.
+const wrapperMakers = { __proto__: null };
 
 // Values that Python holds without looking into them.
 
@@ -68,8 +70,9 @@ function decode(text, boxes) {
     if (hasOwn(item, "error")) return error(item.error);
     if (!hasOwn(item, "object")) return item;
     if (item.object in wrappers) return wrappers[item.object];
-    if (item.file) realm.require(item.file);
-    return bind(create(interfaceObjects.get(interfaces[item.interface]).prototype), item);
+    if (item.file) realm.require(item.file)?.interfaceCalled?.(item.interface);
+    const wrapper = create(interfaceObjects.get(interfaces[item.interface]).prototype);
+    return bind(wrapperMakers[item.interface]?.(wrapper) ?? wrapper, item);
   });
 }
 
@@ -178,10 +181,16 @@ function promiseFrom(start, convert) {
   return promise;
 }
 
-realm.isPlatformObject = (value) => handles.has(value);
+realm.isPlatformObject = (value) => value === global || brands.has(value);
+
+// For `instanceof` with an interface that is not among the model's globals.
+realm.hasInterface = (value, name) =>
+  /^(SVG|Image$|Audio$|Option$)/.test(name) && is(value, interfaces.Element)
+    ? realm.unsupported(name)
+    : name in interfaces && is(value, interfaces[name]);
 
 return {
   ...{ box, callback, functionCallback, call, run, get, put, construct, error },
   ...{ is, expect, expectWindow, expose, promiseFrom },
-  ...{ interfaces, parents, interfaceObjects, brands },
+  ...{ interfaces, parents, interfaceObjects, brands, wrapperMakers },
 };

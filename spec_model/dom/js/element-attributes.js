@@ -3,7 +3,7 @@
 const { error, expect, get } = realm.require("dom/js/bridge.js");
 const { NoConstructor, declare } = realm.require("dom/js/interfaces.js");
 const { addArrayMethods, legacyObject } = realm.require("dom/js/legacy-objects.js");
-const { attribute, changeAttribute } = realm.require("dom/js/nodes.js");
+const { attribute, changeAttribute } = realm.require("dom/js/elements.js");
 
 const elements = new WeakMap();
 const elementOf = (list) => elements.get(expect(list, DOMTokenList));

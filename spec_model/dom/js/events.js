@@ -153,6 +153,7 @@ function eventInterface(name, Parent, feature, members, fired = (field, key) => 
         __proto__: null,
         ...ownFields.get(this),
         ...dictionary(members)(init),
+        isConstructed: true,
       });
       bridge.brands.set(this, Interface);
       put(this, "interface", name);
@@ -161,7 +162,8 @@ function eventInterface(name, Parent, feature, members, fired = (field, key) => 
   realm.define("name", name, Interface);
   for (const key of Object.keys(members)) {
     const read = function () {
-      if (ownFields.has(expect(this, Interface))) return ownFields.get(this)[key];
+      const own = ownFields.get(expect(this, Interface));
+      if (own && (key in own || own.isConstructed)) return own[key];
       return fired((field) => call("dom.bridge.event_field", this, field), key, this);
     };
     realm.accessor(key, read, undefined, Interface.prototype);
@@ -176,23 +178,21 @@ bridge.expose("Event", Event, "events");
 const CustomEvent = eventInterface("CustomEvent", Event, "events", {
   detail: optional(any, null),
 });
-function initCustomEvent(type, bubbles = false, cancelable = false, detail = null) {
-  if (initialize(expect(this, CustomEvent), type, bubbles, cancelable)) {
-    ownFields.get(this).detail = detail;
-  }
-}
-realm.define("initCustomEvent", operation(initCustomEvent), CustomEvent.prototype);
+legacyInitializer(CustomEvent, { detail: optional(any, null) });
 
-function createEvent(name) {
-  const kinds = { __proto__: null, event: Event, events: Event, htmlevents: Event };
-  kinds.customevent = CustomEvent;
-  const Interface = kinds[name.toLowerCase()] ?? realm.unsupported(`createEvent("${name}")`);
-  const event = new (interfaceObjects.get(Interface))("");
-  uninitialized.add(event);
-  return event;
+// A method such as initCustomEvent. `members` converts its arguments after the first three.
+function legacyInitializer(Interface, members) {
+  function steps(type, bubbles = false, cancelable = false, ...rest) {
+    const fields = { __proto__: null, ...ownFields.get(expect(this, Interface)) };
+    const keys = Object.keys(members);
+    for (let i = 0; i < keys.length; i++) fields[keys[i]] = members[keys[i]](rest[i]);
+    if (initialize(this, type, bubbles, cancelable)) ownFields.set(this, fields);
+  }
+  realm.define("name", `init${Interface.name}`, steps);
+  realm.define(steps.name, operation(steps), Interface.prototype);
 }
 
 return {
   ...{ EventTarget, Event, Target, Unconstructible },
-  ...{ eventInterface, createEvent },
+  ...{ eventInterface, legacyInitializer, uninitialized },
 };

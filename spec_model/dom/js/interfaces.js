@@ -5,11 +5,11 @@ const { global, primordials } = realm;
 const { apply, construct, defineProperty, getOwnPropertyDescriptor } = primordials;
 const { getPrototypeOf, hasOwn, ownKeys, setPrototypeOf } = primordials;
 const { get: reflectGet, set: reflectSet } = Reflect;
-const { call, error, expect, get, interfaceObjects, interfaces, is, parents } =
+const { brands, call, error, expect, get, interfaceObjects, interfaces, is, parents } =
   realm.require("dom/js/bridge.js");
 
 // A prototype that refuses the members that browsers have there and the model lacks.
-function prototypeFor(Interface) {
+function prototypeFor(Interface, supply) {
   const { name } = Interface;
   const lacking = { __proto__: null };
   function isLacking(key) {
@@ -17,7 +17,7 @@ function prototypeFor(Interface) {
     for (let each = Interface; each; each = parents.get(each)) {
       if (hasOwn(each.prototype, key)) return false;
     }
-    return (lacking[key] ??= call("dom.bridge.browsers_have", name, key));
+    return (lacking[key] ??= call("dom.members.browsers_have", name, key)) && !supply?.(key);
   }
   const check = (key) => (isLacking(key) ? realm.unsupported(`${name}.${key}`) : key);
   return new Proxy(Interface.prototype, {
@@ -47,7 +47,7 @@ function copyMembers(from, to) {
   const keys = ownKeys(from);
   for (let i = 0; i < keys.length; i++) {
     if (keys[i] === "prototype" || keys[i] === "constructor") continue;
-    const member = getOwnPropertyDescriptor(from, keys[i]);
+    const member = { __proto__: null, ...getOwnPropertyDescriptor(from, keys[i]) };
     const isOperation = typeof keys[i] === "string" && typeof member.value === "function";
     if (isOperation) member.value = operation(member.value);
     if (isOperation || from !== to) defineProperty(to, keys[i], member);
@@ -57,8 +57,9 @@ function copyMembers(from, to) {
 const owners = new WeakMap();
 
 // Make a class an interface, after its parent. `attributes` are read from Python:
-// {name in scripts: name there}.
-function declare(Interface, attributes = {}) {
+// {name in scripts: name there}. `supply(key)` may define a member when it is first touched, and
+// says whether it has.
+function declare(Interface, attributes = {}, supply = undefined) {
   const { name, prototype } = Interface;
   let above = prototype;
   while (above && !owners.has(above)) above = getPrototypeOf(above);
@@ -74,7 +75,7 @@ function declare(Interface, attributes = {}) {
   interfaceObjects.set(Interface, object);
   copyMembers(Interface, object);
   copyMembers(prototype, prototype);
-  const value = prototypeFor(Interface);
+  const value = prototypeFor(Interface, supply);
   defineProperty(object, "prototype", { __proto__: null, value, writable: false });
   realm.define("constructor", object, prototype);
   realm.define(Symbol.toStringTag, name, prototype);
@@ -100,7 +101,11 @@ function NoConstructor() {
 NoConstructor.prototype = Object.prototype;
 
 // An object of an interface that has no constructor and no Python object.
-const create = (Interface) => primordials.create(interfaceObjects.get(Interface).prototype);
+function create(Interface) {
+  const object = primordials.create(interfaceObjects.get(Interface).prototype);
+  brands.set(object, Interface);
+  return object;
+}
 
 function constants(Interface, values) {
   const names = ownKeys(values);
@@ -111,12 +116,12 @@ function constants(Interface, values) {
   }
 }
 
-// Three chains are shorter here than in a browser, which has a class for the window, for an HTML
-// document and for each kind of element. Only asking one of these for its prototype shows that.
+// Two chains are shorter here than in a browser, which has a class for the window and for each kind
+// of SVG element. Only asking one of these for its prototype shows that.
 function noteLookAtThePrototype(object) {
   if (realm.isPrinting) return;
   if (object === global) realm.steer("the prototype of the window");
-  else if (is(object, interfaces.HTMLElement) || is(object, interfaces.Document)) {
+  else if (is(object, interfaces.SVGElement)) {
     realm.steer("the exact class of a node");
   }
 }

@@ -59,14 +59,12 @@ class MutationRecord extends NoConstructor {
   get nextSibling() {
     return siblingOf(this, "next_sibling");
   }
-  get attributeNamespace() {
-    return null;
-  }
 }
 declare(MutationRecord, {
   type: "type",
   target: "target",
   attributeName: "attribute_name",
+  attributeNamespace: "attribute_namespace",
   oldValue: "old_value",
 });
 

@@ -1,23 +1,39 @@
 // An element's id is a global too: https://html.spec.whatwg.org/#named-access-on-the-window-object
+// So is the name of a form or an image, which is also a property of the document.
 
-const { getOwnPropertyDescriptor } = realm.primordials;
+const { global } = realm;
+const { create, getOwnPropertyDescriptor, getPrototypeOf, setPrototypeOf } = realm.primordials;
 const { touches } = realm.require("ecma262/engine/js/guards.js");
 const { call, get } = realm.require("dom/js/bridge.js");
-const { document } = realm.require("dom/js/nodes.js");
+const { document } = realm.require("dom/js/document.js");
 
-const ids = get(document, "ids_in_the_markup");
+// They are inherited, so a script's own `var` of that name starts out undefined.
+const namedProperties = create(getPrototypeOf(global));
+setPrototypeOf(global, namedProperties);
 
-function add(id) {
-  const getter = getOwnPropertyDescriptor(realm.global, id)?.get;
-  const isAwaited = ids.includes(id) && getter && getter === touches[id];
-  if (id in realm.global && !isAwaited) return;
-  const read = () => {
-    realm.uses("dom");
-    const element = call("dom.selectors.get_element_by_id", document, id);
-    return element ?? realm.unsupported(`the id ${id} as a global, with no such element`);
-  };
-  realm.accessor(id, read, (value) => realm.define(id, value));
+function find(where, name) {
+  realm.uses("dom");
+  const found = call(`html.named_access.${where}`, document, name);
+  return found.length > 1 ? realm.unsupported(`several elements called ${name}`) : found[0];
 }
 
-for (const id of ids) add(id);
+function add({ 0: name, 1: isOnTheDocument }) {
+  if (isOnTheDocument) {
+    const read = () =>
+      find("on_the_document", name) ?? Reflect.get(getPrototypeOf(document), name, document);
+    const write = (value) => Reflect.set(getPrototypeOf(document), name, value, document);
+    realm.accessor(name, read, write, document);
+  }
+  const read = () =>
+    find("on_the_window", name) ??
+    realm.unsupported(`the id ${name} as a global, with no such element`);
+  if (name in namedProperties || call("html.named_access.is_taken", name)) return;
+  const getter = getOwnPropertyDescriptor(global, name)?.get;
+  if (getter && getter === touches[name]) delete global[name];
+  realm.accessor(name, read, (value) => realm.define(name, value), namedProperties);
+}
+
+const names = get(document, "names_in_the_markup");
+for (let i = 0; i < names.length; i++) add(names[i]);
+
 return { add };

@@ -1,18 +1,12 @@
-// Bindings for the document and its nodes. The algorithms are in nodes.py and mutation.py.
+// Bindings for Node, and for the nodes that are neither elements nor the document. The algorithms
+// are in nodes.py and mutation.py.
 
 const { global } = realm;
-const { call, error, expect, expose, get, interfaceObjects, is, run } =
+const { brands, call, error, expect, expose, get, interfaceObjects, interfaces, is, run } =
   realm.require("dom/js/bridge.js");
 const { constants, declare } = realm.require("dom/js/interfaces.js");
-const { Unconstructible, createEvent } = realm.require("dom/js/events.js");
-const { defineHandlers } = realm.require("html/js/event-handlers.js");
+const { Unconstructible } = realm.require("dom/js/events.js");
 
-const HTML_NAMESPACE = "http://www.w3.org/1999/xhtml";
-const NAMESPACES = {
-  html: HTML_NAMESPACE,
-  svg: "http://www.w3.org/2000/svg",
-  mathml: "http://www.w3.org/1998/Math/MathML",
-};
 const collections = () => realm.require("dom/js/collections.js");
 const views = new WeakMap();
 function sameObject(node, key, make) {
@@ -32,15 +26,18 @@ function selectorsOf(value) {
 // An error that follows gets a hint.
 const orMissing = (element, selectors) => element ?? ((realm.missingElement = selectors), null);
 
+const hasSkeleton = call("html.document.has_a_skeleton", global);
+const SKELETON = {
+  __proto__: null,
+  HTMLDocument: 1,
+  HTMLHtmlElement: 1,
+  HTMLHeadElement: 1,
+  HTMLBodyElement: 1,
+};
+
 // Around a bare script, a real page also holds its script element, and whatever else its author put there.
 function noteLookAmongChildren(parent) {
-  if (!skeleton.length) return;
-  const inSkeleton =
-    parent === document ||
-    parent === skeleton[0] ||
-    parent === skeleton[1] ||
-    parent === skeleton[2];
-  if (inSkeleton) realm.steer("what else the page holds");
+  if (hasSkeleton && SKELETON[brands.get(parent)?.name]) realm.steer("what else the page holds");
 }
 
 function childrenOf(node, attribute) {
@@ -62,7 +59,7 @@ const nodeOrNull = (value) => (value == null ? null : expect(value, Node));
 class Node extends Unconstructible {
   get parentElement() {
     const parent = get(expect(this, Node), "parent");
-    return is(parent, Element) ? parent : null;
+    return is(parent, interfaces.Element) ? parent : null;
   }
   get childNodes() {
     const make = () => collections().nodeList(() => childrenOf(this, "children"));
@@ -93,7 +90,13 @@ class Node extends Unconstructible {
     if (is(this, CharacterData)) setText(this, storable(value ?? ""));
   }
   get ownerDocument() {
-    return this === document ? null : document;
+    return get(expect(this, Node), "owner_document");
+  }
+  get baseURI() {
+    return (expect(this, Node), realm.require("html/js/location.js").href());
+  }
+  isSameNode(other) {
+    return expect(this, Node) === nodeOrNull(other);
   }
   getRootNode() {
     return get(expect(this, Node), "root");
@@ -203,6 +206,14 @@ function include(Interface, Mixin) {
   Object.defineProperties(Interface.prototype, members);
 }
 
+// What fragments and the document share.
+class NonElementParentNode {
+  getElementById(id) {
+    id = `${id}`;
+    return orMissing(call("dom.selectors.get_element_by_id", expect(this, Node), id), `#${id}`);
+  }
+}
+
 // What elements, fragments and the document share.
 class ParentNode {
   get children() {
@@ -247,17 +258,43 @@ function select(node, selectors) {
 
 class CharacterData extends Node {
   get data() {
-    return get(expect(this, CharacterData), "data");
+    return dataOf(this);
   }
   set data(value) {
     setText(expect(this, Node), textOrEmpty(value));
   }
   get length() {
-    return this.data.length;
+    return dataOf(this).length;
   }
   appendData(data) {
-    this.data += `${data}`;
+    replaceData(this, dataOf(this).length, 0, data);
   }
+  insertData(offset, data) {
+    replaceData(this, offset, 0, data);
+  }
+  deleteData(offset, count) {
+    replaceData(this, offset, count, "");
+  }
+  replaceData(offset, count, data) {
+    replaceData(this, offset, count, data);
+  }
+  substringData(offset, count) {
+    return split(this, offset >>> 0, count >>> 0)[1];
+  }
+}
+
+const dataOf = (node) => get(expect(node, CharacterData), "data");
+
+function split(node, offset, count) {
+  const data = dataOf(node);
+  if (offset > data.length) throw error("IndexSizeError");
+  return [data.slice(0, offset), data.slice(offset, offset + count), data.slice(offset + count)];
+}
+
+function replaceData(node, offset, count, data) {
+  [offset, count, data] = [offset >>> 0, count >>> 0, `${data}`];
+  const parts = split(node, offset, count);
+  setText(node, parts[0] + data + parts[2]);
 }
 
 // A script constructs these with `new`, too.
@@ -279,262 +316,21 @@ const DocumentFragment = nodeInterface("DocumentFragment", Node);
 
 class DocumentType extends Node {}
 
-function validName(name) {
-  name = `${name}`.toLowerCase();
-  if (!/^[a-z_][\w.:-]*$/.test(name)) realm.unsupported(`the element or attribute name "${name}"`);
-  return name;
-}
-
-const attribute = (element, name) =>
-  call("dom.mutation.get_attribute", expect(element, Element), `${name}`.toLowerCase());
-
-function changeAttribute(element, name, value) {
-  run("dom.mutation.change_attribute", expect(element, Element), validName(name), value);
-  if (value && validName(name) === "id") realm.require("dom/js/named-access.js").add(value);
-}
-
-function attributeView(element, key) {
-  return sameObject(element, key, () =>
-    realm.require("dom/js/element-attributes.js")[key](element),
-  );
-}
-
-class Element extends Node {
-  get namespaceURI() {
-    return NAMESPACES[get(expect(this, Element), "namespace")];
-  }
-  get innerHTML() {
-    noteLookAmongChildren(expect(this, Element));
-    return call("html.inner_html.inner_html", this);
-  }
-  set innerHTML(value) {
-    const facts = realm.factsOf(value);
-    const isMarkup = /[<&\r\0]/.test(facts ? facts.value : "");
-    const markup = isMarkup ? `${value}` : textOrEmpty(value);
-    run("html.inner_html.set_inner_html", expect(this, Element), markup);
-  }
-  get classList() {
-    return attributeView(this, "classList");
-  }
-  getAttribute(name) {
-    return attribute(this, name);
-  }
-  hasAttribute(name) {
-    return attribute(this, name) !== null;
-  }
-  setAttribute(name, value) {
-    name = `${name}`;
-    changeAttribute(this, name, /^data-/i.test(name) ? storable(value) : `${value}`);
-  }
-  removeAttribute(name) {
-    changeAttribute(this, name, null);
-  }
-  toggleAttribute(name, force = undefined) {
-    const present = attribute(this, name) !== null;
-    const wanted = force === undefined ? !present : realm.isTruthy(force);
-    if (wanted !== present) changeAttribute(this, name, wanted ? "" : null);
-    return wanted;
-  }
-  closest(selectors) {
-    return call("dom.selectors.closest", expect(this, Element), selectorsOf(selectors));
-  }
-  matches(selectors) {
-    return call("dom.selectors.closest", expect(this, Element), selectorsOf(selectors)) === this;
-  }
-  getAttributeNames() {
-    return get(expect(this, Element), "attribute_names");
-  }
-  hasAttributes() {
-    return get(expect(this, Element), "attribute_names").length > 0;
-  }
-  insertAdjacentElement(where, element) {
-    return insertAdjacent(this, where, expect(element, Element));
-  }
-  insertAdjacentText(where, data) {
-    insertAdjacent(this, where, call("dom.nodes.Text", global, `${data}`));
-  }
-}
-
-function insertAdjacent(element, where, node) {
-  where = `${where}`.toLowerCase();
-  const beside = where === "beforebegin" || where === "afterend";
-  if (!beside && where !== "afterbegin" && where !== "beforeend") throw error("SyntaxError");
-  const parent = beside ? get(expect(element, Element), "parent") : expect(element, Element);
-  let child = where === "beforebegin" ? element : null;
-  if (where === "afterbegin") child = get(element, "children")[0];
-  if (where === "afterend") child = get(element, "next_sibling");
-  return parent && run("dom.mutation.pre_insert", node, parent, child);
-}
-
-function reflect(Interface, key, name = key) {
-  const read = function () {
-    return attribute(this, name) ?? "";
-  };
-  const write = function (value) {
-    changeAttribute(this, name, `${value}`);
-  };
-  realm.accessor(key, read, write, Interface.prototype);
-}
-
-// A member that only some kinds of element have.
-function control(element, member, kinds) {
-  const name = get(expect(element, HTMLElement), "local_name");
-  return kinds.test(name) ? element : realm.unsupported(`${member} on a <${name}> element`);
-}
-
-class HTMLElement extends Element {
-  // What it gives depends on layout.
-  get innerText() {
-    return realm.open("browser", childrenOf(this, "text_content"), { shape: "lines" });
-  }
-  set innerText(value) {
-    const text = textOrEmpty(value);
-    if (/[\n\r]/.test(text)) realm.unsupported("innerText with a line break");
-    setText(expect(this, HTMLElement), text);
-  }
-  get style() {
-    const make = () => realm.require("dom/js/style.js").style(expect(this, HTMLElement));
-    return sameObject(this, "style", make);
-  }
-  set style(text) {
-    this.style.cssText = text;
-  }
-  get hidden() {
-    const value = attribute(this, "hidden");
-    return value?.toLowerCase() === "until-found" ? "until-found" : value !== null;
-  }
-  set hidden(value) {
-    if (typeof value === "string" && value) realm.unsupported("a string as hidden");
-    changeAttribute(this, "hidden", value ? "" : null);
-  }
-  get disabled() {
-    return attribute(control(this, "disabled", /^(button|input)$/), "disabled") !== null;
-  }
-  set disabled(value) {
-    changeAttribute(control(this, "disabled", /^(button|input)$/), "disabled", value ? "" : null);
-  }
-  get name() {
-    return attribute(control(this, "name", /^(button|form|input|meta)$/), "name") ?? "";
-  }
-  get type() {
-    const type = attribute(control(this, "type", /^button$/), "type")?.toLowerCase();
-    return type === "button" || type === "reset" ? type : "submit";
-  }
-  set type(value) {
-    changeAttribute(control(this, "type", /^button$/), "type", `${value}`);
-  }
-  get dataset() {
-    return attributeView(this, "dataset");
-  }
-  click() {
-    run("html.user_interaction.click", expect(this, HTMLElement));
-  }
-}
-
-class Document extends Node {
-  constructor() {
-    realm.unsupported("new Document()");
-  }
-  get documentElement() {
-    return get(expect(this, Document), "document_element");
-  }
-  get head() {
-    return get(expect(this, Document), "head");
-  }
-  get body() {
-    return get(expect(this, Document), "body");
-  }
-  get title() {
-    noteLookAmongChildren(expect(this, Document));
-    const title = call("dom.selectors.query_selector", this, "title");
-    const text = title ? get(title, "text_content") : "";
-    return text.replace(/[ \t\n\f\r]+/g, " ").replace(/^ | $/g, "");
-  }
-  get doctype() {
-    return childrenOf(expect(this, Document), "doctype");
-  }
-  get currentScript() {
-    return get(expect(this, Document), "visible_current_script");
-  }
-  // It passes for undefined in every way but a strict comparison.
-  get all() {
-    return realm.open("browser", undefined, { unknown: true });
-  }
-  get defaultView() {
-    return global;
-  }
-  get readyState() {
-    realm.uses("page-load");
-    return get(document, "current_document_readiness");
-  }
-  createElement(name) {
-    return call("html.elements.create_element", global, validName(name));
-  }
-  createElementNS(namespace, name) {
-    name = `${name}`;
-    const isPlain =
-      `${namespace}` === HTML_NAMESPACE && name === validName(name) && !/:/.test(name);
-    if (!isPlain) realm.unsupported("an element that is not HTML's");
-    return call("html.elements.create_element", global, name);
-  }
-  createTextNode(data) {
-    return call("dom.nodes.Text", global, storable(data));
-  }
-  createComment(data) {
-    return call("dom.nodes.Comment", global, `${data}`);
-  }
-  createDocumentFragment() {
-    return call("dom.nodes.DocumentFragment", global);
-  }
-  createEvent(name) {
-    return createEvent(`${name}`);
-  }
-  getElementById(id) {
-    id = `${id}`;
-    return orMissing(call("dom.selectors.get_element_by_id", document, id), `#${id}`);
-  }
-}
-reflect(Element, "id");
-reflect(Element, "className", "class");
-reflect(HTMLElement, "title");
-reflect(HTMLElement, "lang");
-defineHandlers(HTMLElement, ["click", "input", "change", "load", "error"]);
-defineHandlers(Document, ["click", "input", "change", "readystatechange"]);
 include(CharacterData, ChildNode);
-include(Element, ChildNode);
 include(DocumentType, ChildNode);
-for (const Interface of [Element, DocumentFragment, Document]) include(Interface, ParentNode);
-include(Element, LookUps);
-include(Document, LookUps);
-
-declare(CharacterData);
-expose("DocumentType", declare(DocumentType, { name: "node_name" }), "dom");
+include(DocumentFragment, ParentNode);
+include(DocumentFragment, NonElementParentNode);
 expose("Node", Node, "dom");
-expose("Element", declare(Element, { tagName: "node_name", localName: "local_name" }), "dom");
-for (const Interface of [Text, Comment, DocumentFragment, HTMLElement, Document]) {
+for (const Interface of [CharacterData, Text, Comment, DocumentFragment]) {
   expose(Interface.name, declare(Interface), "dom");
 }
+expose("DocumentType", declare(DocumentType, { name: "node_name" }), "dom");
 
-// A browser has a subclass for each kind of element and document.
-for (const Interface of [HTMLElement, Document]) {
-  const vague = (value) => () => {
-    if (!realm.isPrinting) realm.steer("the exact class of a node");
-    return value;
-  };
-  realm.accessor(
-    "constructor",
-    vague(interfaceObjects.get(Interface)),
-    undefined,
-    Interface.prototype,
-  );
-  realm.accessor(Symbol.toStringTag, vague(Interface.name), undefined, Interface.prototype);
-}
-
-const document = get(global, "associated_document");
-const skeleton = get(document, "skeleton");
-realm.accessor("document", () => (realm.uses("dom"), document), undefined);
+// An attribute such as onclick="remove()" means a global function, and not these.
+const UNSCOPABLES = { __proto__: null, append: true, prepend: true, replaceChildren: true };
 
 return {
-  ...{ Node, HTMLElement, document, sameObject },
-  ...{ attribute, changeAttribute, reflect, noteLookAmongChildren },
+  ...{ Node, ChildNode, ParentNode, NonElementParentNode, LookUps, UNSCOPABLES, include },
+  ...{ sameObject, childrenOf, noteLookAmongChildren, selectorsOf, liveList },
+  ...{ setText, storable, textOrEmpty },
 };

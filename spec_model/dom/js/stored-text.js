@@ -3,6 +3,7 @@
 const { stringify, uncurry } = realm.primordials;
 const { mark } = realm.runtime;
 const replace = uncurry(RegExp.prototype[Symbol.replace]);
+const includes = uncurry(String.prototype.includes);
 const TOKEN = new RegExp(`\\${mark}(\\d+);`, "g");
 const stored = { __proto__: null, length: 0 };
 
@@ -15,14 +16,23 @@ function storable(value) {
   return `${mark}${stored.length++};`;
 }
 
-const restore = (json) =>
-  replace(TOKEN, json, (_, index) => {
+// An open URL is stored as it is, since it may be fetched.
+const urls = { __proto__: null };
+function storableUrl({ value, cause }) {
+  urls[stringify(value).slice(1, -1)] = cause;
+  return value;
+}
+
+function restore(json) {
+  for (const url in urls) if (includes(json, url)) realm.steer(urls[url]);
+  return replace(TOKEN, json, (_, index) => {
     realm.steer(stored[index].cause);
     return stringify(stored[index].value).slice(1, -1);
   });
+}
 
 // A selector can test an attribute's value.
 const noteSelector = (selectors) =>
   /=/.test(selectors) && stored[0] && realm.steer(stored[0].cause);
 
-return (realm.storedText = { storable, restore, noteSelector });
+return (realm.storedText = { storable, storableUrl, restore, noteSelector });

@@ -47,6 +47,13 @@ function defineHandlers(Owner, types, afterSetting = undefined) {
   }
 }
 
+// Elements and the document have too many to define beforehand.
+function supplyHandler(Interface, key) {
+  const isHandler = key.startsWith("on") && call("html.handler_names.is_a_handler", key.slice(2));
+  if (isHandler) defineHandlers(Interface, [key.slice(2)]);
+  return isHandler;
+}
+
 // An attribute's text, lowered as a function that gives the handler for the scopes in `this`.
 function compile(code, plan, scopes, target, type) {
   realm.prepare(realm.unpack(plan));
@@ -54,4 +61,4 @@ function compile(code, plan, scopes, target, type) {
   return adapted(apply(evaluate(code), named, []), target, type);
 }
 
-return { defineHandlers, compile };
+return { defineHandlers, supplyHandler, compile };

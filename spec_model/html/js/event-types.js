@@ -4,7 +4,7 @@ const { interfaces } = realm.require("dom/js/bridge.js");
 const { any, boolean, enumeration, instance, nullable, object, optional, sequence } =
   realm.require("dom/js/conversions.js");
 const { string, unsignedLong, usvString } = realm.require("dom/js/conversions.js");
-const { Event, eventInterface } = realm.require("dom/js/events.js");
+const { Event, eventInterface, legacyInitializer } = realm.require("dom/js/events.js");
 
 const ErrorEvent = eventInterface(
   "ErrorEvent",
@@ -30,19 +30,22 @@ eventInterface(
 
 const NO_PORTS = Object.freeze([]);
 const port = (value) => instance(interfaces.MessagePort)(value);
+// In the order of initMessageEvent's arguments.
+const MESSAGE = {
+  data: optional(any, null),
+  origin: optional(usvString, ""),
+  lastEventId: optional(string, ""),
+  source: nullable((value) => (value === realm.global ? value : port(value))),
+  ports: optional((value) => Object.freeze(sequence(port)(value)), NO_PORTS),
+};
+const { data, lastEventId, origin, ports, source } = MESSAGE;
 // Each event has a copy of its own, and one list of ports.
 const contents = new WeakMap();
-eventInterface(
+const MessageEvent = eventInterface(
   "MessageEvent",
   Event,
   "events",
-  {
-    data: optional(any, null),
-    lastEventId: optional(string, ""),
-    origin: optional(usvString, ""),
-    ports: optional((value) => Object.freeze(sequence(port)(value)), NO_PORTS),
-    source: nullable((value) => (value === realm.global ? value : port(value))),
-  },
+  { data, lastEventId, origin, ports, source },
   (field, key, event) => {
     if (key === "source") return field(key);
     if (key === "origin" && field("has_origin")) {
@@ -60,9 +63,8 @@ eventInterface(
     return contents.get(event)[key];
   },
 );
+legacyInitializer(MessageEvent, MESSAGE);
 
-const UIEvent = eventInterface("UIEvent", Event, null, {});
-eventInterface("PointerEvent", eventInterface("MouseEvent", UIEvent, "dom", {}), "dom", {});
 eventInterface("ProgressEvent", Event, "xhr", {});
 eventInterface("PageTransitionEvent", Event, "page-load", { persisted: boolean });
 const previousPriority = enumeration("user-blocking", "user-visible", "background");

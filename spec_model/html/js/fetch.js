@@ -8,6 +8,7 @@ const { any, byteString, dictionary, enumeration, nullable, object, optional } =
 const { isObject, sequence, sequenceOr, usvString } = realm.require("dom/js/conversions.js");
 const { declare } = realm.require("dom/js/interfaces.js");
 
+const urlOf = (value) => realm.require("html/js/location.js").urlOf(value);
 const open = realm.require("html/js/open-network.js");
 
 function consume(response, convert) {
@@ -85,7 +86,7 @@ function fetch(input, init = undefined) {
   const start = (resolve, reject) => {
     expectWindow(this);
     if (arguments.length === 0) throw error("TypeError");
-    const url = usvString(input);
+    const url = isObject(input) || realm.factsOf(input) ? urlOf(input) : usvString(input);
     const { body, cache, headers, method, signal } = requestInit(init);
     const request = { cache, headers, method, signal, has_body: body != null };
     run("html.fetch.fetch", global, url, request, resolve, reject);

@@ -19,9 +19,9 @@ const ERRORS = {
 // Open values stay open. In another realm, less is known of them.
 const openValues = { __proto__: null, length: 0 };
 function serializeOpen(value, facts) {
-  const { label, cause, least, most, whole, shape, isLong } = facts;
+  const { label, cause, least, most, whole, shape, isLong, isUrl, tail } = facts;
   openValues[openValues.length] = value;
-  const known = { __proto__: null, label, cause, whole, isLong };
+  const known = { __proto__: null, label, cause, whole, isLong, isUrl, tail };
   if (!facts.template) known.shape = shape;
   const parts =
     facts.unknown || facts.isMixed
@@ -63,6 +63,10 @@ function serialize(root, ports = []) {
 
   function record(value) {
     if (ports.includes(value)) return `"port",${ports.indexOf(value)}`;
+    if (is(value, interfaces.Blob)) {
+      const { text, type } = realm.require("html/js/blob.js").contentsOf(value);
+      return `"Blob"${writeAll([text, type])}`;
+    }
     if (realm.isPlatformObject(value)) throw error("DataCloneError");
     const kind = apply(toString, value, []).slice(8, -1);
     switch (kind) {
@@ -85,6 +89,10 @@ function serialize(root, ports = []) {
         return `"ArrayBuffer","${new Uint8Array(value).toBase64()}"`;
       case "DOMException":
         return `"DOMException"${writeAll([value.message, value.name])}`;
+      case "Location":
+      case "Navigator":
+      case "WorkerLocation":
+      case "WorkerNavigator":
       case "Promise":
       case "WeakMap":
       case "WeakSet":
@@ -154,6 +162,8 @@ function deserialize(text, ports, isOwn) {
         return Uint8Array.fromBase64(record[1]).buffer;
       case "DOMException":
         return new DOMException(part(1), part(2));
+      case "Blob":
+        return realm.require("html/js/blob.js").create(part(1), part(2));
       case "view":
         return new global[record[1]](part(2), record[3], record[4]);
       case "Map": {

@@ -20,5 +20,12 @@ expose(
   "reportError",
 );
 
-defineHandlers(global, ["unhandledrejection", "rejectionhandled", "message", "messageerror"]);
-defineHandlers(global, realm.isWindow ? ["error", "load", "pageshow", "click"] : ["error"]);
+defineHandlers(global, [
+  "error",
+  "unhandledrejection",
+  "rejectionhandled",
+  "message",
+  "messageerror",
+]);
+// The others are in window-handlers.js, which few scripts need.
+if (realm.isWindow) defineHandlers(global, ["load", "pageshow", "click"]);

@@ -2,7 +2,6 @@
 
 const { global } = realm;
 const { call, expectWindow, expose, get, run } = realm.require("dom/js/bridge.js");
-const { usvString } = realm.require("dom/js/conversions.js");
 const { declare, operation } = realm.require("dom/js/interfaces.js");
 const { Unconstructible } = realm.require("dom/js/events.js");
 
@@ -27,7 +26,8 @@ const methods = {
   },
   importScripts(...urls) {
     expectWindow(this);
-    for (let i = 0; i < urls.length; i++) urls[i] = usvString(urls[i]);
+    const { urlOf } = realm.require("html/js/location.js");
+    for (let i = 0; i < urls.length; i++) urls[i] = urlOf(urls[i]);
     run("html.workers.import_scripts_into_worker_global_scope", global, urls);
   },
 };

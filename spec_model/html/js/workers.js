@@ -2,8 +2,7 @@
 
 const { global } = realm;
 const { call, construct, expect, expose, get } = realm.require("dom/js/bridge.js");
-const { dictionary, enumeration, optional, string, usvString } =
-  realm.require("dom/js/conversions.js");
+const { dictionary, enumeration, optional, string } = realm.require("dom/js/conversions.js");
 const { declare } = realm.require("dom/js/interfaces.js");
 const { Target } = realm.require("dom/js/events.js");
 const { defineHandlers } = realm.require("html/js/event-handlers.js");
@@ -18,7 +17,7 @@ const workerOptions = dictionary({
 class Worker extends Target {
   constructor(scriptURL, options = undefined) {
     super();
-    scriptURL = usvString(scriptURL);
+    scriptURL = realm.require("html/js/location.js").urlOf(scriptURL);
     const { type, name } = workerOptions(options);
     construct(this, "html.workers.new_worker", global, scriptURL, type, name);
   }

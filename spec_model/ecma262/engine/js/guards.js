@@ -10,10 +10,16 @@ const touches = { __proto__: null };
 
 const TRAPS = ownKeys(Reflect).filter((key) => typeof key === "string");
 
+// The interface of each platform object that has no binding, such as `location`.
+const classNames = new WeakMap();
+
 // A script can see that it exists, and its type. Anything more is unsupported.
 function opaque(name, type) {
   const refuse = () => realm.unsupported(name);
-  const isInstance = (value) => (realm.isPlatformObject?.(value) ? refuse() : false);
+  const isInstance = (value) =>
+    value === global
+      ? name === "Window"
+      : classNames.get(value) === name || !!realm.hasInterface?.(value, name);
   const traps = { __proto__: null };
   for (let i = 0; i < TRAPS.length; i++) traps[TRAPS[i]] = refuse;
   traps.get = (_, key) => (key === Symbol.hasInstance ? isInstance : refuse());
@@ -81,4 +87,4 @@ function install({ lazy, absent, standIns, members }) {
   }
 }
 
-return { install, opaque, touches };
+return { install, opaque, touches, classNames };

@@ -18,7 +18,7 @@ const MOST = 50_000;
 // - A number lies from `least` to `most`, and may be `whole`. Without bounds it may be NaN.
 // - Text has a `shape` (see placeholders.py), or a `template` with several parts. It `isMixed` if
 //   it is more than one placeholder, `isLong` if it cannot be empty, and `numeric` has its bounds
-//   as a number. A URL surely ends with its `tail`.
+//   as a number. A URL surely ends with its `tail`, and if it `isUrl`, it can be loaded.
 // - `unknown`: not even its type is fixed.
 // - `ticks`: it follows the clock and nothing else, so a loop that waits on it only takes time.
 const CLOCK = { label: "time", cause: "a clock reading", ticks: true };

@@ -1,0 +1,132 @@
+"""What a click does after its listeners, on a link or on a form's control."""
+
+from __future__ import annotations
+
+import re
+
+from spec_model.ecma262.values import Steps
+from spec_model.errors import Unsupported
+
+from ..dom.events import Event, fire_an_event
+from ..dom.nodes import Element
+from .elements import HTMLElement
+from .listeners import note_cause
+
+_INPUT_TYPES = frozenset(
+    "button checkbox color date datetime-local email file hidden image month number password radio "
+    "range reset search submit tel text time url week".split()
+)
+_TYPED_INTO = ("email", "hidden", "number", "password", "search", "tel", "text", "url")
+_CONSTRAINTS = frozenset("max maxlength min minlength pattern required step".split())
+_COMMANDS = frozenset({"commandfor", "popovertarget"})
+
+
+class Activatable(HTMLElement):
+    @property
+    def has_activation_behavior(self) -> bool:
+        return True
+
+    def activation_behavior(self, event: Event) -> Steps[None]:
+        raise Unsupported(f"The model lacks what a click on this <{self.local_name}> element does.")
+
+
+class Hyperlink(Activatable):
+    def activation_behavior(self, event: Event) -> Steps[None]:
+        """Only a link that leads nowhere, or to a place in the page."""
+        href = self.attributes.get("href", self.attributes.get("xlink:href"))
+        if href is None or re.fullmatch(r"javascript:\s*(void[( ]0\)?)?;?", href):
+            return
+        if not href.startswith("#") or {"download", "target"} & self.attributes.keys():
+            yield from super().activation_behavior(event)
+        note_cause(self, "fragment")
+
+
+class Button(Activatable):
+    @property
+    def type(self) -> str:
+        given = self.attributes.get("type", "").lower()
+        return given if given in ("button", "reset") else "submit"
+
+    def activation_behavior(self, event: Event) -> Steps[None]:
+        if is_disabled(self):
+            return
+        form = self.form_owner
+        if _COMMANDS & self.attributes.keys() or (form and self.type == "reset"):
+            yield from super().activation_behavior(event)
+        if form and self.type == "submit":
+            yield from _submit(form, self)
+
+
+class Input(Button):
+    dirty_checkedness: bool | None = None
+    """Once a script or a click has set it."""
+    _was_checked = False
+
+    @property
+    def type(self) -> str:
+        given = self.attributes.get("type", "").lower()
+        return given if given in _INPUT_TYPES else "text"
+
+    @property
+    def checkedness(self) -> bool:
+        is_dirty = self.dirty_checkedness is not None
+        return bool(self.dirty_checkedness) if is_dirty else "checked" in self.attributes
+
+    def attribute_change_steps(
+        self, name: str, old_value: str | None, value: str | None
+    ) -> Steps[None] | None:
+        if name == "type" and self.dirty_value and self.type not in ("password", "text"):
+            raise Unsupported("The model lacks a change of type for an <input> that has a value.")
+        return super().attribute_change_steps(name, old_value, value)
+
+    def copy(self) -> Element:
+        copy = super().copy()
+        assert isinstance(copy, Input)
+        copy.dirty_checkedness = self.dirty_checkedness
+        return copy
+
+    def legacy_pre_activation_behavior(self) -> None:
+        if self.type == "checkbox":
+            self._was_checked, self.dirty_checkedness = self.checkedness, not self.checkedness
+
+    def legacy_canceled_activation_behavior(self) -> None:
+        if self.type == "checkbox":
+            self.dirty_checkedness = self._was_checked
+
+    def activation_behavior(self, event: Event) -> Steps[None]:
+        if self.type == "checkbox":
+            if self.is_connected:
+                yield from fire_an_event(self, Event("input", bubbles=True, composed=True))
+                yield from fire_an_event(self, Event("change", bubbles=True))
+        elif self.type in ("button", "reset", "submit"):
+            yield from super().activation_behavior(event)
+        elif self.type not in _TYPED_INTO:
+            yield from Activatable.activation_behavior(self, event)
+
+
+def is_disabled(control: Element) -> bool:
+    _, *ancestors = control.inclusive_ancestor_elements()
+    if any(each.local_name == "fieldset" and "disabled" in each.attributes for each in ancestors):
+        raise Unsupported("The model lacks a click inside a disabled <fieldset>.")
+    return "disabled" in control.attributes
+
+
+def _submit(form: Element, submitter: Element) -> Steps[None]:
+    """As far as a listener that cancels it lets it go."""
+    if not form.is_connected or form.firing_submission_events:
+        return
+    if "novalidate" not in form.attributes and "formnovalidate" not in submitter.attributes:
+        controls = (each for each in form.root.descendant_elements() if each.form_owner is form)
+        if any(map(_may_be_invalid, controls)):
+            raise Unsupported("The model lacks the validation of a form: give it novalidate.")
+    event = Event("submit", "SubmitEvent", {"submitter": submitter}, bubbles=True, cancelable=True)
+    form.firing_submission_events = True
+    should_continue = yield from fire_an_event(form, event)
+    form.firing_submission_events = False
+    if should_continue and form.is_connected:
+        raise Unsupported("The model lacks navigation, and nothing cancels this form's submission.")
+
+
+def _may_be_invalid(control: Element) -> bool:
+    has_a_syntax = isinstance(control, Input) and control.type in ("email", "number", "url")
+    return has_a_syntax or not _CONSTRAINTS.isdisjoint(control.attributes)

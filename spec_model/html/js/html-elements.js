@@ -1,0 +1,135 @@
+// Bindings for HTMLElement. Each kind of element gets its class when it is first needed, and each
+// plain member when it is first touched.
+
+const { global } = realm;
+const { call, expect, expose, get, interfaces, run } = realm.require("dom/js/bridge.js");
+const { declare } = realm.require("dom/js/interfaces.js");
+const { childrenOf, include, sameObject, setText, textOrEmpty } = realm.require("dom/js/nodes.js");
+const { Element, attribute, attributeView, changeAttribute, reflect } =
+  realm.require("dom/js/elements.js");
+
+// Members that only mirror an attribute, on whichever kinds of element have them.
+const TEXT =
+  /^(accessKey|alt|charset|content|dateTime|download|event|hreflang|htmlFor|httpEquiv|integrity|lang|media|name|pattern|placeholder|rel|target|title|type)$/;
+const FLAG =
+  /^(autofocus|autoplay|controls|defer|disabled|inert|loop|multiple|noModule|noValidate|open|readOnly|required|reversed)$/;
+const ADDRESS = /^(href|src)$/;
+const ATTRIBUTES = { __proto__: null, htmlFor: "for", httpEquiv: "http-equiv" };
+const NO_MIRRORS =
+  /^HTML(Style\w+disabled|Output\w+htmlFor|(FieldSet|Output|Select|TextArea)\w+type)$/;
+
+const setFlag = (element, name, value) =>
+  changeAttribute(element, name, realm.isTruthy(value) ? "" : null);
+const urls = () => realm.require("html/js/location.js");
+
+const supplyFor = (Interface) => (key) => {
+  const mirror = (read, write) =>
+    realm.accessor(
+      key,
+      function () {
+        return read(attribute(expect(this, Interface), key));
+      },
+      function (value) {
+        write(expect(this, Interface), value);
+      },
+      Interface.prototype,
+    );
+  if (NO_MIRRORS.test(Interface.name + key)) return false;
+  if (TEXT.test(key)) reflect(Interface, key, ATTRIBUTES[key]);
+  else if (FLAG.test(key))
+    mirror(
+      (value) => value !== null,
+      (element, value) => setFlag(element, key, value),
+    );
+  else if (ADDRESS.test(key))
+    mirror(resolved, (element, value) => changeAttribute(element, key, urls().storableUrl(value)));
+  else return realm.require("html/js/event-handlers.js").supplyHandler(Interface, key);
+  return true;
+};
+
+function resolved(value) {
+  const url = value === null ? null : call("html.urls.resolve", global, value);
+  return url ? urls().openUrl(url) : (value ?? "");
+}
+
+// What the elements of all three languages share.
+class HTMLOrSVGElement {
+  get style() {
+    return sameObject(this, "style", () =>
+      realm.require("dom/js/style.js").style(expect(this, Element)),
+    );
+  }
+  set style(text) {
+    this.style.cssText = text;
+  }
+  get dataset() {
+    return attributeView(this, "dataset");
+  }
+  focus() {
+    call("html.listeners.note_cause", expect(this, Element), "focus");
+  }
+  blur() {
+    call("html.listeners.note_cause", expect(this, Element), "focus");
+  }
+}
+
+class HTMLElement extends Element {
+  // What it gives depends on layout.
+  get innerText() {
+    return realm.open("browser", childrenOf(this, "text_content"), { shape: "lines" });
+  }
+  set innerText(value) {
+    const text = textOrEmpty(value);
+    if (/[\n\r]/.test(text)) run("html.inner_html.set_lines", expect(this, HTMLElement), text);
+    else setText(expect(this, HTMLElement), text);
+  }
+  get hidden() {
+    const value = attribute(this, "hidden");
+    return value?.toLowerCase() === "until-found" ? "until-found" : value !== null;
+  }
+  set hidden(value) {
+    if (typeof value === "string" && value) realm.unsupported("a string as hidden");
+    changeAttribute(this, "hidden", value ? "" : null);
+  }
+  click() {
+    run("html.user_interaction.click", expect(this, HTMLElement));
+  }
+}
+
+include(HTMLElement, HTMLOrSVGElement);
+expose("HTMLElement", declare(HTMLElement, {}, supplyFor(HTMLElement)), "dom");
+
+// The kinds that have more than plain members, and the files that have their classes.
+const FILES = {
+  __proto__: null,
+  HTMLScriptElement: "html/js/script-element.js",
+  HTMLButtonElement: "html/js/forms.js",
+  HTMLFormElement: "html/js/forms.js",
+  HTMLInputElement: "html/js/forms.js",
+  HTMLTextAreaElement: "html/js/forms.js",
+};
+
+class HTMLTemplateElement extends HTMLElement {
+  get content() {
+    return get(expect(this, HTMLTemplateElement), "template_contents");
+  }
+}
+
+class HTMLAnchorElement extends HTMLElement {
+  toString() {
+    return `${resolved(attribute(expect(this, HTMLAnchorElement), "href"))}`;
+  }
+}
+const CLASSES = { __proto__: null, HTMLTemplateElement, HTMLAnchorElement };
+
+function interfaceCalled(name) {
+  if (name in interfaces) return interfaces[name];
+  const isMedia = name === "HTMLAudioElement" || name === "HTMLVideoElement";
+  const Parent = isMedia ? interfaceCalled("HTMLMediaElement") : HTMLElement;
+  const Interface =
+    (name in FILES ? realm.require(FILES[name]) : CLASSES)[name] ?? class extends Parent {};
+  realm.define("name", name, Interface);
+  return declare(Interface, {}, supplyFor(Interface));
+}
+
+return { HTMLElement, HTMLOrSVGElement, interfaceCalled, setFlag };

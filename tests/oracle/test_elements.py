@@ -1,0 +1,161 @@
+"""What a page holds is taken if it has no bearing on order, and refused if it has."""
+
+import pytest
+
+from spec_model import Program, check, orders
+
+TEMPLATE = """<!DOCTYPE html>
+<html lang="en"><head>
+<meta charset="UTF-8"><meta http-equiv="X-UA-Compatible" content="IE=edge">
+<base href="./" target="_blank"><title>Puzzle</title>
+<link rel="icon" href="icon.svg"><link rel="stylesheet" href="https://example.com/all.css">
+<style>button { transition: color 1s }</style>
+</head><body>
+<svg viewBox="0 0 1 1"><title>Icon</title><use xlink:href="#icon"/></svg>
+<video src="a.mp4" controls></video><dialog></dialog><p contenteditable popover></p>
+<details open><summary>More</summary></details>
+<form onsubmit="event.preventDefault(); start(who.value)">
+<input name="who" value="Ann" autofocus><button id="go">Go</button></form>
+<a href="#" onclick="start(document.title)">link</a>
+<script>
+function start(text) { setTimeout(() => console.log(text), 0); document.forms[0].who.focus(); }
+</script></body></html>"""
+
+
+def page(markup, **options):
+    return Program(markup, page=True, **options)
+
+
+@pytest.mark.parametrize(("selector", "line"), [("#go", "Ann"), ("a", "Puzzle")])
+def test_a_page_as_people_write_it(selector, line):
+    answer = orders(page(TEMPLATE.replace("\n", "\r\n"), clicks=(selector,)))
+    assert (answer.orders, answer.complete) == ([[line]], True), answer.reason
+
+
+@pytest.mark.parametrize(
+    ("markup", "name"),
+    [
+        ("<input autofocus onfocus=''>", "focus events"),
+        (
+            "<input id=a><script>a.focus(); addEventListener('focusin', () => {})</script>",
+            "focusin",
+        ),
+        ("<p ontransitionend=''></p><style></style>", "transitionend events"),
+        ("<video oncanplay=''></video>", "canplay events"),
+        ("<body onhashchange=''><a href=#a id=a></a><script>a.click()</script>", "hashchange"),
+        ("<link rel=stylesheet onload=''>", "style sheets"),
+        ("<link rel=modulepreload>", "modulepreload"),
+        ("<base href=/elsewhere/>", "<base>"),
+        ("<a href=next.html id=a></a><script>a.click()</script>", "<a>"),
+        ("<form><button id=a></button></form><script>a.click()</script>", "navigation"),
+        ("<form><input required><button id=a></button></form><script>a.click()</script>", "valid"),
+        ("<input type=radio id=a><script>a.click()</script>", "<input>"),
+        ("<details name=a open></details><details name=a open></details>", "<details>"),
+        ("<p id=a></p><p id=a></p><script>a</script>", "several elements"),
+        ("<video id=a></video><script>a.play()</script>", "HTMLMediaElement.play"),
+        ("<script>new Blob(['a']).text()</script>", "Blob.text"),
+    ],
+)
+def test_what_would_fire_other_events_is_refused_by_name(markup, name):
+    judgement = check(page(markup), [])
+    assert judgement.verdict == "unsupported"
+    assert name in judgement.reason
+
+
+def test_a_user_cannot_click_inside_a_closed_details_element():
+    program = page("<details><summary></summary><b></b></details>", clicks=("b",))
+    assert "not shown" in check(program, []).reason
+
+
+@pytest.mark.parametrize(
+    ("statements", "read", "printed"),
+    [
+        ("s.width = 10", "s.width", ""),
+        ("s.color = '#fff'", "s.color", "rgb(255, 255, 255)"),
+        ("s.width = '1px'; s.width = 'wide'", "s.width", "1px"),
+        ("s.marginTop = '1px'; s.margin = '2px'", "s.marginTop", "2px"),
+        ("s.inset = '2px'", "s.top", "2px"),
+        ("s.top = s.right = s.bottom = s.left = '1px'", "s.cssText", "inset: 1px;"),
+        ("s.cssText = 'width: 1px !important; width: 2px'", "s.width", "1px"),
+    ],
+)
+def test_a_style_that_browsers_drop_or_respell_is_open(statements, read, printed):
+    script = f"const s = document.body.style; {statements}; console.log(`(${{{read}}})`)"
+    assert check(script, [f"({printed})"]).verdict == "pass"
+
+
+def test_a_plain_style_is_fixed_beside_an_open_one():
+    script = (
+        "const s = document.body.style; s.width = '10px'; s.color = '#fff'; console.log(s.width)"
+    )
+    answer = orders(script)
+    assert (answer.orders, answer.complete) == ([["10px"]], True)
+
+
+@pytest.mark.parametrize(
+    "url",
+    [
+        "new URL('./w.js', import.meta.url)",
+        "new URL('lib/w.js', location.href).href",
+        "new URL('lib/w.js', document.baseURI).toString()",
+        "URL.createObjectURL(new Blob(['postMessage(1)'], { type: 'text/javascript' }))",
+    ],
+)
+def test_a_worker_is_found_wherever_the_page_is_served_from(url):
+    files = {
+        "lib/main.js": f"new Worker({url}).onmessage = (event) => console.log(event.data)",
+        "lib/w.js": "postMessage(1)",
+    }
+    answer = orders(page("<script type=module src=lib/main.js></script>", files=files))
+    assert (answer.orders, answer.complete) == ([["1"]], True), answer.reason
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "new URL('a.js', location.href).href",
+        "`${new URL('a.js', location)}`",
+        "(s.src = new URL('a.js', location), s.getAttribute('src'))",
+    ],
+)
+def test_where_the_page_is_served_from_stays_open(text):
+    script = f"const s = document.createElement('script'); console.log({text})"
+    assert check(script, ["https://example.com/a.js"]).verdict in ("pass", "undecided")
+
+
+def test_a_blob_that_one_loop_revokes_while_another_may_load_it():
+    script = """const type = "text/javascript";
+    const blob = (text) => URL.createObjectURL(new Blob([text], { type }));
+    const url = blob("postMessage('loaded')");
+    const worker = new Worker(blob("onmessage = (event) => importScripts(event.data)"));
+    worker.onmessage = (event) => console.log(event.data);
+    worker.postMessage(url);
+    setTimeout(() => URL.revokeObjectURL(url), 0);"""
+    assert check(script, ["loaded"]).verdict in ("pass", "undecided")
+    assert not orders(script).complete
+
+
+def test_a_script_whose_text_was_changed_has_no_line_in_the_page():
+    markup = """<script>
+    onerror = (message, file, line) => console.log(line);
+    new MutationObserver(() => {
+      if (!victim.text.includes("Error")) victim.text = "throw new Error()";
+    }).observe(document, { childList: true, subtree: true });
+    </script><script id=victim>0</script>"""
+    assert check(page(markup), ["1"]).verdict == "pass"
+
+
+@pytest.mark.parametrize(
+    ("doctype", "found"),
+    [
+        ("", "2 0"),
+        ("<!doctype html>", "0 0"),
+        ('<!DOCTYPE HTML PUBLIC "-//W3C//DTD HTML 4.01 Transitional//EN">', "2 0"),
+        ('<!DOCTYPE HTML PUBLIC "-//W3C//DTD HTML 4.01//EN">', "0 0"),
+    ],
+)
+def test_in_quirks_mode_a_class_or_an_id_is_found_in_any_case(doctype, found):
+    markup = """<p id=A></p><p class="B c&nbsp;d"></p><script>
+    console.log(document.querySelectorAll("#a, .b").length, document.querySelectorAll(".c").length)
+    </script>"""
+    assert orders(page(doctype + markup)).orders == [[found]]
