@@ -72,6 +72,9 @@ class OracleUserAgent(UserAgent):
         self._readings += 1
         if self._readings > FREE_READINGS:
             self._creep(1 + self._readings // 10_000)
+            # After a busy-wait, what has come due usually goes before an idle task.
+            for task in self.event_loop.task_queues.get(IDLE, ()):
+                self.entries[task].ready = self.reading + 0.5
         return self.reading
 
     def in_parallel(self, steps: InParallel) -> None:
