@@ -6,6 +6,7 @@ from contextlib import closing
 from difflib import unified_diff
 from functools import cache, partial
 from importlib.metadata import version
+from pathlib import Path
 
 import spec_model
 from conformance.departures import CATALOGUE, Departure
@@ -31,6 +32,8 @@ from spec_model import BadProgram, Orders, Program, Undecided, Unsupported, Verd
 from spec_model.overrides import ROOT, source
 
 ORDERS_LISTED = 120
+WEB_PLATFORM_TESTS = Path(__file__).with_name("web_platform_tests.json")
+"""`nox -s wpt` writes it."""
 
 
 def gather(cases: Iterable[Case], results: Results) -> Book:

@@ -1,4 +1,8 @@
-"""Runs web-platform-tests in the model, unchanged and through `loopspec check` alone."""
+"""Runs web-platform-tests in the model, unchanged and through `loopspec check` alone.
+
+A test passes if some permitted schedule prints PASS. If another prints FAIL, it assumes more than
+the standards promise.
+"""
 
 import argparse
 import json
@@ -9,12 +13,18 @@ import tempfile
 from collections import Counter
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
+from itertools import zip_longest
 from pathlib import Path
 
 from click.testing import CliRunner
 
 from conformance.cli.main import loopspec
+from conformance.suite.book import WEB_PLATFORM_TESTS as FINDINGS
 
+LIST = Path(__file__).with_suffix(".txt")
+SCHEDULES = 80
+NO_OTHER_BOUND = ["--max-work", "1000000000", "--max-seconds", "120"]
+"""So that what is found does not depend on the machine."""
 HARNESS = "".join(
     f'<script src="/resources/{name}.js"></script>\n'
     for name in ("testharness", "testharnessreport")
@@ -62,42 +72,91 @@ def _global(kind):
 
 
 def check(root, page, line, *options):
-    arguments = ["check", str(page), "-", "--root", str(root), "--prefix", "--json", *options]
+    """What `loopspec check --json` says of a log of one line."""
     with tempfile.NamedTemporaryFile("w", suffix=".txt") as log:
         log.write(f"{line}\n")
         log.flush()
-        arguments[2] = log.name
+        arguments = ["check", str(page), log.name, "--root", str(root), "--json", *options]
         result = CliRunner().invoke(loopspec, arguments)
     if not result.stdout.startswith("{"):
         return {"verdict": "error", "reason": result.stderr or repr(result.exception)}
     return json.loads(result.stdout)
 
 
-def judge(root, name):
-    return check(root, page_for(root, name), "PASS")
+def assertion_in(root, page, *options):
+    """The one that fails. Only a run that goes on to its end lists its errors."""
+    errors = check(root, page, "FAIL", *options).get("errors", [])
+    return next((error["message"] for error in errors if error["name"] == "Assertion"), "")
+
+
+def judge(root, schedules, name):
+    """The verdict on PASS, and what is known of a schedule on which the test fails."""
+    page = page_for(root, name)
+    passing = check(root, page, "PASS", "--prefix")
+    if passing["verdict"] in ("fail", "late", "undecided"):
+        passing["reason"] += f" {assertion_in(root, page, '--max-schedules', '5')}"
+    if passing["verdict"] != "pass" or not schedules:
+        return passing, None
+    bounds = ["--slack", "inf", "--max-schedules", str(schedules), *NO_OTHER_BOUND]
+    failing = check(root, page, "FAIL", "--prefix", *bounds)
+    if failing["verdict"] != "pass":
+        return passing, None
+    pairs = zip_longest(passing["schedule"], failing["schedule"])
+    shared = next((place for place, (one, other) in enumerate(pairs) if one != other), 0)
+    return passing, {
+        "path": name,
+        "assertion": assertion_in(root, page, *bounds),
+        "schedule": failing["schedule"],
+        "parts_at": shared,
+        "instead_of": "".join(passing["schedule"][shared : shared + 1]),
+        "trickles": "trickle" in (root / name).read_text(encoding="utf-8"),
+    }
+
+
+def names_in(argument):
+    if not argument.endswith(".txt"):
+        return [argument]
+    lines = Path(argument).read_text(encoding="utf-8").splitlines()
+    return [line for line in lines if line and not line.startswith("#")]
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("checkout", type=Path)
-    parser.add_argument("tests", nargs="+", help="a test's path in it, or a .txt file of such")
+    parser.add_argument("tests", nargs="*", help="a test's path in it, or a .txt file of such")
     parser.add_argument("--jobs", type=int)
+    parser.add_argument(
+        "--schedules", type=int, default=SCHEDULES, help="to try for a failure of each test, or 0"
+    )
+    parser.add_argument("--out", type=Path, help="for those failures; for wpt.txt, the book's file")
     arguments = parser.parse_args()
-    names = [
-        name
-        for each in arguments.tests
-        for name in (Path(each).read_text().split() if each.endswith(".txt") else [each])
-    ]
-    verdicts = Counter()
+    names = [name for each in arguments.tests or [str(LIST)] for name in names_in(each)]
+    if missing := [name for name in names if not (arguments.checkout / name).is_file()]:
+        parser.error(
+            f"{arguments.checkout} lacks {len(missing)} of the tests, such as {missing[0]}"
+        )
+    verdicts, fragile = Counter(), []
     with tempfile.TemporaryDirectory() as folder, ProcessPoolExecutor(arguments.jobs) as pool:
         make_root(arguments.checkout, names, root := Path(folder))
-        for name, found in zip(names, pool.map(partial(judge, root), names), strict=True):
+        answers = pool.map(partial(judge, root, arguments.schedules), names)
+        for name, (found, failure) in zip(names, answers, strict=True):
             verdicts[found["verdict"]] += 1
             if found["verdict"] != "pass":
-                detail = " | ".join(found.get("nearest") or []) or found["reason"]
-                print(f"{found['verdict']} {name}: {detail[:400]}", flush=True)
-    print(dict(verdicts))
-    return verdicts["pass"] < 0.95 * len(names)
+                print(f"{found['verdict']} {name}: {' '.join(found['reason'].split())}", flush=True)
+            elif failure:
+                fragile.append(failure)
+                print(f"may-fail {name}: {' '.join(failure['assertion'].split())}", flush=True)
+    print(f"{dict(verdicts)}; {len(fragile)} of those that pass may also fail")
+    if arguments.schedules and (out := arguments.out or (not arguments.tests and FINDINGS)):
+        document = {
+            "files": len(names),
+            "passing": verdicts["pass"],
+            "schedules": arguments.schedules,
+            "fragile": fragile,
+        }
+        out.write_text(json.dumps(document, indent=1, ensure_ascii=False) + "\n", encoding="utf-8")
+    is_wrong = verdicts["error"] or verdicts["pass"] < 0.95 * len(names)
+    return int(bool(is_wrong))
 
 
 if __name__ == "__main__":
