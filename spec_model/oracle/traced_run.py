@@ -36,6 +36,23 @@ _REMARKS: dict[str, tuple[Callable[[Step], object], str]] = {
 }
 """Steps that matter for what they do not do, which no change of state would show."""
 
+_ANSWERS: dict[object, tuple[str, str]] = {
+    "Node 24": ("Node 24's way", "Node 20's way"),
+    "keeps the timer task current": (
+        "the timer's task still counts as running after its microtasks",
+        "no task counts as running after the timer's microtasks",
+    ),
+    "parses on": ("the parser goes on in the same task", "the parser's task ends here"),
+    "no last frame": ("the worker ends with no further frame", "the worker renders a last frame"),
+    "posted in time": (
+        "the message was posted before the port closed",
+        "the port closed before the message was posted",
+    ),
+    "the message is lost": ("the message is lost", "the message arrives"),
+    "the message arrives": ("the message arrives", "the message is lost"),
+}
+"""What yes and no mean, for the questions of `Run.either`. A departure's are shown as asked."""
+
 
 class _Frame(NamedTuple):
     id: int
@@ -222,7 +239,8 @@ class TracedRun(Run):
 
     def _option(self, option: Option) -> str:
         if option in (YES, NO):
-            return f"{'yes' if option is YES else 'no'} to “{self._question}”"
+            asked = f"yes to “{self._question}”", f"no to “{self._question}”"
+            return _ANSWERS.get(self._question, asked)[option is NO]
         return self._labels.get(id(option), (option, option.label))[1]
 
     # The names in a snapshot.

@@ -283,8 +283,8 @@ def test_a_choice_between_two_behaviours_shows_where_it_sets_orders_apart():
     });
     setTimeout(() => console.log("timer"), 3);"""
     one, other = trace(script, slack=0)["orders"]
-    assert one["choices"][one["partings"][1]]["taken"] == "yes to “keeps the timer task current”"
-    assert other["choices"][other["partings"][0]]["taken"] == "no to “keeps the timer task current”"
+    assert one["choices"][one["partings"][1]]["taken"].startswith("the timer's task still counts")
+    assert other["choices"][other["partings"][0]]["taken"].startswith("no task counts as running")
 
 
 def test_a_sample_of_the_scenarios_shows_nothing_false():
