@@ -180,7 +180,7 @@ def event_loop_processing_model(event_loop: EventLoop) -> None:
             # 5.3. Idle callbacks get their chance.
             for window in event_loop.same_loop_windows:
                 window.start_an_idle_period(compute_deadline)
-        # 6. A worker's loop is never idle, and renders between its tasks.
+        # 6. A window's turn is over. A worker, which is never idle, may yet render.
         if worker := event_loop.worker_global_scope:
             # 6.1. It may run frame callbacks after any turn, even its last.
             if worker.would_benefit_from_rendering():
