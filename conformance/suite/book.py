@@ -1,7 +1,7 @@
 """Gathers the book's documents from the scenarios, the oracle and the catalogue of departures."""
 
 import math
-from collections.abc import Generator, Iterable, Sequence
+from collections.abc import Generator, Iterable, Iterator, Sequence
 from contextlib import closing
 from difflib import unified_diff
 from functools import cache, partial
@@ -29,7 +29,7 @@ from reports.book.documents import (
 )
 from reports.results import Results
 from spec_model import BadProgram, Orders, Program, Undecided, Unsupported, Verdict, transcription
-from spec_model.overrides import ROOT, source
+from spec_model.overrides import ROOT, Override, source
 
 ORDERS_LISTED = 120
 WEB_PLATFORM_TESTS = Path(__file__).with_name("web_platform_tests.json")
@@ -67,9 +67,13 @@ def _case(scenario: Scenario) -> Case:
     program = scenario.program
     answer = spec_model.orders(program, limit=ORDERS_LISTED)
     trace, steps, remark = None, set(), answer.reason if answer.verdict else ""
+    more_if_late = None
     if not answer.verdict:
         try:
-            trace = viewer.compact(spec_model.trace(program))
+            whole = spec_model.trace(program)
+            if whole["complete"]:
+                more_if_late = whole["more_if_held_back"] or whole["orders"][-1]["late"]
+            trace = viewer.compact(whole)
             steps = spec_model.steps_reached(program).union(viewer.places(trace))
         except (Unsupported, Undecided) as error:
             remark = f"There is no trace. {error}"
@@ -82,12 +86,12 @@ def _case(scenario: Scenario) -> Case:
         program=_listing(scenario),
         permitted=answer.orders,
         complete=answer.complete,
-        more_if_late=_more_if_late(program, answer),
-        rejected=_rejected(program, scenario.forbidden + scenario.late),
+        more_if_late=_more_if_late(program, answer) if more_if_late is None else more_if_late,
+        rejected=list(_rejected(program, scenario.forbidden + scenario.late)),
         trace=trace,
         remark=remark,
         steps=frozenset(steps),
-        departures={} if answer.verdict else _departures_shown(program, answer.orders),
+        departures={} if answer.verdict else _departures_shown(program, answer.orders, steps),
     )
 
 
@@ -117,19 +121,15 @@ def _answer(response: ResponseTable) -> str:
     return f"status {response.status}" + (f" and the body “{response.body}”" * bool(response.body))
 
 
-def _rejected(program: Program, logs: list[list[str]], slack: float | None = 0) -> list[Rejected]:
-    judged = ((log, spec_model.check(program, log, slack)) for log in logs)
-    return [
-        Rejected(
-            log,
-            judgement.verdict == Verdict.LATE,
-            judgement.line,
-            judgement.reason,
-            describe_rule(judgement.rule) if judgement.rule else None,
-        )
-        for log, judgement in judged
-        if judgement.verdict in (Verdict.FAIL, Verdict.LATE)
-    ]
+def _rejected(
+    program: Program, logs: Iterable[list[str]], slack: float | None = 0
+) -> Iterator[Rejected]:
+    for log in logs:
+        judgement = spec_model.check(program, log, slack)
+        if judgement.verdict in (Verdict.FAIL, Verdict.LATE):
+            rule = describe_rule(judgement.rule) if judgement.rule else None
+            is_late = judgement.verdict == Verdict.LATE
+            yield Rejected(log, is_late, judgement.line, judgement.reason, rule)
 
 
 def _browser_departures() -> list[Departure]:
@@ -138,15 +138,41 @@ def _browser_departures() -> list[Departure]:
     return sorted(real, key=lambda departure: -len(departure.browsers))
 
 
-def _departures_shown(program: Program, permitted: list[list[str]]) -> dict[str, Rejected]:
+def _departures_shown(
+    program: Program, permitted: list[list[str]], steps: set[str]
+) -> dict[str, Rejected]:
+    """For each that adds an order: the first that is forbidden, or else the first that is late."""
     features = spec_model.profile(program).features
-    shown = {}
+    shown: dict[str, Rejected] = {}
     for departure in _browser_departures() if program.host == "html" else ():
-        if departure.features <= features:
+        if departure.features <= features and _may_be_reached(departure, steps):
             logs = spec_model.orders(program, limit=12, overrides=departure.overrides).orders
-            if rejected := _rejected(program, [log for log in logs if log not in permitted]):
-                shown[departure.name] = min(rejected, key=lambda order: order.late)
+            for order in _rejected(program, (log for log in logs if log not in permitted)):
+                if not order.late:
+                    shown[departure.name] = order
+                    break
+                shown.setdefault(departure.name, order)
     return shown
+
+
+def _may_be_reached(departure: Departure, steps: set[str]) -> bool:
+    """A program that gets to none of the code that a departure changes runs as without it."""
+    return not steps or any(
+        not (signs := _steps_of(override)) or signs & steps for override in departure.overrides
+    )
+
+
+@cache
+def _steps_of(override: Override) -> set[str]:
+    """Those of which a run takes one if it gets to the override. Empty if no trace can tell."""
+    steps = {
+        step.id: step.number
+        for algorithm in transcription.algorithms()
+        if algorithm.file == override.file
+        for step in algorithm.steps
+        if step.id.partition(":")[0] == override.algorithm and not step.omitted
+    }
+    return {id_ for id_, number in steps.items() if number == override.step} or set(steps)
 
 
 def _algorithm(algorithm: transcription.Algorithm) -> AlgorithmListing:
