@@ -55,7 +55,9 @@ def claim(trace: Trace) -> str:
         text = f"{some}; there may be others."
     else:
         text = "The one permitted order" if number == 1 else f"{number} permitted orders"
-        if slack is None or slack == "inf":
+        if trace["more_if_held_back"]:
+            text += ", unless a timer is held back for long."
+        elif slack is None or slack == "inf":
             text += "."
         else:
             text += f", if no timer is {f'more than {slack:g} ms late' if slack else 'late'}."

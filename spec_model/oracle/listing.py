@@ -33,6 +33,8 @@ class Listing:
     reason: str = ""
     """Why there may be more."""
     endless: bool = False
+    slack_mattered: bool = False
+    """Whether more slack would have let some run go another way."""
 
 
 @dataclass(frozen=True)
@@ -106,7 +108,7 @@ def _whole(search: Search, wanted: _Wanted) -> Listing:
     in_doubt = not reason and slack != math.inf and slack_mattered
     if in_doubt and (work_mattered or _work_in_built_ins_matters(search, slack)):
         reason = "Its work may take long enough for a timer to fall due."
-    return Listing([*runs.values()], reason)
+    return Listing([*runs.values()], reason, slack_mattered=slack_mattered)
 
 
 def _may_hurry(search: Search) -> bool:

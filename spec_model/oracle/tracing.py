@@ -11,12 +11,13 @@ from spec_model.errors import Undecided, Unsupported
 from spec_model.limits import Limits
 from spec_model.oracle.endless import first_look
 from spec_model.oracle.judging import find
-from spec_model.oracle.listing import list_orders
+from spec_model.oracle.listing import Listing, list_orders
 from spec_model.oracle.logs.given import GivenLog
 from spec_model.oracle.questions import DEFAULT_LIMITS, ask, new_search
 from spec_model.oracle.run import Run
 from spec_model.oracle.search import Search
 from spec_model.oracle.traced_run import TracedRun
+from spec_model.oracle.wording import sentence
 from spec_model.overrides import Override
 from spec_model.program import HostName, Program
 
@@ -31,6 +32,13 @@ class _Schedule(NamedTuple):
     path: list[int]
     late: bool = False
     """Whether it needs a timer to be as late as one may be on a real clock."""
+
+
+class _Found(NamedTuple):
+    schedules: list[_Schedule]
+    """One for each order."""
+    complete: bool
+    more_if_held_back: bool = False
 
 
 def trace(
@@ -54,12 +62,12 @@ def trace(
 
     def work() -> dict[str, Any]:
         if log is None:
-            schedules, complete = _schedules(search, slack, limit)
+            found = _schedules(search, slack, limit)
         else:
             search.given = GivenLog(lines, typed, prefix)
             search.limits_after_a_mismatch = first_look(limits, 1 + len(lines) / 500)
-            schedules, complete = [_schedule_for(search, slack)], False
-        orders = [_order(search, schedule, schedules) for schedule in schedules]
+            found = _Found([_schedule_for(search, slack)], complete=False)
+        orders = [_order(search, schedule, found.schedules) for schedule in found.schedules]
         return {
             "format": 2,
             "source": search.program.script,
@@ -71,7 +79,8 @@ def trace(
             ],
             "host": search.program.host,
             "slack": slack if slack != math.inf else "inf",
-            "complete": complete,
+            "complete": found.complete,
+            "more_if_held_back": found.more_if_held_back,
             "orders": orders,
         }
 
@@ -97,28 +106,36 @@ def steps_reached(source: str | Program) -> set[str]:
     return ask(search, work)
 
 
-def _schedules(search: Search, slack: float | None, limit: int) -> tuple[list[_Schedule], bool]:
-    """One for each order, and whether that is all of them."""
+def _schedules(search: Search, slack: float | None, limit: int) -> _Found:
     found = list_orders(search, slack or 0, limit)
     schedules = [_Schedule(run.fixed_slack, run.path) for run in found.runs]
     if found.endless:
         search.run_limits = found.runs[0].budget.limits
     if slack is not None or found.reason:
-        return schedules, not found.reason
+        return _Found(schedules, not found.reason)
+    real = _list_briefly(search, None, limit)
+    on_time = {search.outcome_of(run) for run in found.runs}
+    late = [run for run in real.runs if search.outcome_of(run) not in on_time]
+    schedules += (_Schedule(run.fixed_slack, run.path, late=True) for run in late)
+    if real.reason or len(schedules) > limit:
+        return _Found(schedules[:limit], complete=False)
+    if not real.slack_mattered:
+        return _Found(schedules, complete=True)
+    padded = _list_briefly(search, math.inf, len(schedules) + 1)
+    return _Found(schedules, True, more_if_held_back=len(padded.runs) > len(schedules))
+
+
+def _list_briefly(search: Search, slack: float | None, limit: int) -> Listing:
     limits = search.budget.limits
     search.budget.limits = replace(
         limits, work=min(limits.work, search.work + _WORK_FOR_LATE_ORDERS)
     )
     try:
-        real = list_orders(search, None, limit)
-    except (Undecided, Unsupported):
-        return schedules, False
+        return list_orders(search, slack, limit)
+    except (Undecided, Unsupported) as error:
+        return Listing(reason=sentence(error))
     finally:
         search.budget.limits = limits
-    on_time = {search.outcome_of(run) for run in found.runs}
-    late = [run for run in real.runs if search.outcome_of(run) not in on_time]
-    schedules += (_Schedule(run.fixed_slack, run.path, late=True) for run in late)
-    return schedules[:limit], not real.reason and len(schedules) <= limit
 
 
 def _schedule_for(search: Search, slack: float | None) -> _Schedule:

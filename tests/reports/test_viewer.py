@@ -319,6 +319,10 @@ def test_an_order_that_check_passes_is_not_denied(tab, show):
     assert texts(tab, "#orders label:nth-child(2) :is(li, .tag)") == ["5", "0", "late timer"]
     show(spec_model.trace(timers, slack=0))
     assert texts(tab, "#claim") == ["The one permitted order, if no timer is late."]
+    show(spec_model.trace(timers.replace("5", "50")))
+    assert texts(tab, "#claim") == ["The one permitted order, unless a timer is held back for long."]
+    show(spec_model.trace("setTimeout(() => console.log(0), 0); setTimeout(() => {}, 50);"))
+    assert texts(tab, "#claim") == ["The one permitted order."]
 
 
 def test_any_two_orders_are_told_apart(tab, show):
