@@ -81,7 +81,7 @@ class Session:
             mode=self.mode,
             footprints=self.has_footprints,
             first_line=first_line,
-            marks=self.tracing and self.sources.at(first_line).is_written,
+            marks=self.tracing and self.sources.as_written(first_line) is not None,
         )
 
     def open_realm(
@@ -197,6 +197,7 @@ class Session:
         self.steering = self.steering or Steering(cause, *self._line_and_file(line))
 
     def _line_and_file(self, engine_line: int | None) -> tuple[int | None, str]:
+        engine_line = engine_line and (self.sources.as_written(engine_line) or engine_line)
         source = self.sources.at(engine_line or 1)
         return engine_line and source.line(engine_line), source.name
 

@@ -16,11 +16,8 @@ class Source(NamedTuple):
     first_line: int
     is_a_file: bool = False
     """False for code that a script has made, which has the `url` that its imports start from."""
-
-    @property
-    def is_written(self) -> bool:
-        """Whether it is the program's own text or one of its files."""
-        return self.is_a_file or not self.url
+    page_lines: tuple[int, ...] = ()
+    """For code that is made from an attribute in the page: where each of its lines stands there."""
 
     @property
     def name(self) -> str:
@@ -37,21 +34,30 @@ class Source(NamedTuple):
 class Sources:
     def __init__(self, program: Program) -> None:
         self.all = [Source("", program.script, 1)]
-        self._first_lines: dict[tuple[str, str], int] = {}
+        self._first_lines: dict[tuple[str, str, tuple[int, ...]], int] = {}
 
-    def first_line(self, url: str, text: str, is_a_file: bool = True) -> int:
+    def first_line(
+        self, url: str, text: str, is_a_file: bool = True, page_lines: tuple[int, ...] = ()
+    ) -> int:
         """Where a file starts. It is the same in every run of a question."""
-        if (url, text) not in self._first_lines:
+        if (key := (url, text, page_lines)) not in self._first_lines:
             last = self.all[-1]
             first_line = last.first_line + _count_lines(last.text)
             if first_line + _count_lines(text) > MODEL_LINES:
                 raise Unsupported(f"The program's files have more than {MODEL_LINES:,} lines.")
-            self.all.append(Source(url, text, first_line, is_a_file))
-            self._first_lines[url, text] = first_line
-        return self._first_lines[url, text]
+            self.all.append(Source(url, text, first_line, is_a_file, page_lines))
+            self._first_lines[key] = first_line
+        return self._first_lines[key]
 
     def at(self, engine_line: int) -> Source:
         return self.all[bisect_right(self.all, engine_line, key=lambda each: each.first_line) - 1]
+
+    def as_written(self, engine_line: int) -> int | None:
+        """The line of the program's own text or files that it stands for, if there is one."""
+        source = self.at(engine_line)
+        if source.page_lines:
+            return source.page_lines[: source.line(engine_line)][-1]
+        return engine_line if source.is_a_file or not source.url else None
 
 
 def _count_lines(text: str) -> int:

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 from typing import cast
 
 from spec_model.ecma262.values import JSObject, Steps, Thrown
@@ -35,6 +36,8 @@ _WINDOW_REFLECTING = frozenset({"blur", "error", "focus", "load", "resize", "scr
 class InternalRawUncompiledHandler:
     body: str
     element: Element
+    location: range = range(0)
+    """Its lines in the page, if the parser found it there."""
 
 
 @dataclass
@@ -85,6 +88,16 @@ def event_handler_attribute_changed(element: Element, type_: str, value: str | N
     # 1-5. As for the property, but the text is kept, and compiled only when it is first needed.
     handler = None if value is None else InternalRawUncompiledHandler(value, element)
     set_an_event_handler(element, type_, handler)
+
+
+def locate_an_event_handler(element: Element, type_: str, lines: range) -> None:
+    """The parser says where an attribute stands, once it has been set."""
+    event_target = determine_the_target_of_an_event_handler(element, type_)
+    handler = event_target.event_handler_map.get(type_)
+    if handler and isinstance(raw := handler.value, InternalRawUncompiledHandler):
+        # A character reference can give the text a line break that the page does not have.
+        is_line_for_line = raw.body.count("\n") + 1 == len(lines)
+        handler.value = replace(raw, location=lines) if is_line_for_line else raw
 
 
 def activate_an_event_handler(event_target: EventTarget, type_: str) -> None:
@@ -152,8 +165,10 @@ def get_the_current_value_of_the_event_handler(
         is_special = type_ == "error" and event_target is global_
         parameters = "event, source, lineno, colno, error" if is_special else "event"
         function_text = f"function on{type_}({parameters}) {{\n{raw.body}\n}}"
+        lines = (*raw.location[:1], *raw.location)  # The function's head has a line to itself.
+        first_line = partial(global_.session.sources.first_line, is_a_file=False, page_lines=lines)
         scripts = [
-            create_a_classic_script(source, global_, global_.url)
+            create_a_classic_script(source, global_, global_.url, first_line(global_.url, source))
             for source in (function_text, _IN_ITS_SCOPES % function_text)
         ]
         # 3.7. A syntax error is reported, and leaves no handler.

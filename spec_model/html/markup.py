@@ -28,6 +28,8 @@ class Part(NamedTuple):
     starts_at: _Position | None = None
     content_line: int | None = None
     """For an element with an end tag: the line on which its start tag ends."""
+    attribute_lines: tuple[tuple[str, range], ...] = ()
+    """The lines that each attribute stands on."""
 
 
 @lru_cache(maxsize=32)
@@ -97,7 +99,10 @@ def _part(node: turbohtml.Node, parent: int) -> Part:
         return part
     tag = location.start_tag
     line = tag.end_line if location.end_tag else None
-    return part._replace(starts_at=(tag.start_line, tag.start_col), content_line=line)
+    lines = tuple((k, range(at.start_line, at.end_line + 1)) for k, at in location.attrs.items())
+    return part._replace(
+        starts_at=(tag.start_line, tag.start_col), content_line=line, attribute_lines=lines
+    )
 
 
 def _with_late_attributes(parts: list[Part], markup: str) -> list[Part]:

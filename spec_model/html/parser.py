@@ -11,6 +11,7 @@ from ..dom.mutation import change_attribute, insert, set_text_content
 from ..dom.mutation_observers import is_observed
 from ..dom.nodes import Comment, DocumentFragment, DocumentType, Element, Node, Text
 from .elements import create_element
+from .event_handlers import locate_an_event_handler
 from .event_loop import perform_a_microtask_checkpoint
 from .markup import Part
 from .page_load import Parsing, the_end
@@ -122,6 +123,9 @@ def _insert(window: Window, part: Part, parent: Node) -> Node:
         drive(set_text_content(last, last.data + part.data))
         return last
     node = _create(window, part)
+    for name, lines in part.attribute_lines:
+        if name.startswith("on") and isinstance(node, Element):
+            locate_an_event_handler(node, name[2:], lines)
     if isinstance(node, HTMLScriptElement):
         node.parser_inserted, node.force_async = True, False
     drive(insert(node, parent, None))

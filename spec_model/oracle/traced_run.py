@@ -23,6 +23,8 @@ T = TypeVar("T")
 _FIRST_SHOWN, _LAST_SHOWN = 8, 4
 _MOST_ERRORS = 20
 _THROWN, _REJECTED = "The script does not catch an exception", "A promise is rejected, and"
+_MAKES_A_HANDLER = "get_the_current_value_of_the_event_handler:3.8-3.12"
+"""The function that this step calls is the model's, and only wraps an attribute's text."""
 
 _REMARKS: dict[str, tuple[Callable[[Step], object], str]] = {
     "clean_up_after_running_script:3": (
@@ -119,9 +121,10 @@ class TracedRun(Run):
     # What the script does.
 
     def at(self, event: str, frames: str) -> bool:
+        if self._open and self._open["id"] == _MAKES_A_HANDLER:
+            return True
         reported = [
-            (label, line if line and self.sources.at(line).is_written else None)
-            for label, line in json.loads(frames)
+            (label, line and self.sources.as_written(line)) for label, line in json.loads(frames)
         ]
         if event == "job":
             self._finish_step()  # Which names the job before this one.
@@ -204,7 +207,7 @@ class TracedRun(Run):
             if id(box) in lasting and (error := self.error_in(box)) in errors:
                 what = ": ".join(filter(None, [error.name, error.message]))
                 step.update(kind="error", text=f"{how}: {what}", error=errors.index(error))
-                urls = {each.name: each.url for each in self.sources.all if each.is_written}
+                urls = {"": ""} | {it.name: it.url for it in self.sources.all if it.is_a_file}
                 if error.line and not step["line"] and error.file in urls:
                     step.update(file=urls[error.file], line=error.line)
         return errors

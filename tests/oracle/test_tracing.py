@@ -49,6 +49,7 @@ def test_the_document():
         "source": "console.log('a');\nthrow new Error('no')",
         "host": "html",
         "complete": True,
+        "more_if_held_back": False,
     }
     assert order.pop("steps")
     error = {"name": "Error", "message": "no", "line": 2, "hint": "", "file": ""}
@@ -247,6 +248,25 @@ def test_code_made_from_text_is_on_no_line_of_the_file(runner):
     script = "0;\n" + runner.format('"(function inner() { console.log(1) })()"')
     (step,) = (step for step in own_steps(script) if step["kind"] == "log")
     assert (step["stack"][-1], step["line"]) == ("inner", None)
+
+
+def test_an_attributes_code_is_on_its_lines_of_the_page():
+    page = """<p id=a onclick="console.log(this.id)"></p>
+    <p id=b onclick="console.log(this.id)"></p>
+    <p id=c onclick="console.log(this.id)"></p>
+    <p id=d onclick="0;&#10;console.log(this.id)"></p>
+    <p id=e
+       onclick="console.log(this.id);
+                null.x"></p>
+    <script>c.setAttribute("onclick", "console.log(this.id)");
+    for (const p of [a, b, c, d, e]) p.click();</script>"""
+    (order,) = trace(Program(page, page=True))["orders"]
+    printing = [step["line"] for step in order["steps"] if step["kind"] == "log"]
+    assert printing == [1, 2, None, None, 6]
+    assert [(error["file"], error["line"]) for error in order["errors"]] == [("", 7)]
+    own = (step["text"] for step in order["steps"] if step["kind"] == "script")
+    calls = {text for text in own if text.endswith(" is called.")}
+    assert calls == {"onclick is called."}
 
 
 def test_only_an_error_that_stays_uncaught_is_one():

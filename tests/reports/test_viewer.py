@@ -320,7 +320,9 @@ def test_an_order_that_check_passes_is_not_denied(tab, show):
     show(spec_model.trace(timers, slack=0))
     assert texts(tab, "#claim") == ["The one permitted order, if no timer is late."]
     show(spec_model.trace(timers.replace("5", "50")))
-    assert texts(tab, "#claim") == ["The one permitted order, unless a timer is held back for long."]
+    assert texts(tab, "#claim") == [
+        "The one permitted order, unless a timer is held back for long."
+    ]
     show(spec_model.trace("setTimeout(() => console.log(0), 0); setTimeout(() => {}, 50);"))
     assert texts(tab, "#claim") == ["The one permitted order."]
 
