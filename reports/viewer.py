@@ -32,6 +32,7 @@ def render(
 
     It opens on the order with the index `first`, unless its address names another.
     A trace of a given log may carry that log's `verdict` and `reason`, which head the page.
+    It may also carry the `html` of the page's body, and the `clicks` of a user.
     An order may carry `notes`, which are shown in place of the plain list of its errors.
     Each of `browsers` is a note on how some depart from the standard: `parts`, each a `heading`
     with `orders`; `remarks`; and `departures`, each with a `name`, a `text`, a `url` and `may`.
@@ -42,6 +43,8 @@ def render(
         source=trace["source"],
         verdict=trace.get("verdict"),
         reason=trace.get("reason", ""),
+        html=trace.get("html", ""),
+        clicks=trace.get("clicks", ()),
         browsers=browsers,
         trace=compact(trace) | {"first": first},
     )

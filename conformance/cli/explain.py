@@ -110,7 +110,8 @@ def command(
         others = [] if subject.browser else browser_differences.notes(subject, slack or 0, limits)
         orders = [each | {"notes": _errors(subject, each)} for each in document["orders"]]
         title = subject.path.name + (f" in {subject.browser}" if subject.browser else "")
-        shown = document | verdict | {"orders": orders}
+        setting = {"html": subject.program.html, "clicks": subject.program.clicks}
+        shown = document | verdict | setting | {"orders": orders}
         write_text(page, viewer.render(shown, title, others, first=order - 1))
     if as_json:
         click.echo(json_line(document | verdict))

@@ -271,6 +271,18 @@ def test_the_page_opens_on_the_order_that_was_asked_for(tab, tmp_path):
     assert texts(tab, "#console li") == ["script", "microtask", "frame", "timer"]
 
 
+def test_the_page_has_the_markup_and_the_clicks_that_the_orders_depend_on(tab, tmp_path):
+    script, body, page = (tmp_path / name for name in ("go.js", "body.html", "go.html"))
+    script.write_text("go.onclick = () => console.log('clicked');")
+    body.write_text("<button id=go>Go</button>")
+    loopspec("explain", script, "--html-body", body, "--click", "#go", "--html", page)
+    tab.open(page)
+    assert texts(tab, "#setting summary")[0].endswith("A user clicks #go.")
+    tab.click("#setting summary")
+    assert texts(tab, "#setting .line") == ["<button id=go>Go</button>"]
+    assert fits_a_phone(tab)
+
+
 def test_what_is_struck_out_was_taken_and_the_stack_is_true(tab, show):
     show(scenario("events/scripted-click-runs-microtasks-afterwards"))
     microtasks = "[data-part=microtasks] "
