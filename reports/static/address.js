@@ -50,7 +50,6 @@ const address = (() => {
   }
 
   return {
-    read,
     of,
     follow,
     /** Records a new view, which Back will leave. */

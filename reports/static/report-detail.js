@@ -32,9 +32,10 @@ const detail = (() => {
     const fact = (name, ...values) =>
       values.some(Boolean) ? [element("dt", name), element("dd", ...values)] : [];
     const codes = (names) => names.flatMap((name) => [element("code", name), " "]);
+    const place = result.line ? `Line ${result.line} may be` : "It may print";
     return element(
       "dl.facts",
-      fact("Could be", ...codes(expected.slice(0, 20)), expected.length > 20 && "and more"),
+      fact(place, ...codes(expected.slice(0, 20)), expected.length > 20 && "and more"),
       fact("Breaks", rule && element("p", codes([rule.name]), prose(rule.text))),
       fact("Diagnosis", ...diagnosis.map(departure)),
       fact("Bears on", ...codes(rules.filter((name) => name !== rule?.name))),

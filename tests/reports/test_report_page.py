@@ -301,6 +301,7 @@ def test_a_failure_shows_all_that_is_needed_to_mend_it(tab, show):
     show(file(run(wrong_order())))
     assert texts(tab, "#list tr.wrong > *") == ["2", "timer", "micro"]
     assert texts(tab, "#list .line")[1] == "queueMicrotask(() => console.log('micro'));"
+    assert texts(tab, "#list dt")[0] == "Line 2 may be"
     assert texts(tab, "#list dd") == [
         "micro",
         "checkpoint Microtasks go first.",
