@@ -269,6 +269,10 @@ def test_an_attributes_code_is_on_its_lines_of_the_page():
     assert calls == {"onclick is called."}
 
 
+def test_a_windows_trace_ends_on_a_step_that_is_true_of_a_window():
+    assert trace("0")["orders"][0]["steps"][-1]["text"].startswith("A window's turn is over.")
+
+
 def test_only_an_error_that_stays_uncaught_is_one():
     script = """Promise.reject(new Error("caught")).catch(() => {});
     Promise.reject(new Error("lost"));

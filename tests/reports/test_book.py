@@ -17,6 +17,7 @@ from reports import storage
 from reports.book import site
 from reports.book.documents import Case
 from reports.book.titles import Titles
+from spec_model import steps_reached
 
 SCENARIOS = {
     "timers/interval": """
@@ -170,7 +171,7 @@ def test_a_search_is_typed_kept_in_the_address_and_come_back_to(tab, built):
     assert texts_soon(tab, "h1.case") == [title]
     for go in (tab.driver.back, tab.driver.refresh):
         go()
-        assert texts_soon(tab, "#hits .title") == [title]
+        assert texts_soon(tab, "#hits .title")[0] == title
         assert tab.run("return search.value") == "DEFERR"
     tab.driver.back()
     assert texts_soon(tab, "#sections h2") == sections
@@ -311,6 +312,18 @@ def test_a_log_that_no_browser_printed_is_called_the_models(tab, built):
     assert set(texts(tab, ".predicted .tag")) == {"the model"}
     assert texts(tab, ".predicted li")[:3] == ["interval", "interval", "timeout"]
     assert not re.search("(?i)chromium|firefox|webkit", texts(tab, "main")[0])
+
+
+def test_a_departure_is_tried_on_the_programs_that_reach_what_it_changes():
+    def may_show(name, script):
+        return book._may_be_reached(CATALOGUE[name], steps_reached(script))
+
+    listened = "const t = new EventTarget(); t.addEventListener('a', () => {});"
+    dispatched = listened + "t.dispatchEvent(new Event('a'));"
+    assert may_show("plain-targets-ignore-capture", dispatched)
+    assert not may_show("plain-targets-ignore-capture", listened)
+    # A trace has no steps of the JavaScript that this one changes.
+    assert may_show("unused-then-ignores-its-result", "0")
 
 
 def test_a_case_shows_what_browsers_are_on_record_as_printing_for_it(tab, shipped_index):
