@@ -84,7 +84,7 @@ class Departure:
 
     @property
     def browsers(self) -> tuple[str, ...]:
-        return tuple(sorted(evidence.browser for evidence in self.seen))
+        return tuple(sorted({evidence.browser for evidence in self.seen}))
 
     @property
     def everywhere(self) -> bool:

@@ -117,7 +117,9 @@ class Deviation:
 
     @property
     def sightings(self) -> dict[str, Sighting]:
-        return {each.browser: each for exhibit in self.exhibits for each in exhibit.sightings}
+        """For each browser, the one that it gives most often."""
+        every = (each for exhibit in self.exhibits for each in exhibit.sightings)
+        return {each.browser: each for each in sorted(every, key=lambda each: each.times)}
 
 
 @dataclass(frozen=True)

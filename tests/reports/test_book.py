@@ -287,11 +287,11 @@ def test_each_log_under_a_browsers_name_is_its_evidence_for_the_program_shown(ta
           standard: seen.closest(".exhibit").querySelector(".standard").textContent,
         }))"""
     )
-    evidence = {(name, e.browser): e for name, each in CATALOGUE.items() for e in each.seen}
-    assert sorted((each["departure"], each["browser"]) for each in shown) == sorted(evidence)
+    evidence = [(name, seen) for name in sorted(CATALOGUE) for seen in CATALOGUE[name].seen]
+    shown.sort(key=lambda each: each["departure"])
     assert len(texts(tab, ".outcome .tag:not(.passed)")) == len(evidence)
-    for each in shown:
-        seen = evidence[each["departure"], each["browser"]]
+    for each, (name, seen) in zip(shown, evidence, strict=True):
+        assert (each["departure"], each["browser"]) == (name, seen.browser)
         subject = scenario.load(scenario.SHIPPED / f"{seen.scenario}.toml")
         listed = known.load(known.SHIPPED / f"{seen.browser}.toml")
         code = [subject.html, subject.source, *subject.files.values()]
@@ -302,6 +302,10 @@ def test_each_log_under_a_browsers_name_is_its_evidence_for_the_program_shown(ta
         unsteady = seen.times < 100 or each["departure"] in listed.intermittent
         assert ("Intermittent" in each["remark"]) == unsteady
         assert f"{subject.title}. {subject.why}".replace("`", "") in each["standard"]
+    # This one has three programs, two of which always show it.
+    thrice = "#each-import-call-has-its-own-task"
+    assert [label.lower() for label in texts(tab, f"{thrice} .happens .label")] == ["in chromium"]
+    assert texts(tab, f"tr:has([href='{thrice}']) .tag") == ["100%"]
     tab.click("#interval-rearms-early .model summary")
     assert texts(tab, "#interval-rearms-early .diff .in")
 
