@@ -28,10 +28,21 @@ from reports.book.documents import (
     StepListing,
 )
 from reports.results import Results
-from spec_model import BadProgram, Orders, Program, Undecided, Unsupported, Verdict, transcription
+from spec_model import (
+    BadProgram,
+    Limits,
+    Orders,
+    Program,
+    Undecided,
+    Unsupported,
+    Verdict,
+    transcription,
+)
 from spec_model.overrides import ROOT, Override, source
 
 ORDERS_LISTED = 120
+_FOR_A_PREDICTION = Limits(work=300_000)
+"""Twice what finds every prediction for the shipped scenarios. No page says that there is none."""
 WEB_PLATFORM_TESTS = Path(__file__).with_name("web_platform_tests.json")
 """`nox -s wpt` writes it."""
 
@@ -146,7 +157,9 @@ def _departures_shown(
     shown: dict[str, Rejected] = {}
     for departure in _browser_departures() if program.host == "html" else ():
         if departure.features <= features and _may_be_reached(departure, steps):
-            logs = spec_model.orders(program, limit=12, overrides=departure.overrides).orders
+            logs = spec_model.orders(
+                program, limit=12, limits=_FOR_A_PREDICTION, overrides=departure.overrides
+            ).orders
             for order in _rejected(program, (log for log in logs if log not in permitted)):
                 if not order.late:
                     shown[departure.name] = order
