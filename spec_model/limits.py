@@ -60,6 +60,12 @@ class Budget:
         """The limits that any run has passed."""
         self._guard = _Guard(limits.seconds, counts_waiting)
 
+    def __copy__(self) -> "Budget":
+        """Each run makes one, and the general way takes ten times as long."""
+        twin = object.__new__(Budget)
+        vars(twin).update(vars(self))
+        return twin
+
     @property
     def deadline(self) -> float:
         """By `time.monotonic`, when time is up if this process has the processor from now on."""

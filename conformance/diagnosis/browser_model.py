@@ -23,7 +23,7 @@ _AT_MOST = {
     "work": 500_000,
 }
 """For each search. These count work and not time, so that a busy machine gives the same answer."""
-_WORK_IN_ALL = 450_000
+_WORK_IN_ALL = 1_500_000
 """No further browser is tried if it is likely to take the comparison past this."""
 
 Log = tuple[str, ...]

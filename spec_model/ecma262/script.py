@@ -16,6 +16,8 @@ HIDDEN = "$" + os.urandom(5).hex()
 """Starts every name that the rewrite adds. It is random so that no script can hold it."""
 RUNTIME = HIDDEN + "r"
 FUEL = HIDDEN + "f"
+GETTER = HIDDEN + "x"
+"""The parameter by which the getter of an export is known."""
 
 
 @dataclass(frozen=True)

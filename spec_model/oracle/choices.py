@@ -1,9 +1,12 @@
 """What a host offers its run: choices, and a view of its loop."""
 
-from collections.abc import Sequence
-from typing import Any, NamedTuple, Protocol, TypeVar
+from __future__ import annotations
 
-from spec_model.oracle.ordering import Ordering
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, TypeVar
+
+if TYPE_CHECKING:
+    from spec_model.oracle.ordering import Ordering
 
 MOST_SHOWN = 40
 """Entries of one queue in a snapshot."""

@@ -157,9 +157,10 @@ class Run(Session):
 
     def work(self) -> int:
         """In the steps of `Limits.work`."""
-        engines = sum(400 + realm.fuel_spent // 25 + realm.steps for realm in self.realms)
-        script = sum(len(source) for _, source in self._compiled) // 3
-        return engines + script + 30 * self.tasks + 3 * self.microtasks + self.steps
+        work = sum([len(source) for _, source in self._compiled]) // 3
+        for realm in self.realms:
+            work += 400 + realm.fuel_spent // 25 + realm.steps
+        return work + 30 * self.tasks + 3 * self.microtasks + self.steps
 
     def count_steps(self, steps: int) -> None:
         self.steps += steps

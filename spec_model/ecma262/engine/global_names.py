@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Mapping
+from functools import lru_cache
 from pathlib import Path
 
 from spec_model.ecma262.engine.modules import name_of
@@ -100,9 +101,14 @@ def plan(
                 members.append(path)
     seen.update(reached, members)
     if not (lazy or absent or stand_ins or members):
-        return json.dumps([load, None, script.declared])
+        return _only_loading(tuple(load), script.declared)
     guards = {"lazy": lazy, "absent": absent, "standIns": stand_ins, "members": members}
     return json.dumps([load, guards, script.declared])
+
+
+@lru_cache(maxsize=256)
+def _only_loading(load: tuple[str, ...], declared: tuple[str, ...]) -> str:
+    return json.dumps([load, None, declared])
 
 
 def _stand_in(name: str, engines: tuple[str, ...]) -> tuple[str, str, bool, bool] | None:

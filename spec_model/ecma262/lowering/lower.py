@@ -1,24 +1,33 @@
 """From a script's source to code that a realm can run, with every line where it was."""
 
+from __future__ import annotations
+
 import re
 from dataclasses import dataclass, field
 from functools import lru_cache
+from typing import TYPE_CHECKING
 
 from tree_sitter import Node
 
 from spec_model.ecma262.engine import thread
 from spec_model.ecma262.engine.global_names import NOT_IN_BROWSERS
 from spec_model.ecma262.lowering import analysis, syntax
-from spec_model.ecma262.lowering.modules import Module, parse_module
 from spec_model.ecma262.lowering.rewrite import Rewrite
 from spec_model.ecma262.lowering.rewrite_async import AsyncRewrite, TopLevelAwaitRewrite
-from spec_model.ecma262.lowering.statement_marks import mark_statements
 from spec_model.ecma262.script import HIDDEN, RUNTIME, Goal, Mode, Script
 from spec_model.errors import NeedsModule, Unsupported, Untrackable
 from spec_model.limits import Budget
 
+if TYPE_CHECKING:
+    from spec_model.ecma262.lowering.modules import Module
+
 _WORD = re.compile(r"[\w$]+")
-_INTRINSIC = r"\b(?:Array|Boolean|Error|Map|Number|Object|Reflect|RegExp|Set|String|parse\w+)"
+_ONLY_WORDS = bytes(code if _WORD.match(chr(code)) else ord(" ") for code in range(256))
+_ASSIGNS_A_BUILT_IN = "|".join(
+    rf"{name}(?<!\w{name})" + r"\w+" * (name == "parse") + r"(?:\.\w+)?\s*=[^=>]"
+    for name in "Array Boolean Error Map Number Object Reflect RegExp Set String parse".split()
+)
+"""With a letter first in each branch, a search can skip ahead."""
 _UNFORGEABLE = frozenset({"document", "location", "top", "window"})
 
 
@@ -41,7 +50,7 @@ _MODULES: list[tuple[str, frozenset[str], re.Pattern[bytes]]] = [
         ("open-text", "localeCompare captureStackTrace", ""),
         ("whole-console", "console", r"console(?!\.log\b)"),
         # It takes the built-ins that it needs as it loads, which must be before they are patched.
-        ("printed", "console alert", rf"rototype|__proto__|{_INTRINSIC}(?:\.\w+)?\s*=[^=>]"),
+        ("printed", "console alert", f"rototype|__proto__|{_ASSIGNS_A_BUILT_IN}"),
     ]
 ]
 """A module is loaded for a script that has one of the words and matches the pattern."""
@@ -102,7 +111,7 @@ def _lower(source: _Source) -> Script:
     budget, mode = source.budget, source.mode
     text, root, goal, es_module = _parse(source)
     imported = es_module.imported if es_module else source.imported
-    words = frozenset(_WORD.findall(text.decode()))
+    words = _words_in(text)
     if goal == "script" and not words.isdisjoint(_UNFORGEABLE):
         _refuse_redeclaring_the_window(root)
     reflective = analysis.is_reflective(text, root)
@@ -138,6 +147,8 @@ def _lower(source: _Source) -> Script:
     for module in modules:
         rewrite.need(module)
     if source.marks:
+        from spec_model.ecma262.lowering.statement_marks import mark_statements
+
         mark_statements(rewrite)
     rewrite.run()
     budget.check_time()
@@ -161,6 +172,12 @@ def model_with_footprints(name: str, source: str) -> str:
     return footprints.model_with_footprints(name, source)
 
 
+def _words_in(text: bytes) -> frozenset[str]:
+    if text.isascii():
+        return frozenset(text.translate(_ONLY_WORDS).decode().split())
+    return frozenset(_WORD.findall(text.decode()))
+
+
 def _reaches_its_variables_by_name(root: Node) -> bool:
     properties = syntax.find(root, "(property_identifier)(shorthand_property_identifier_pattern)")
     return not set(_global_variables(root)).isdisjoint(map(syntax.text_of, properties))
@@ -170,6 +187,8 @@ def _parse(source: _Source) -> tuple[bytes, Node, Goal, Module | None]:
     goal, budget, padding = source.goal, source.budget, b"\n" * (source.first_line - 1)
     text = padding + syntax.clean(source.text)
     if goal == "module":
+        from spec_model.ecma262.lowering.modules import parse_module
+
         text, root, module = parse_module(text, len(padding), budget)
         return text, root, goal, module
     text, root = syntax.parse(text, goal, budget)

@@ -18,11 +18,9 @@ from spec_model.ecma262.lowering.module_declarations import (
 from spec_model.ecma262.lowering.scopes import bound_names
 from spec_model.ecma262.lowering.splices import Splices
 from spec_model.ecma262.lowering.syntax import FUNCTIONS, ancestors, field, find
-from spec_model.ecma262.script import HIDDEN, RUNTIME
+from spec_model.ecma262.script import GETTER, HIDDEN, RUNTIME
 from spec_model.limits import Budget
 
-GETTER = HIDDEN + "x"
-"""The parameter by which the getter of an export is known."""
 _RECORD = HIDDEN + "m"
 
 

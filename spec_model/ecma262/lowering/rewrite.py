@@ -8,10 +8,9 @@ from tree_sitter import Node
 from spec_model.ecma262.engine import regexp
 from spec_model.ecma262.engine.modules import module_called, name_of
 from spec_model.ecma262.lowering import analysis, counted_loops, syntax
-from spec_model.ecma262.lowering.modules import GETTER
 from spec_model.ecma262.lowering.splices import Splices
 from spec_model.ecma262.lowering.syntax import FUNCTIONS, LOOPS, bare, field, find, located
-from spec_model.ecma262.script import FUEL, HIDDEN, RUNTIME, Goal
+from spec_model.ecma262.script import FUEL, GETTER, HIDDEN, RUNTIME, Goal
 from spec_model.errors import Unsupported
 
 BUILT_IN_ERRORS = frozenset(
@@ -97,7 +96,7 @@ class Rewrite:
         self.modules.append(name_of(module_called(module)))
 
     def function(self, node: Node) -> None:
-        if self.splices.text.startswith(GETTER.encode(), node.start_byte):
+        if self.goal == "module" and self.splices.text.startswith(GETTER.encode(), node.start_byte):
             return
         body = field(node, "body")
         enter = f"{RUNTIME}.endless();{self.enter}" if node in self.endless else self.enter

@@ -11,13 +11,13 @@ from spec_model.oracle.html.blame import WindowOrigin, blame, why_before
 from spec_model.oracle.html.entry import Entry
 from spec_model.oracle.html.sharing import SharingUserAgent
 from spec_model.oracle.html.user_agent import OracleUserAgent
-from spec_model.oracle.ordering import Ordering
 from spec_model.oracle.run import Run
 
 if TYPE_CHECKING:
     from spec_model.html.event_loop import Task
     from spec_model.html.page import Page
     from spec_model.oracle.html.loops import Loops
+    from spec_model.oracle.ordering import Ordering
 
 
 def _watch(module: ModuleType) -> None:

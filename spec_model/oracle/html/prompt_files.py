@@ -28,12 +28,13 @@ _HARMLESS = (
     "the_end 9",
     "resume_the_parser",
     "execute_the_script_element",
+    "fetch_the_descendants_of_and_link 3",
     "host_load_imported_module 7",
 )
 """Steps of those files that have no part in when a file counts as there."""
 
 
-def _may_change_the_loading(override: Override) -> bool:
+def _changes_the_loading(override: Override) -> bool:
     step = f"{override.algorithm} {override.step}"
     return override.file in _FILES and not step.startswith(_HARMLESS)
 
@@ -48,11 +49,14 @@ class PromptFiles:
         self.usual_arrival = 0.0
         """When the last of them would have come in the usual schedule."""
         self._first_askers: dict[Hashable, HTMLScriptElement | None] = {}
-        if any(map(_may_change_the_loading, run.overrides)):
+        self._changed = {each.file for each in run.overrides if _changes_the_loading(each)}
+        if self._changed - {"html/fetching_modules.py"}:
             run.observes(LATE_FILES)
 
     @contextmanager
     def fetching_for(self, script: HTMLScriptElement) -> Iterator[None]:
+        if self._changed and script.type == "module":
+            self._run.observes(LATE_FILES)
         is_the_parsers = script.parser_inserted and "async" not in script.attributes
         outer = self.script
         self.script = script if is_the_parsers and not self._run.may_use(LATE_FILES) else None

@@ -92,14 +92,14 @@ class TimerIds(dict[int, Any]):
 
 
 class ModuleMap(dict[Any, Any]):
-    """Each module is a place of its own. Whoever finds one on its way joins those who wait."""
+    """Each URL is a place of its own. Whoever finds a module on its way joins those who wait."""
 
     def get(self, key: Any, default: Any = None, /) -> Any:
         entry = super().get(key, default)
         if isinstance(entry, list):
             self._write(key)
         elif current.watcher:
-            current.watcher.footprint.reads.add(("module", key))
+            current.watcher.footprint.reads.add(("module", key[0]))
         return entry
 
     def __setitem__(self, key: Any, entry: Any) -> None:
@@ -112,7 +112,7 @@ class ModuleMap(dict[Any, Any]):
 
     def _write(self, key: Any) -> None:
         if current.watcher:
-            current.watcher.footprint.writes.add(("module", key))
+            current.watcher.footprint.writes.add(("module", key[0]))
             current.watcher.footprint.changes_something = True
 
 
