@@ -15,7 +15,7 @@ from spec_model import Program
 # What starts with a brace goes in a script's top level, with no `try` around it.
 IN_A_PAGE = {
     **{name: STATE[name] for name in ("variable", "global", "sum", "closure", "property", "map")},
-    **{name: IN_A_WINDOW[name] for name in ("listener", "port", "shipped port", "frame id")},
+    **{name: IN_A_WINDOW[name] for name in ("listener", "port", "frame id")},
     "declaration": (
         "",
         [
@@ -46,7 +46,7 @@ IN_A_PAGE = {
     "handler": (
         "var mark = 0; const button = document.createElement('p');"
         "button.setAttribute('onkeyup', 'mark += title + 1; tell()');"
-        "function tell() { notes.told = this === button; }",
+        "function tell() { notes[0] = this === button; }",
         [
             "button.dispatchEvent(new Event('keyup'))",
             "button.dispatchEvent(new Event('keyup'))",
@@ -79,6 +79,7 @@ IN_A_PAGE = {
         ["ns.n", "ticks"],
     ),
 }
+NOTES = "var notes = Array(40).fill('');"
 FILES = {
     "shared.js": "export let n = 0; export function add(x) { n = n * 2 + x; }",
     "deep.js": "import './leaf.js'; import { add } from './shared.js'; add(7);",
@@ -88,7 +89,7 @@ FILES = {
 }
 IMPORTS = [
     *[""] * 4,
-    *["import { n, add } from './shared.js'; notes.nN = n; add(N);"] * 3,
+    *["import { n, add } from './shared.js'; notes[N] = n; add(N);"] * 3,
     "import './leaf.js';",
     "import './deep.js';",
     "import './slow.js';",
@@ -127,7 +128,7 @@ def racing_page(seed, kind=None):
     left = choices.choice([2, 2, 3, 3, 3])
 
     def caught(code):
-        return f"try {{ {code}; }} catch {{ notes.threw{next(numbers)} = 1; }}"
+        return f"try {{ {code}; }} catch {{ notes[{next(numbers)}] = 'threw'; }}"
 
     def action():
         roll, number = choices.random(), str(next(numbers))
@@ -156,18 +157,20 @@ def racing_page(seed, kind=None):
     parts = []
     while left:
         form = choices.choice(ELEMENTS)
-        imports = choices.choice(IMPORTS).replace("N", str(left)) if "module" in form else ""
+        imports = (
+            choices.choice(IMPORTS).replace("N", str(next(numbers))) if "module" in form else ""
+        )
         parts.append(filled(form, imports + code()))
-    first = f"<script>var notes = {{}};{declaration}</script>"
+    first = f"<script>{NOTES}{declaration}</script>"
     if choices.random() < 0.2:
-        first = "<script>var notes = {};</script>"
+        first = f"<script>{NOTES}</script>"
         parts.insert(choices.randint(0, 1), filled(choices.choice(ELEMENTS[:6]), declaration))
     body = choices.choice([*[""] * 4, "<p id=p>", '<body onload="HANDLER"><p id=p>'])
     parts.insert(choices.randint(0, len(parts)), filled(body, ""))
     shown = "".join(caught(f"seen.push({look})") for look in looks)
     summary = (
         "addEventListener('pageshow', () => { const seen = [];"
-        f"{shown} console.log(seen.join('|'), Object.entries(notes).sort().join(' ')); }});"
+        f"{shown} console.log(seen.join('|'), notes.join()); }});"
     )
     page = first.replace("</script>", f"{summary}</script>") + "".join(parts)
     return Program(page, page=True, files=files, network="fixed")

@@ -158,19 +158,6 @@ IN_A_WINDOW = {
         ["port2.postMessage(N)", "port1.onmessage = (e) => (mail += e.data)", "port1.close()"],
         ["mail"],
     ),
-    "shipped port": (
-        "let { port1: near, port2: far } = new MessageChannel(), post = '';"
-        "const moved = (port) => structuredClone(port, { transfer: [port] });",
-        [
-            "far.postMessage({ n: N })",
-            "far.postMessage({ n: N })",
-            "near.onmessage = (e) => (post += e.data.n)",
-            "near = moved(near)",
-            "far = moved(far)",
-            "(near = moved(near)).onmessage = (e) => (post -= e.data.n)",
-        ],
-        ["post"],
-    ),
     "message": (
         "let posts = '';",
         ["postMessage(N)", "postMessage(N)", "onmessage = (e) => (posts += e.data)"],

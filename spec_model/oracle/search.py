@@ -154,6 +154,7 @@ class Search(Question):
 
     def reduced_runs(self, slack: float | None) -> Iterator[Run]:
         """Raises `Untrackable`. The work that it has done then does not count."""
+        from spec_model.oracle.reduction.recording import RecordedRun
         from spec_model.oracle.reduction.search import reduced_runs
 
         start = self.work
@@ -164,7 +165,8 @@ class Search(Question):
             for run in reduced_runs(self, slack, self.execute):
                 run.slack_mattered |= slack != math.inf and run.horizon > 0
                 yield self._confirmed(run, slack) if self.given and not run.mismatch else run
-                quiet = sum(not turn.is_observed for turn in run.turns)
+                turns = run.turns if isinstance(run, RecordedRun) else ()
+                quiet = sum(not turn.is_observed for turn in turns)
                 if self.work - start > most and quiet < _MANY_QUIET_TASKS:
                     raise Untrackable("so many schedules")
         except (Untrackable, Unsupported, Diverged) as error:

@@ -123,7 +123,8 @@ def test_each_set_of_answers_gets_one_search(monkeypatch):
         yield tuple(search.answers.setdefault(question, True) for question in "abc")
 
     monkeypatch.setattr(reduction._Search, "runs", runs)
-    assert sorted(reduction.reduced_runs(None, 0, None)) == [*product([False, True], repeat=3)]
+    answers = reduction.reduced_runs(new_search("", None, Limits()), 0, None)
+    assert sorted(answers) == [*product([False, True], repeat=3)]
 
 
 def scheduled(run, lane):

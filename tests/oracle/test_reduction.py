@@ -151,6 +151,15 @@ def test_a_loop_that_counts_out_of_sight_is_not_cut(loop):
     assert spec_model.check(subject, ["true"], limits=FEW).verdict != "fail"
 
 
+@pytest.mark.parametrize("thing", ["{}", "document.createElement('p')"])
+def test_a_loop_is_not_cut_while_it_goes_by_what_its_last_turn_changed(thing):
+    script = f"""let o, ran = false; const last = () => (ran = true);
+        function f() {{ if (o.title) setTimeout(last, 5); else (o.title = "a"), setTimeout(f, 5); }}
+        setTimeout(() => {{ o = {thing}; setTimeout(f, 5); }}, 5); setTimeout(() => {{}}, 500);
+        fetch("/").then(() => console.log(ran));"""
+    assert compare(Program(script, network="fixed"), math.inf) == "agrees"
+
+
 @pytest.mark.parametrize("declaration", ["let", "var"])
 def test_adding_whole_numbers_commutes(declaration):
     script = f"""{declaration} sum = 0, left = 10;

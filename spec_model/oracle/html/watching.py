@@ -37,6 +37,7 @@ class Watcher:
         self.born: dict[int, int] = {}
         self._kept: list[object] = []
         self._before: dict[tuple[int, str], tuple[object, object]] = {}
+        self._changed_in: dict[tuple[int, str], int] = {}
 
     def add(self, thing: object) -> None:
         self.born[id(thing)] = self.turn
@@ -53,13 +54,17 @@ class Watcher:
             self.footprint.reads.add(("made in", born))
 
     def settle(self, parent: int, may_change: str) -> None:
+        """What a task changes of its parent's is no change, unless its own child goes by that."""
         for place, (thing, before) in self._before.items():
+            self.footprint.changes_something |= self._changed_in.get(place) == parent
             if _value_of(thing, place[1]) == before:
                 self.footprint.reads.add(place)
                 continue
             self.footprint.writes.add(place)
             is_parents = parent and self.born.get(place[0]) == parent
-            self.footprint.changes_something |= not is_parents and place[1] != may_change
+            if place[1] != may_change:
+                self.footprint.changes_something |= not is_parents
+                self._changed_in[place] = self.turn
         self._before.clear()
 
 

@@ -33,6 +33,8 @@ class Strictness:
     """The order in which tasks are added to one queue."""
     nesting: bool = False
     """How deeply a timer is nested."""
+    log: bool = True
+    """The order in which tasks print. If not, logs.py works that out."""
 
 
 class TooLenient(Exception):
@@ -244,7 +246,7 @@ class RecordedRun(Run):
         if turn := self._turn:
             if turn.first_line is None:
                 turn.first_line = split_lines(entry)[0] if isinstance(entry, str) else entry
-            observed = self.question.observed
+            observed = self.question.observed if self.strictness.log else frozenset[str]()
             turn.is_observed |= observed is None or not observed.isdisjoint(split_lines(text or ""))
         super().record(text, entry)
 
@@ -265,6 +267,8 @@ class RecordedRun(Run):
 
     def uses(self, feature: str) -> None:
         super().uses(feature)
+        if feature == "port-transfer":
+            raise Untrackable("messages that move to another queue")
         if feature == "animation-frames" and self.mode == "plain":
             raise TooLenient
 

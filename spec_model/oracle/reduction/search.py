@@ -9,6 +9,7 @@ from spec_model.errors import Untrackable
 from spec_model.oracle.choices import Option, members
 from spec_model.oracle.question import Question
 from spec_model.oracle.reduction.execution import Execution, each_in
+from spec_model.oracle.reduction.logs import Log, other_logs
 from spec_model.oracle.reduction.recording import RecordedRun, Strictness, TooLenient
 from spec_model.oracle.reduction.steering import NoRoute, Route, route_for
 from spec_model.oracle.reduction.variations import Variation, variations
@@ -20,16 +21,19 @@ _FEW_TURNS = 20
 
 def reduced_runs(
     question: Question, slack: float | None, execute: Callable[[Run], object]
-) -> Iterator[RecordedRun]:
+) -> Iterator[Run]:
     """A run for each outcome, and few others. Raises `Untrackable` where it cannot be sure."""
-    strictness = Strictness()
+    # Noting a page's footprints takes several times as long as running it.
+    lists_a_page = question.program.page and not question.given and question.observed is None
+    strictness = Strictness(log=not lists_a_page)
+    logs: set[Log] = set()
     while True:
         try:
             untried: list[dict[object, bool]] = [{}]
             while untried:
                 given = untried.pop()
                 answers = dict(given)
-                yield from _Search(question, slack, answers, strictness).runs(execute)
+                yield from _Search(question, slack, answers, strictness, logs).runs(execute)
                 for asked in list(answers)[len(given) :]:
                     untried.append({**given, asked: False})
                     given = {**given, asked: True}
@@ -51,17 +55,19 @@ class _Search:
         slack: float | None,
         answers: dict[object, bool],
         strictness: Strictness,
+        logs: set[Log],
     ) -> None:
         self.question = question
         self.slack = slack
         self.answers = answers
         self.strictness = strictness
+        self.logs = logs
         self._runs_with: dict[int, int] = {}
         """For each turn's id, the set of the runs that have it."""
         self._influences: list[dict[int, list[int]]] = []
         """For each run, what came before each task."""
 
-    def runs(self, execute: Callable[[Run], object]) -> Iterator[RecordedRun]:
+    def runs(self, execute: Callable[[Run], object]) -> Iterator[Run]:
         untried: list[tuple[int, int, Variation]] = []
         serials = count()
         route: Route | None = None
@@ -86,6 +92,8 @@ class _Search:
             if run.comparison and route is None and _is_nothing_gained(execution):
                 raise Untrackable("tasks that all print and affect each other")
             yield run
+            if not self.strictness.log:
+                yield from other_logs(execution, self.logs, execute)
             route = None
             while route is None or self._is_covered(route.variation):
                 if not untried:

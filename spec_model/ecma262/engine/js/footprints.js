@@ -72,6 +72,14 @@ function touchGlobal(name) {
   else touchProperty(global, name, true);
 }
 
+// Even a declaration that changes nothing may make another script's fail.
+function touchDeclared(names) {
+  for (let i = 0; i < names.length; i++) {
+    touchGlobal(names[i]);
+    places.touch(places.ownPlace(global, names[i])).isWritten = true;
+  }
+}
+
 function declare(read, names) {
   const token = { __proto__: null, read, born: 0 };
   for (let i = 0; i < names.length; i++) {
@@ -81,14 +89,17 @@ function declare(read, names) {
 }
 
 // `objects` are those of the `with` statements around the code.
-function touchGlobals(site, names, objects) {
-  const values = newList();
-  for (let i = 0; i < objects?.length; i++) {
-    add(values, objects[i]);
+function touchObjects(site, names, objects) {
+  sign(site, objects);
+  for (let i = 0; i < objects.length; i++) {
     touchProperty(objects[i], unscopables);
     if (unscopables in objects[i]) state.trouble = "with statement";
     for (let j = 0; j < names.length; j++) touchProperty(objects[i], names[j], true);
   }
+}
+
+function touchGlobals(site, names) {
+  const values = newList();
   for (let i = 0; i < names.length; i++) {
     touchGlobal(names[i]);
     if (lexicals[names[i]]) add(values, places.valueAt(lexicals[names[i]]));
@@ -105,7 +116,8 @@ function touchVariables(isScript, site, pairs) {
     seen[text] = state.task;
     const { 0: used, 1: passedOn } = (lists[text] ??= parse(text));
     if (!token?.read) {
-      touchGlobals(site, used, token?.objects);
+      if (token) touchObjects(site, used, token.objects);
+      touchGlobals(site, used);
       continue;
     }
     for (let j = 0; j < used.length; j++) places.touch(variable(token, used[j]));
@@ -215,14 +227,10 @@ function inNoTask(steps, argument) {
   }
 }
 realm.require = (name) => inNoTask(require, name);
-// Even a declaration that changes nothing may make another script's fail.
 realm.prepare = (plan) => {
   inNoTask(prepare, plan);
   signature = undefined;
-  for (let i = 0, { 2: declared } = plan; state.task && i < declared.length; i++) {
-    touchGlobal(declared[i]);
-    places.touch(places.ownPlace(global, declared[i])).isWritten = true;
-  }
+  if (state.task) touchDeclared(plan[2]);
 };
 // How far apart two tasks' readings are depends on other tasks, so here nothing is known of it.
 realm.open = (kind, value, more) => {

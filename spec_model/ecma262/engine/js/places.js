@@ -315,7 +315,8 @@ function isNextId(table, old, now) {
 }
 
 // Calls `report(id, how)` for each place, where `how` is true for a read and false for a write.
-// Gives whether anything has changed that was there before the task's parent.
+// Gives whether anything has changed that was there before the task's parent. What a task changes of
+// its parent's does not count, unless its own child goes by that.
 function settle(report) {
   let hasChanged = false;
   // A loop or a built-in may have gone on to what was added meanwhile.
@@ -336,10 +337,12 @@ function settle(report) {
   for (let i = 0; i < touched.length; i++) {
     const { id, how, isWritten, isDescribed, record } = touched[i];
     report(id, !isWritten && how);
+    hasChanged ||= touched[i].changedIn === state.parent;
     // Whether anything looks at a sum is for the search to see.
     if ((how === true || how === "add") && !isWritten) continue;
     if (record.isIntrinsic) state.trouble = "a built-in prototype that a task changes";
     hasChanged ||= !isDescribed && record.born !== state.parent;
+    if (!isDescribed) touched[i].changedIn = state.task;
     touched[i].isDescribed = false;
   }
   touched = newList();
