@@ -38,6 +38,11 @@ IN_A_PAGE = {
         ["document.body.append('N')", "document.getElementById('p').title = N"],
         ["!!document.body", "document.getElementById('p').title", "document.readyState"],
     ),
+    "name": (
+        "",
+        ["document.head.id = 'mine'", "document.head.title = N", "{var mine = N", "{let mine = N"],
+        ["typeof mine", "mine.title"],
+    ),
     "observer": (
         "let records = 0; const observer = new MutationObserver(() => records++);",
         ["observer.observe(document, { childList: true, subtree: true })", "observer.disconnect()"],

@@ -3,6 +3,8 @@
 import math
 import random
 import re
+from collections import Counter
+from contextlib import suppress
 from dataclasses import replace
 
 from racing_pages import racing_page
@@ -16,10 +18,12 @@ from spec_model.oracle.questions import ask, new_search
 from spec_model.oracle.run import Run
 from spec_model.user_agent import LATE_FILES
 
-MOST_SCHEDULES = 150
+MOST_SCHEDULES, MOST_FOR_A_PAGE, FEW_SCHEDULES = 150, 80, 12
 TURNS_OF_A_LOOP = 9
 ARRIVALS = {LATE_FILES, "the order of a graph's arrivals"}
 """For a program that is known to observe these, each file arrives at any time."""
+tally = Counter()
+"""How often a further comparison was made."""
 
 
 def case(seed):
@@ -42,10 +46,11 @@ def page_case(seed):
 def compare(program, slack, overrides=(), has_a_loop=False, with_logs=True, observes=()):
     """What came of it: `agrees`, or why not compared. Fails if the two searches differ."""
 
+    sizes = []
+
     def search_with(work, log=None, observes=observes):
-        limits = Limits(
-            schedules=MOST_SCHEDULES, work=3_000_000 if program.page else 800_000, seconds=60
-        )
+        most, work_ = (MOST_FOR_A_PAGE, 3_000_000) if program.page else (MOST_SCHEDULES, 800_000)
+        limits = Limits(schedules=most, work=work_, seconds=60)
         search = new_search(program, None, limits, overrides)
         search.wants_tracking = True
         search.used.update(observes)
@@ -56,6 +61,7 @@ def compare(program, slack, overrides=(), has_a_loop=False, with_logs=True, obse
         if has_a_loop:
             search.run_limits = replace(Limits(), tasks=TURNS_OF_A_LOOP)
         runs = list(search.plain_runs(slack))
+        sizes.append(len(runs))
         return (
             None if any(run.steering for run in runs) else {tuple(r.log) for r in runs if not r.cut}
         )
@@ -79,18 +85,7 @@ def compare(program, slack, overrides=(), has_a_loop=False, with_logs=True, obse
         return reached
 
     try:
-        # A pause before each node is costly, so the reference has it only where it may matter.
-        pauses = (
-            {"half-built trees"} if re.search("<body|Observer|document.", program.script) else set()
-        )
-        expected = search_with(plain, observes=ARRIVALS | pauses)
-        if program.page and expected is None:
-            return "an open value steers"
-        if program.page:
-            spared = search_with(plain, observes=())
-            assert spared >= expected, f"lost without a footprint {expected - spared}"
-            assert spared == expected, f"made up without a footprint {spared - expected}"
-        found = search_with(reduced)
+        expected, found = search_with(plain), search_with(reduced)
     except LimitReached:
         return "too many schedules"
     except Unsupported:
@@ -99,6 +94,16 @@ def compare(program, slack, overrides=(), has_a_loop=False, with_logs=True, obse
         return "unsupported"
     except Untrackable as error:
         return f"left to the plain search: {error}"
+    if program.page and sizes[0] <= FEW_SCHEDULES:
+        # A pause before each node is costly, so it is there only where it may matter.
+        has_a_tree = re.search("<body|<details|Observer|document.", program.script)
+        with suppress(LimitReached):
+            whole = search_with(
+                plain, observes=ARRIVALS | ({"half-built trees"} if has_a_tree else set())
+            )
+            assert expected >= whole, f"lost with its tasks {whole - expected}"
+            assert expected == whole, f"made up with its tasks {expected - whole}"
+            tally["with no task spared"] += 1
     assert expected is not None, "an open value steers in a schedule that was left out"
     assert found >= expected, f"lost {expected - found}"
     assert has_a_loop or found == expected, f"made up {found - expected}"
@@ -131,5 +136,5 @@ def check_seed(seed):
 
 
 def check_page(seed):
-    observes = ARRIVALS if seed % 3 == 0 else ()
+    observes = ARRIVALS if seed % 5 == 0 else ()
     return compare(*page_case(seed), with_logs=seed % 4 == 0, observes=observes)

@@ -100,7 +100,8 @@ def _acts(window: Window, part: Part, is_a_script: bool) -> bool:
     attributes = dict(part.attributes)
     if not is_a_script:
         is_the_bodys = part.kind == "attributes" or part.data == "body"
-        return is_the_bodys and any(name.startswith("on") for name in attributes)
+        has_a_handler = is_the_bodys and any(name.startswith("on") for name in attributes)
+        return has_a_handler or (part.data == "details" and "open" in attributes)
     if "async" in attributes and "module" in attributes.get("type", "").lower():
         return True
     if "src" in attributes:

@@ -10,7 +10,7 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
 
-from reduction_check import case, check_page, check_seed, page_case
+from reduction_check import case, check_page, check_seed, page_case, tally
 
 
 def main(wanted=5000, first=0, *, pages=False):
@@ -28,6 +28,8 @@ def main(wanted=5000, first=0, *, pages=False):
             break
     for (outcome, host), times in sorted(outcomes.items()):
         print(f"{times:6} {host}: {outcome}")
+    for further, times in tally.items():
+        print(f"{times:6} of them also {further}")
     return any(outcome == "DIFFERS" for outcome, _ in outcomes)
 
 

@@ -51,6 +51,7 @@ def with_a_handler(code):
         ("touchDeclared", scripts("console.log(typeof x)", "let x = 1")),
         ("touchDeclared", scripts("function x() {}", "console.log(typeof x)")),
         ("touchDeclared", scripts("let x", "var x; console.log('ran')")),
+        ("touchDeclared", requests("console.log(typeof mine)", "document.head.id = 'mine'", "")),
         (
             "touchObjects",
             requests("p.mine = 1", "press()", with_a_handler("console.log(typeof mine)")),
@@ -91,7 +92,8 @@ ONLOAD = with_files(
 )
 TWO_IMPORTS = with_files(
     """<script>fetch("/").then(async () => { let m; import("./m.js").then(() =>
-    (m = 1)); for (let i = 0; i < 9; i++) await 0; console.log(m); }); import("./m.js");</script>""",
+    (m = 1)); for (let i = 0; i < 9; i++) await 0; console.log(m); });
+    import("./m.js");</script>""",
     m="",
 )
 PRINTERS = requests("console.log('a')", "console.log('b')", "setTimeout(console.log, 1, 'timer')")

@@ -12,7 +12,8 @@ const { brands, call, error, expect, get, interfaceObjects, interfaces, is, pare
 function prototypeFor(Interface, supply) {
   const { name } = Interface;
   const lacking = { __proto__: null };
-  function isLacking(key) {
+  const isLacking = (key) => realm.lazily(lookFor, key);
+  function lookFor(key) {
     if (typeof key !== "string" || key in Object.prototype) return false;
     for (let each = Interface; each; each = parents.get(each)) {
       if (hasOwn(each.prototype, key)) return false;

@@ -28,6 +28,7 @@ function add({ 0: name, 1: isOnTheDocument }) {
     find("on_the_window", name) ??
     realm.unsupported(`the id ${name} as a global, with no such element`);
   if (name in namedProperties || call("html.named_access.is_taken", name)) return;
+  realm.runtime.notes?.touchDeclared([name]);
   const getter = getOwnPropertyDescriptor(global, name)?.get;
   if (getter && getter === touches[name]) delete global[name];
   realm.accessor(name, read, (value) => realm.define(name, value), namedProperties);

@@ -122,7 +122,8 @@ class HTMLAnchorElement extends HTMLElement {
 }
 const CLASSES = { __proto__: null, HTMLTemplateElement, HTMLAnchorElement };
 
-function interfaceCalled(name) {
+const interfaceCalled = (name) => realm.lazily(findOrDeclare, name);
+function findOrDeclare(name) {
   if (name in interfaces) return interfaces[name];
   const isMedia = name === "HTMLAudioElement" || name === "HTMLVideoElement";
   const Parent = isMedia ? interfaceCalled("HTMLMediaElement") : HTMLElement;

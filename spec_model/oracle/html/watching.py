@@ -21,13 +21,20 @@ _SCHEDULING = (
 )
 """What these read is no task's doing. The parser reads its goal as it begins to wait."""
 _UNWATCHED = frozenset(
-    "_awaited animation_frame_callback_identifier bridge event_loop global_ global_objects "
-    "has_skipped_a_pause interface last_idle_period_start_time last_render_opportunity_time "
-    "load_states map_of_active_timers map_of_settimeout_and_setinterval_ids module_map reactions "
-    "realm same_loop_windows session set_of_scripts_that_will_execute_as_soon_as_possible "
-    "task_queues unused_timer_ids url user_agent worker_global_scope".split()
+    # Constants.
+    "bridge event_loop global_ global_objects interface is_in_quirks_mode realm same_loop_windows "
+    "url worker_global_scope "
+    # What only numbers things.
+    "animation_frame_callback_identifier load_states reactions unused_timer_ids "
+    # What only makes the model refuse a program, in whichever order.
+    "causes heard "
+    # The state of the search itself.
+    "_awaited has_skipped_a_pause last_idle_period_start_time last_render_opportunity_time session "
+    "task_queues user_agent "
+    # What has notes of its own.
+    "map_of_active_timers map_of_settimeout_and_setinterval_ids module_map "
+    "set_of_scripts_that_will_execute_as_soon_as_possible".split()
 )
-"""Constants, what only numbers things, the search's own state, and what has notes of its own."""
 
 
 class Watcher:

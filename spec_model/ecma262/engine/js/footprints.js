@@ -74,7 +74,7 @@ function touchGlobal(name) {
 
 // Even a declaration that changes nothing may make another script's fail.
 function touchDeclared(names) {
-  for (let i = 0; i < names.length; i++) {
+  for (let i = 0; state.task && i < names.length; i++) {
     touchGlobal(names[i]);
     places.touch(places.ownPlace(global, names[i])).isWritten = true;
   }
@@ -92,9 +92,11 @@ function declare(read, names) {
 function touchObjects(site, names, objects) {
   sign(site, objects);
   for (let i = 0; i < objects.length; i++) {
-    touchProperty(objects[i], unscopables);
-    if (unscopables in objects[i]) state.trouble = "with statement";
-    for (let j = 0; j < names.length; j++) touchProperty(objects[i], names[j], true);
+    const hidden = notes.get(objects[i], unscopables);
+    for (let j = 0; j < names.length; j++) {
+      touchProperty(objects[i], names[j], true);
+      if (isObject(hidden)) touchProperty(hidden, names[j]);
+    }
   }
 }
 
@@ -226,11 +228,12 @@ function inNoTask(steps, argument) {
     state.task = task;
   }
 }
+realm.lazily = inNoTask;
 realm.require = (name) => inNoTask(require, name);
 realm.prepare = (plan) => {
   inNoTask(prepare, plan);
   signature = undefined;
-  if (state.task) touchDeclared(plan[2]);
+  touchDeclared(plan[2]);
 };
 // How far apart two tasks' readings are depends on other tasks, so here nothing is known of it.
 realm.open = (kind, value, more) => {
@@ -283,7 +286,7 @@ const notes = {
   key: undefined,
   // True in the rest of an optional chain that has met nothing.
   skips: false,
-  ...{ enter, leave, resume, hold, list, deep, at, declare },
+  ...{ enter, leave, resume, hold, list, deep, at, declare, touchDeclared },
   tag: (object, key) => at(deep(object), key),
   extend(parent) {
     if (typeof parent === "function" && recordOf(parent).hides) state.trouble = HIDDEN;
@@ -302,7 +305,8 @@ const notes = {
     return object;
   },
   holder({ objects }, name) {
-    for (let i = objects.length; i--;) if (name in objects[i]) return objects[i];
+    for (let i = objects.length; i--;)
+      if (name in objects[i] && !objects[i][unscopables]?.[name]) return objects[i];
   },
   activation: () => ({ __proto__: null, held: { __proto__: null } }),
   generator: (activation) => ((activation.isGenerator = true), add(generators, activation)),

@@ -295,6 +295,8 @@ $runtime.loaded = function (portion, tracing, native, modelLines, mark, globalCl
     enqueuePromiseJob,
     require,
     prepare,
+    // For what the model makes on first use, and so is no task's doing.
+    lazily: (steps, argument) => steps(argument),
     inBinding,
     caught,
     throwing,
