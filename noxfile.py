@@ -214,9 +214,13 @@ def open_values(session: nox.Session) -> None:
 
 @nox.session
 def reduction(session: nox.Session) -> None:
-    """The reduced search against the plain one, on 5,000 programs (or `-- N [FIRST_SEED]`)."""
+    """The reduced search against the plain one, on 5,000 programs and 1,000 pages.
+
+    `-- N [FIRST_SEED]` takes N of each.
+    """
     install(session)
     long_check(session, "reduction", *session.posargs)
+    long_check(session, "reduction", "--pages", *(session.posargs or ["1000"]))
 
 
 @nox.session

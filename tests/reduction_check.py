@@ -18,7 +18,7 @@ from spec_model.oracle.questions import ask, new_search
 from spec_model.oracle.run import Run
 from spec_model.user_agent import LATE_FILES
 
-MOST_SCHEDULES, MOST_FOR_A_PAGE, FEW_SCHEDULES = 150, 80, 12
+MOST_SCHEDULES, MOST_IN_A_HURRY, FEW_SCHEDULES = 150, 80, 12
 TURNS_OF_A_LOOP = 9
 ARRIVALS = {LATE_FILES, "the order of a graph's arrivals"}
 """For a program that is known to observe these, each file arrives at any time."""
@@ -43,14 +43,16 @@ def page_case(seed):
     return racing_page(seed), choices.choice([0, 0, math.inf]), overrides
 
 
-def compare(program, slack, overrides=(), has_a_loop=False, with_logs=True, observes=()):
+def compare(
+    program, slack, overrides=(), has_a_loop=False, with_logs=True, observes=(), hurries=False
+):
     """What came of it: `agrees`, or why not compared. Fails if the two searches differ."""
 
     sizes = []
 
     def search_with(work, log=None, observes=observes):
-        most, work_ = (MOST_FOR_A_PAGE, 3_000_000) if program.page else (MOST_SCHEDULES, 800_000)
-        limits = Limits(schedules=most, work=work_, seconds=60)
+        most = MOST_IN_A_HURRY if hurries else MOST_SCHEDULES
+        limits = Limits(schedules=most, work=3_000_000 if program.page else 800_000, seconds=60)
         search = new_search(program, None, limits, overrides)
         search.wants_tracking = True
         search.used.update(observes)
@@ -94,7 +96,7 @@ def compare(program, slack, overrides=(), has_a_loop=False, with_logs=True, obse
         return "unsupported"
     except Untrackable as error:
         return f"left to the plain search: {error}"
-    if program.page and sizes[0] <= FEW_SCHEDULES:
+    if program.page and not (hurries and sizes[0] > FEW_SCHEDULES):
         # A pause before each node is costly, so it is there only where it may matter.
         has_a_tree = re.search("<body|<details|Observer|document.", program.script)
         with suppress(LimitReached):
@@ -137,4 +139,4 @@ def check_seed(seed):
 
 def check_page(seed):
     observes = ARRIVALS if seed % 5 == 0 else ()
-    return compare(*page_case(seed), with_logs=seed % 4 == 0, observes=observes)
+    return compare(*page_case(seed), with_logs=seed % 4 == 0, observes=observes, hurries=True)

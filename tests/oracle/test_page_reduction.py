@@ -8,7 +8,6 @@ from reduction_check import ARRIVALS, check_page, compare
 import spec_model
 from benchmarks.search import PAGES, page
 from spec_model import Limits, Program
-from spec_model.html import parser
 from spec_model.oracle.html import watching
 from spec_model.oracle.html.before_load import BeforeLoad
 from spec_model.oracle.html.prompt_files import PromptFiles
@@ -87,9 +86,6 @@ BEHIND_A_MODULE = with_files(
     <script type=module async>console.log("module")</script><script src=a.js></script>""",
     a="console.log('blocking')",
 )
-ONLOAD = with_files(
-    """<script>fetch("/").then(() => console.log(typeof onload))</script><body onload="0">"""
-)
 TWO_IMPORTS = with_files(
     """<script>fetch("/").then(async () => { let m; import("./m.js").then(() =>
     (m = 1)); for (let i = 0; i < 9; i++) await 0; console.log(m); });
@@ -103,7 +99,6 @@ PRINTERS = requests("console.log('a')", "console.log('b')", "setTimeout(console.
     ("owner", "name", "instead", "subject"),
     [
         (PromptFiles, "asks_for", nothing, LATE_IMPORT),
-        (parser, "_acts", lambda window, part, is_a_script: is_a_script, ONLOAD),
         (BeforeLoad, "settle", nothing, LATE_INSERTION),
         (watching.ModuleMap, "_write", nothing, TWO_IMPORTS),
         (logs, "_times", nothing, PRINTERS),
@@ -121,6 +116,13 @@ def test_the_comparison_catches_what_the_window_leaves_out(
 @pytest.mark.parametrize("observes", [(), ARRIVALS])
 def test_a_file_waits_behind_an_older_networking_task(observes):
     assert compare(BEHIND_A_MODULE, 0, with_logs=False, observes=observes) == "agrees"
+
+
+@pytest.mark.parametrize("markup", ["<body onload=0>", "<details open ontoggle='onload = Object'>"])
+def test_a_task_may_come_before_an_element_that_acts(markup):
+    script = "setTimeout(() => console.log(typeof onload), 9)"
+    found = spec_model.orders(with_files(f"<script>{script}</script>{markup}"))
+    assert sorted(found.orders) == [["function"], ["object"]]
 
 
 def test_a_task_may_come_between_a_script_and_what_its_observer_hears():
