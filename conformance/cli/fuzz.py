@@ -46,6 +46,11 @@ DEFAULT_SECONDS = 35
     "--seed", type=int, metavar="N", help="Run the same programs as an earlier run, and no others."
 )
 @click.option(
+    "--pages",
+    is_flag=True,
+    help="Draw only pages, with their scripts, modules and workers.  [default: one in five]",
+)
+@click.option(
     "--exhaustive",
     type=click.IntRange(min=1),
     metavar="SIZE",
@@ -72,6 +77,7 @@ def command(
     target: str,
     programs: int | None,
     seed: int | None,
+    pages: bool,
     exhaustive: int | None,
     rerun: int | None,
     host: HostName | None,
@@ -92,6 +98,8 @@ def command(
     """
     if exhaustive and programs:
         raise click.UsageError("--exhaustive decides how many programs run: leave out --programs.")
+    if exhaustive and pages:
+        raise click.UsageError("--exhaustive runs only scripts: leave out --pages.")
     if rerun and seed is None and not exhaustive:
         raise click.UsageError("--rerun needs the --seed or the --exhaustive of the run.")
     excused = KnownFailures()
@@ -103,7 +111,7 @@ def command(
         source = AllPrograms(exhaustive)
     else:
         seed = secrets.randbelow(10**6) if seed is None else seed
-        source = RandomPrograms(seed, programs or rerun)
+        source = RandomPrograms(seed, programs or rerun, pages)
     settings = Settings(excused, strict, timeout=timeout, limits=limits)
     deadline = math.inf if programs or exhaustive else time.time() + DEFAULT_SECONDS
     only = rerun - 1 if rerun else None

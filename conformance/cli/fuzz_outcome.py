@@ -21,7 +21,7 @@ def command_line(campaign: Campaign, flags: Sequence[str], only: int | None = No
     if isinstance(source, AllPrograms):
         words += ["--exhaustive", str(source.size)]
     else:
-        words += ["--seed", str(source.seed)]
+        words += ["--seed", str(source.seed), *["--pages"] * source.only_pages]
         words += ["--programs", str(source.programs)] if source.programs and not only else []
     words += ["--host", plan.host] if plan.host else []
     if only:

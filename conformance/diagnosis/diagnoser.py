@@ -57,7 +57,8 @@ def diagnose(evidence: Evidence) -> dict[TargetLog, Departures]:
 
 
 def _bulk(log: TargetLog) -> tuple[int, str]:
-    return len(log.program.script), log.program.script
+    text = effort.text_of(log.program)
+    return len(text), text
 
 
 def _fits_too_much(departure: Departure) -> bool:

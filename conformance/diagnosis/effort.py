@@ -22,9 +22,14 @@ IN_VAIN_FOR_A_LOOP = 300
 """A bare loop has few faults, and the smallest failures show them."""
 
 
+def text_of(program: Program) -> str:
+    """Its script or page, and then its files: what programs are measured and told apart by."""
+    return program.script + "".join(f"{name}: {text}" for name, text in program.files.items())
+
+
 def price(program: Program) -> int:
     """Of one question. A longer script has more schedules, and a longer run costs more in each."""
-    return 1 + len(program.script) // 250 + _size(program) // 16
+    return 1 + len(text_of(program)) // 250 + _size(program) // 16
 
 
 def briefly(program: Program) -> Limits:

@@ -8,6 +8,7 @@ failures have in common is what their programs ask of the loop.
 from collections import defaultdict
 from collections.abc import Collection, Iterable
 
+from conformance.diagnosis.effort import text_of
 from conformance.diagnosis.evidence import TargetLog
 
 _ASKED_FOR_BY = {
@@ -32,7 +33,8 @@ def common_rules(
         families[family] += by_rule[rule]
 
     def telling(log: TargetLog) -> tuple[bool, int, str]:
-        return log.broken_rule in harness_rules, len(log.program.script), log.program.script
+        text = text_of(log.program)
+        return log.broken_rule in harness_rules, len(text), text
 
     rules = {core: min(logs, key=telling).broken_rule or "" for core, logs in families.items()}
     return {log: rules[core] for core, logs in families.items() for log in logs}

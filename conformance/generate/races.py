@@ -12,16 +12,19 @@ from conformance.generate.grammar import Form
 
 _MOST = 30
 _REQUEST = "request"
-"""Each is a source of its own."""
+_FILE = "file"
+"""Each of these two is a source of its own."""
 _SOURCES = {
     **dict.fromkeys(("timers", "setTimeout", "setInterval"), "timers"),
     **dict.fromkeys(("fetch", "xhr"), _REQUEST),
     **{name: name for name in ("animation-frames", "idle-callbacks", "scheduler", "task-sources")},
     **{name: name for name in ("message-channel", "window-messages", "broadcast-channel")},
     **{name: name for name in ("page-load", "rejection-events", "clicks")},
+    **dict.fromkeys(("script-elements", "modules"), _FILE),
+    **{name: name for name in ("pages", "workers")},
 }
 """By the feature that a form needs."""
-_TASKS = {_REQUEST: 2, "page-load": 2}
+_TASKS = {_REQUEST: 2, _FILE: 1, "page-load": 2}
 _TASKS_IF_IT_LOOPS = 3
 
 
@@ -42,7 +45,7 @@ class Races:
         if source := source_of(form):
             tasks = _TASKS.get(source, _TASKS_IF_IT_LOOPS if "loops" in form.needs else 1)
             self._interleavings = self._with(source, tasks)
-            self._tasks[object() if source == _REQUEST else source] += tasks
+            self._tasks[object() if source in (_REQUEST, _FILE) else source] += tasks
             self.full = frozenset(
                 each for each in _SOURCES.values() if self._with(each, _TASKS.get(each, 1)) > _MOST
             )

@@ -7,6 +7,7 @@ tree: drop statements, lift what is nested, and put a simpler form in a form's p
 from collections.abc import Callable, Iterator
 from itertools import islice, product
 
+from conformance.diagnosis.effort import text_of
 from conformance.generate.grammar import BODY, Context, Form, allowed, find
 from conformance.generate.tree import Filling, Tree, fits, render, walk
 
@@ -75,6 +76,11 @@ def _replacements(node: Tree, context: Context) -> Iterator[Filling]:
         reaction = _refill(_THEN, context, None).holes[1]
         promises = (part for part in walk(node) if part.form.sort == "promise")
         yield from ((Tree(_THEN, ((promise,), reaction)),) for promise in promises)
+    elif form.page:
+        # One of its scripts may show the fault by itself.
+        plain_script = _refill(forms[0], context, None)
+        for body in _bodies(node):
+            yield (plain_script._replace(holes=(body, *plain_script.holes[1:])),)
     if form.sort == "statement":
         # A ruler can stand in for whatever a chain of microtasks was measured against.
         if _RULER in forms and form is not _RULER:
@@ -108,7 +114,7 @@ def _overrides(sort: str, filling: Filling, context: Context, forms_too: bool) -
 
 
 def bulk_of(tree: Tree) -> tuple[int, int, bool, str]:
-    script = render(tree).script
+    script = text_of(render(tree))
     return script.count("\n"), len(script), tree.form.module, script
 
 

@@ -12,7 +12,7 @@ from typing import NamedTuple, TypeVar
 
 from hypothesis import strategies as st
 
-from conformance.generate.grammar import BODY, FORMS, THEMES, Context, Form, Step, Theme, allowed
+from conformance.generate.grammar import BODY, FORMS, GUESTS, THEMES, Context, Form, Step, Theme, allowed, has_pages
 from conformance.generate.races import Races, source_of
 from conformance.generate.tree import Filling, Tree
 
@@ -22,6 +22,8 @@ GO_ON = (70, 35, 30, 20)
 """The chance in percent that a body gets another statement, by its depth."""
 _KEPT = 95
 """The chance in percent of a recipe or one of its steps. Leaving it out is there for shrinking."""
+_JOINS, _JOINS_A_PAGE = 30, 60
+"""The chance in percent that a further theme brings its recipe."""
 
 
 @cache
@@ -62,6 +64,18 @@ def _matching(sort: str, pattern: str, context: Context) -> list[Form]:
     return [form for form in forms for _ in range(form.weight)]
 
 
+def _is_markup(step: Step, context: Context) -> bool:
+    is_a_page = bool(_matching("script", "page", context))
+    return is_a_page and bool(_matching("statement", _words(step)[0], context | {"markup"}))
+
+
+def _as_markup(steps: list[Step], context: Context) -> list[Step]:
+    """The steps that are JavaScript go in an inline script."""
+    tags = [step for step in steps if _is_markup(step, context)]
+    script = [step for step in steps if step not in tags]
+    return [["inline", *script], *tags] if script else tags
+
+
 @cache
 def _openings(context: Context) -> list[tuple[Theme, Step]]:
     """Each recipe whose outer statements the target has, and for each theme a blank one."""
@@ -73,6 +87,7 @@ def _openings(context: Context) -> list[tuple[Theme, Step]]:
             if any(form.theme == theme.name for sort in FORMS for form in allowed(sort, context))
             and all(
                 _matching("statement", _words(step)[0], context | {"commonjs"})
+                or _is_markup(step, context)
                 for step in recipe[1:]
             )
         ]
@@ -81,8 +96,18 @@ def _openings(context: Context) -> list[tuple[Theme, Step]]:
 
 
 @cache
+def _first_openings(context: Context) -> list[tuple[Theme, Step]]:
+    about_files = [each for each in _openings(context) if each[0].loads and len(each[1]) > 1]
+    return about_files or _openings(context)
+
+
+@cache
 def _weighted_openings(context: Context) -> list[tuple[Theme, Step]]:
     return [opening for opening in _openings(context) for _ in range(opening[0].weight)]
+
+
+def _has_a_place_for_guests(step: Step) -> bool:
+    return step == GUESTS if isinstance(step, str) else any(map(_has_a_place_for_guests, step))
 
 
 class _Grower:
@@ -96,8 +121,12 @@ class _Grower:
             self.swarm.choice(_weighted_openings(context))
             for _ in range(self.swarm.choice((1, 1, 2, 2, 3)))
         ]
+        firsts = _first_openings(context)
+        if has_pages(context):
+            self.openings.insert(0, self.swarm.choice(firsts))
         if turn is not None:
-            self.openings[0] = _openings(context)[turn % len(_openings(context))]
+            self.openings[0] = firsts[turn % len(firsts)]
+        self.guests: list[Step] = []
         self.themes = {"base", "node"}
         for theme, _ in self.openings:
             self.themes.update([theme.name, *theme.companions])
@@ -142,6 +171,9 @@ class _Grower:
         return (self.node(menu, context, depth, aim),)
 
     def body(self, steps: list[Step], context: Context, depth: int) -> Filling:
+        if GUESTS in steps:
+            at = steps.index(GUESTS)
+            steps[at : at + 1], self.guests = self.guests, []
         # The recipe's later steps keep their room, whatever grows inside the earlier ones.
         self.room -= (reserved := min(self.room, len(steps)))
         statements = []
@@ -171,6 +203,10 @@ def trees(draw: st.DrawFn, context: Context, max_size: int, turn: int | None = N
     grower = _Grower(draw, context, max_size, turn)
     first, *others = (recipe for _, recipe in grower.openings)
     aim = draw(_maybe(_KEPT, partial(_aim, first))) or _Aim([], [])
+    chance = _JOINS_A_PAGE if has_pages(context) else _JOINS
+    place = grower.guests if _has_a_place_for_guests(aim.body) else aim.body
     for recipe in others:
-        aim.body.extend((draw(_maybe(30, partial(_aim, recipe))) or _Aim([], [])).body)
+        place.extend((draw(_maybe(chance, partial(_aim, recipe))) or _Aim([], [])).body)
+    if _matching("script", "page", context):
+        aim = _Aim([["script", "page"]], _as_markup(aim.body, context))
     return grower.filling("script", context, 0, aim)[0]

@@ -1,5 +1,6 @@
 """A program as a tree of forms, and how it is printed."""
 
+import posixpath
 import re
 from collections.abc import Iterator
 from itertools import count
@@ -45,13 +46,37 @@ def fits(node: Tree, context: Context) -> bool:
     )
 
 
+def _tidy(text: str) -> str:
+    return ONE_LINE_ARROW.sub(r"=> \1", BLANK_LINE.sub("", text + "\n"))
+
+
 class _Printer:
     def __init__(self) -> None:
         self.labels = count(1)
         self.variables = count(1)
         self.declarations: dict[str, None] = {}
+        self.files: dict[str, str] = {}
+        self.folder = ""
 
     def text(self, node: Tree, word: str) -> str:
+        if not node.form.file:
+            return self.in_its_scope(node, word)
+        outer, names = self.folder, (node.form.file.replace("#", str(n)) for n in count(1))
+        name = next(name for name in names if posixpath.join(outer, name) not in self.files)
+        path = posixpath.join(outer, name)
+        self.files[path], self.folder = "", posixpath.dirname(path)
+        self.files[path], self.folder = _tidy(self.in_its_scope(node, word)), outer
+        return name
+
+    def in_its_scope(self, node: Tree, word: str) -> str:
+        if not node.form.scope:
+            return self.filled(node, word)
+        outer, self.declarations = self.declarations, {}
+        text = self.filled(node, word)
+        own, self.declarations = self.declarations, outer
+        return "\n".join([*own, text])
+
+    def filled(self, node: Tree, word: str) -> str:
         form = node.form
         word = form.label or word
         own = str(next(self.variables)) if "#" in form.js else ""
@@ -72,11 +97,15 @@ class _Printer:
 def render(tree: Tree) -> Program:
     printer = _Printer()
     text = printer.text(tree, "script")
-    script = BLANK_LINE.sub("", "\n".join([*printer.declarations, text, ""]))
     forms = [node.form for node in walk(tree)]
+    html, top = "".join(dict.fromkeys(form.html for form in forms)), list(printer.declarations)
+    if tree.form.page:
+        declared = ["<script>", *(f"  {line}" for line in top), "</script>"] if top else []
+        html, top = "", ["<!doctype html>", html, *declared]
+    script = "\n".join([*top, text])
     return Program(
-        script if tree.form.basic else ONE_LINE_ARROW.sub(r"=> \1", script),
-        html="".join(dict.fromkeys(form.html for form in forms)),
+        BLANK_LINE.sub("", script + "\n") if tree.form.basic else _tidy(script),
+        html=html,
         clicks=tuple(dict.fromkeys(form.click for form in forms if form.click)),
         responses={
             path: Response(**keys) for form in forms for path, keys in form.responses.items()
@@ -84,4 +113,6 @@ def render(tree: Tree) -> Program:
         host="node" if "node" in tree.form.needs else "html",
         module=tree.form.module,
         network="fixed",
+        page=tree.form.page,
+        files=printer.files,
     )

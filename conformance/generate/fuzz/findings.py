@@ -6,6 +6,7 @@ from pathlib import Path
 
 import spec_model
 from conformance import scenario
+from conformance.diagnosis.effort import text_of
 from conformance.files.inputs import write_text
 from conformance.generate.tree import Tree, render
 from conformance.scenario import Scenario
@@ -27,7 +28,7 @@ class Finding:
     @property
     def name(self) -> str:
         """Tells programs apart, so that no later run overwrites a scenario with another."""
-        digest = sha256(self.result.script.encode()).hexdigest()[:6]
+        digest = sha256(text_of(render(self.tree)).encode()).hexdigest()[:6]
         return f"{file_names([self.cause])[0]}-{digest}"
 
     def save(self, path: Path, origin: str) -> None:

@@ -7,8 +7,8 @@ from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from conformance.files.inputs import BadInput
-from conformance.generate.fuzz.programs import ProgramSource
-from conformance.generate.grammar import Context, context_for
+from conformance.generate.fuzz.programs import ProgramSource, RandomPrograms
+from conformance.generate.grammar import Context, context_for, has_pages
 from conformance.generate.tree import Tree, fits, render
 from conformance.suite.judge import Settings, features_of, judge
 from conformance.targets.base import Target
@@ -38,7 +38,11 @@ class FuzzPlan:
         host = self.host or min(target.hosts)
         if host not in target.hosts:
             raise BadInput(f"{target.name} lacks the {host} host; it has {min(target.hosts)}")
-        return context_for(features_of(target), target.clock, host, target.syntax)
+        context = context_for(features_of(target), target.clock, host, target.syntax, pages=True)
+        wants_pages = isinstance(self.source, RandomPrograms) and self.source.only_pages
+        if wants_pages and not has_pages(context):
+            raise BadInput(f"--pages: {target.name} runs one script, and takes no page or files")
+        return context
 
     def numbers(self, context: Context) -> range:
         if self.only is not None:

@@ -7,7 +7,7 @@ from functools import cache
 from conformance.files.inputs import BadInput
 from conformance.generate import exhaustive
 from conformance.generate.drawing import Drawer
-from conformance.generate.grammar import Context
+from conformance.generate.grammar import OF_PAGES, Context, has_pages
 from conformance.generate.tree import Tree
 
 DEFAULT_PROGRAMS = {"virtual": 500, "real": 150}
@@ -15,6 +15,8 @@ DEFAULT_PROGRAMS = {"virtual": 500, "real": 150}
 MOST_EXHAUSTIVE = 2_000_000
 """Programs in an exhaustive run: some hours of work."""
 _LARGEST_SIZE = 12
+_PAGE_EVERY = 5
+"""Programs, for a target that takes pages."""
 
 _drawer = cache(Drawer)
 
@@ -23,15 +25,27 @@ _drawer = cache(Drawer)
 class RandomPrograms:
     seed: int
     programs: int | None = None
+    only_pages: bool = False
 
     def count(self, context: Context) -> int:
         return self.programs or DEFAULT_PROGRAMS["real" if "real" in context else "virtual"]
 
     def tree(self, context: Context, number: int) -> Tree:
-        return _drawer(context).tree(self.seed, number)
+        drawer, number = self._place(context, number)
+        return drawer.tree(self.seed, number)
 
     def shrink(self, context: Context, number: int, holds: Callable[[Tree], bool]) -> None:
-        _drawer(context).shrink(self.seed, number, holds)
+        drawer, number = self._place(context, number)
+        drawer.shrink(self.seed, number, holds)
+
+    def _place(self, context: Context, number: int) -> tuple[Drawer, int]:
+        """Pages and scripts are each numbered without gaps, so that no recipe loses its turn."""
+        if self.only_pages or not has_pages(context):
+            return _drawer(context), number
+        pages, rest = divmod(number, _PAGE_EVERY)
+        if rest == _PAGE_EVERY - 1:
+            return _drawer(context), pages
+        return _drawer(context - OF_PAGES), number - pages
 
     def name(self, number: int) -> str:
         return f"generated/{self.seed}-{number + 1}"
