@@ -12,7 +12,18 @@ from typing import NamedTuple, TypeVar
 
 from hypothesis import strategies as st
 
-from conformance.generate.grammar import BODY, FORMS, GUESTS, THEMES, Context, Form, Step, Theme, allowed, has_pages
+from conformance.generate.grammar import (
+    BODY,
+    FORMS,
+    GUESTS,
+    THEMES,
+    Context,
+    Form,
+    Step,
+    Theme,
+    allowed,
+    has_pages,
+)
 from conformance.generate.races import Races, source_of
 from conformance.generate.tree import Filling, Tree
 

@@ -91,6 +91,8 @@
   // Workers
 
   const POLL_INTERVAL = 5;
+  /** Firefox never ends a closed worker that was still sending a port. */
+  const POLLS_FOR_DEATH = 50;
   const endings = new WeakMap();
 
   /** To its owner, a worker is one more route to flush: it answers when it has nothing left. */
@@ -110,9 +112,10 @@
       if (hasEnded()) answer();
       else if (waiting && state === "running") ask();
     }
-    function waitForDeathOf(url) {
+    function waitForDeathOf(url, polls = POLLS_FOR_DEATH * job.patience) {
       if (state !== "closing") return;
-      const lookAgain = () => home.setTimeout(() => waitForDeathOf(url), POLL_INTERVAL);
+      if (polls <= 0) return become("over");
+      const lookAgain = () => home.setTimeout(() => waitForDeathOf(url, polls - 1), POLL_INTERVAL);
       apply(then, home.fetch(url), [lookAgain, () => become("over")]);
     }
     const hasEnded = () => state === "over" || state === "failed";
