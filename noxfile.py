@@ -129,17 +129,21 @@ def causes(session: nox.Session) -> None:
 
 @nox.session
 def browsers(session: nox.Session) -> None:
-    """The suite, and 200 generated programs (or `-- N`), in each browser."""
+    """In each browser: the suite and 200 generated programs, of which 40 are pages.
+
+    With `-- N`: N such programs, and then N pages.
+    """
     install(session)
-    programs = session.posargs[0] if session.posargs else "200"
+    runs = {"programs": ["--programs", session.posargs[0] if session.posargs else "200"]}
+    if session.posargs:
+        runs["pages"] = [*runs["programs"], "--pages"]
     long_check(session, "browser_ends")
     long_check(session, "browser_evidence")
     session.run("loopspec", "test", *BROWSERS, "--out", str(RESULTS / "browsers"))
     for browser in BROWSERS:
-        out = str(ROOT / "build" / "fuzz" / browser)
-        session.run(
-            "loopspec", "fuzz", browser, "--programs", programs, "--seed", "1", "--out", out
-        )
+        for name, flags in runs.items():
+            out = str(ROOT / "build" / "fuzz" / browser / name)
+            session.run("loopspec", "fuzz", browser, *flags, "--seed", "1", "--out", out)
 
 
 @nox.session

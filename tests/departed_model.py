@@ -4,17 +4,22 @@ import spec_model
 from conformance.departures import CATALOGUE
 from conformance.departures.catalogue import combined_overrides
 from conformance.targets.base import Outcome, Target
-from spec_model.features import FEATURES
+from spec_model.features import FEATURES, WITH_FILES
 
 
 class DepartedModel(Target):
-    """Prints its usual order. With more `schedules`, each order that they give has to pass."""
+    """Prints its usual order. With more `schedules`, each order that they give has to pass.
+
+    Like most simulators it runs one script, unless it is made for `pages`.
+    """
 
     name = "departed"
     clock = "virtual"
-    features = frozenset(FEATURES.keys() - {"node"})
+    features = frozenset(FEATURES.keys() - {"node"} - WITH_FILES)
 
-    def __init__(self, *departures, schedules=1):
+    def __init__(self, *departures, schedules=1, pages=False):
+        if pages:
+            self.features |= WITH_FILES
         self.overrides = combined_overrides(CATALOGUE[name] for name in departures)
         self.needs = [CATALOGUE[name].features for name in departures]
         if any(CATALOGUE[name].hosts == ("node",) for name in departures):

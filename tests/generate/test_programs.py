@@ -15,7 +15,7 @@ from needs import require
 import spec_model
 from conformance.generate import programs, sample
 from conformance.generate.drawing import Drawer
-from conformance.generate.grammar import FORMS, NODE_FEATURES, THEMES, context_for
+from conformance.generate.grammar import FORMS, GUESTS, NODE_FEATURES, THEMES, context_for
 from conformance.generate.tree import fits, render, size, walk
 from conformance.targets.syntax import beyond_basic
 from spec_model.features import CORE, FEATURES, TIMERS
@@ -24,8 +24,10 @@ SEEDED = settings(derandomize=True, database=None, deadline=None, max_examples=6
 EVERY_SETTING = [("virtual", "html"), ("real", "html"), ("real", "node")]
 
 
-def trees(number, features=FEATURES, clock="virtual", host="html", syntax="full", **keys):
-    drawer = Drawer(context_for(features, clock, host, syntax), **keys)
+def trees(
+    number, features=FEATURES, clock="virtual", host="html", syntax="full", pages=False, **keys
+):
+    drawer = Drawer(context_for(features, clock, host, syntax, pages), **keys)
     return [drawer.tree(0, each) for each in range(number)]
 
 
@@ -96,6 +98,7 @@ def test_a_promise_with_its_own_then_can_be_chained():
 def test_every_form_is_used():
     grown = [tree for clock, host in EVERY_SETTING for tree in trees(1000, FEATURES, clock, host)]
     grown += [tree for host in ("html", "node") for tree in trees(20, host=host, syntax="basic")]
+    grown += trees(500, pages=True)
     used = {node.form for tree in grown for node in walk(tree)}
     assert {form for forms in FORMS.values() for form in forms} - used == set()
 
@@ -114,7 +117,9 @@ def test_recipes_name_forms():
         if isinstance(step, list):
             return [wish for inner in step for wish in wishes(inner)]
         name, *pins = step.split()
-        return [["statement", name]] * (name != "script") + [pin.split(".", 1) for pin in pins]
+        return [["statement", name]] * (name not in ("script", GUESTS)) + [
+            pin.split(".", 1) for pin in pins
+        ]
 
     for sort, pattern in wishes([theme.recipes for theme in THEMES.values()]):
         for choice in pattern.split("|"):
@@ -169,6 +174,8 @@ def test_hypothesis_shrinks_to_the_statement_that_matters():
         ({"host": "deno"}, "host"),
         ({"syntax": "simple"}, "syntax"),
         ({"max_size": 0}, "max_size"),
+        ({"pages": True}, "one of the features modules, pages"),
+        ({"pages": True, "features": FEATURES, "host": "node"}, "the html host"),
     ],
 )
 def test_bad_arguments_are_refused_at_once(keys, message):

@@ -3,7 +3,8 @@
     python tests/long/departures.py [scenarios] [fuzz] [loops] [--seeds N] [-k TEXT]
 
 scenarios  Some scenario catches each departure of the catalogue.
-fuzz       For each seed, 500 programs catch each departure. Those of the first seed are shrunk.
+fuzz       For each seed, 500 scripts or 500 pages catch each departure. Those of the first seed are
+           shrunk.
 loops      Through the Python loop interface, the scenarios and 500 programs each catch every
            faulty loop, and never fail an odd but legal one.
 
@@ -23,14 +24,18 @@ from conformance.departures import CATALOGUE
 from conformance.generate.fuzz.fuzzer import Fuzzer, FuzzPlan
 from conformance.generate.fuzz.investigation import Investigation
 from conformance.generate.fuzz.programs import RandomPrograms
+from conformance.generate.grammar import OF_PAGES
 from conformance.suite import runner
 from conformance.suite.inquiry import Traits
 from conformance.suite.judge import Settings, judge
 from conformance.suite.known import FAILING
 from conformance.targets import registry
+from reports.causes import size
 
 PROGRAMS = 500
-MOST_LINES = 15
+MOST_LINES, MOST_LINES_OF_A_PAGE = 15, 25
+ABOUT_PAGES = {"script-elements", "modules", "workers"}
+"""Folders of scenarios."""
 SETTINGS = Settings(strict=True)
 SCHEDULES = (1, 40)
 """A departure that only adds to the loop's choices cannot show in the usual order."""
@@ -55,7 +60,8 @@ def failing_scenario(target):
 
 def first_finding(target, seed, shrunk=False):
     """The first program that fails, with its number."""
-    fuzzer, programs = Fuzzer(target, FuzzPlan(RandomPrograms(seed, PROGRAMS), SETTINGS)), []
+    source = RandomPrograms(seed, PROGRAMS, only_pages="pages" in target.features)
+    fuzzer, programs = Fuzzer(target, FuzzPlan(source, SETTINGS)), []
     for judged in fuzzer.run():
         programs.append(judged)
         if judged.result.verdict in FAILING:
@@ -66,13 +72,15 @@ def first_finding(target, seed, shrunk=False):
         return judged
     investigation = Investigation(fuzzer.plan, fuzzer.context, Traits.of(target), lambda: target)
     investigation.carry_out(programs)
-    smallest = min(investigation.findings(programs), key=lambda each: len(each.result.script))
+    smallest = min(investigation.findings(programs), key=lambda each: size(each.result))
     return judged._replace(result=smallest.result)
 
 
 def in_some_schedule(name, look):
     """What `look` finds in the model with this departure: in its usual order, if possible."""
-    found = (look(DepartedModel(name, schedules=schedules)) for schedules in SCHEDULES)
+    seen_in = {each.scenario.partition("/")[0] for each in CATALOGUE[name].seen}
+    pages = bool(CATALOGUE[name].features & OF_PAGES or seen_in & ABOUT_PAGES)
+    found = (look(DepartedModel(name, schedules=each, pages=pages)) for each in SCHEDULES)
     return next(filter(None, found), None)
 
 
@@ -97,10 +105,11 @@ def check_fuzz(names, seeds):
             yield False, line
             continue
         result = findings[0].result
-        lines = result.script.count("\n")
+        lines = sum(text.count("\n") for text in (result.script, *result.files.values()))
+        most = MOST_LINES_OF_A_PAGE if result.page or result.files else MOST_LINES
         cause = " + ".join(each.name for each in result.diagnosis) or "nothing"
         named = "" if cause == name else f", diagnosed as {cause}"
-        yield lines <= MOST_LINES, f"{line}; shrunk to {lines} lines{named}"
+        yield lines <= most, f"{line}; shrunk to {lines} lines{named}"
 
 
 def check_loops(names, seeds):
