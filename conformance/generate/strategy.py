@@ -108,7 +108,9 @@ def _openings(context: Context) -> list[tuple[Theme, Step]]:
 
 @cache
 def _first_openings(context: Context) -> list[tuple[Theme, Step]]:
+    """Those of pages are shuffled, since a short run has fewer pages than they have recipes."""
     about_files = [each for each in _openings(context) if each[0].loads and len(each[1]) > 1]
+    Random(0).shuffle(about_files)
     return about_files or _openings(context)
 
 
