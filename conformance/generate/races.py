@@ -11,6 +11,8 @@ from functools import cache
 from conformance.generate.grammar import Form
 
 _MOST = 30
+_MOST_FILES = 3
+"""Each may arrive at any time, even if it runs in a fixed order."""
 _REQUEST = "request"
 _FILE = "file"
 """Each of these two is a source of its own."""
@@ -40,6 +42,7 @@ class Races:
         """The sources on which one more task would be too many."""
         self._tasks: Counter[object] = Counter()
         self._interleavings = 1
+        self._files = 0
 
     def add(self, form: Form) -> None:
         if source := source_of(form):
@@ -49,6 +52,9 @@ class Races:
             self.full = frozenset(
                 each for each in _SOURCES.values() if self._with(each, _TASKS.get(each, 1)) > _MOST
             )
+        self._files += bool(form.file)
+        if self._files >= _MOST_FILES:
+            self.full |= {_FILE, "pages", "workers"}
 
     def _with(self, source: str, tasks: int) -> int:
         ways = self._interleavings * math.perm(self._tasks.total() + tasks, tasks)

@@ -31,6 +31,8 @@ T = TypeVar("T")
 
 GO_ON = (70, 35, 30, 20)
 """The chance in percent that a body gets another statement, by its depth."""
+_ANOTHER_TAG = 30
+"""The same for markup. The parser may pause at each script, which multiplies the schedules."""
 _KEPT = 95
 """The chance in percent of a recipe or one of its steps. Leaving it out is there for shrinking."""
 _JOINS, _JOINS_A_PAGE = 30, 60
@@ -103,7 +105,8 @@ def _openings(context: Context) -> list[tuple[Theme, Step]]:
             )
         ]
         openings += [(theme, recipe) for recipe in (usable and [*usable, ["script"]])]
-    return openings or [(THEMES["base"], ["script"])]
+    has_a_plain_one = any(not theme.loads for theme, _ in openings)
+    return openings if has_a_plain_one else [*openings, (THEMES["base"], ["script"])]
 
 
 @cache
@@ -116,7 +119,8 @@ def _first_openings(context: Context) -> list[tuple[Theme, Step]]:
 
 @cache
 def _weighted_openings(context: Context) -> list[tuple[Theme, Step]]:
-    return [opening for opening in _openings(context) for _ in range(opening[0].weight)]
+    openings = (opening for opening in _openings(context) if not opening[0].loads)
+    return [opening for opening in openings for _ in range(opening[0].weight)]
 
 
 def _has_a_place_for_guests(step: Step) -> bool:
@@ -201,6 +205,8 @@ class _Grower:
 
         while self.room > 0:
             chance = GO_ON[min(depth, len(GO_ON) - 1)] if statements or depth else 100
+            if statements and "markup" in context:
+                chance = _ANOTHER_TAG
             if (another := self.draw(_maybe(chance, statement))) is None:
                 break
             statements.append(another)
