@@ -70,17 +70,21 @@ def run(*words):
     return CliRunner().invoke(loopspec, words, catch_exceptions=False)
 
 
-def test_a_fault_in_a_page_is_named_shrunk_saved_and_remembered(monkeypatch):
-    class Small(DepartedModel):
-        features = frozenset({"events", "window-events", "error-events", "page-load"})
-
-    target = Small("unparsable-worker-throws", pages=True)
-    target.features -= {"modules"}
+def test_a_fault_with_files_is_named_shrunk_saved_and_remembered(monkeypatch):
+    target = DepartedModel("unparsable-worker-throws")
+    target.features = frozenset({"workers", "events", "window-events", "error-events", "uncaught-errors"})
     monkeypatch.setattr("conformance.targets.registry.resolve", lambda *_: target)
-    ended = run("fuzz", "departed", "--pages", "--programs", "30", "--seed", "1")
+    context = context_for(target.features, target.clock, "html", pages=True)
+
+    def is_a_short_case(seed):
+        program = render(RandomPrograms(seed, only_pages=True).tree(context, 0))
+        return list(program.files) == ["broken1.js"] and "once" in program.script
+
+    seed = next(filter(is_a_short_case, range(500)))
+    ended = run("fuzz", "departed", "--pages", "--programs", "1", "--seed", str(seed))
     assert ended.exit_code == 1
     assert "Cause 1: unparsable-worker-throws" in ended.output
-    assert "loopspec fuzz departed --seed 1 --pages --programs 30" in ended.output
+    assert f"loopspec fuzz departed --seed {seed} --pages --programs 1" in ended.output
     [kept] = scenario.load_all("loopspec-out/found")
     assert kept.files == {"broken1.js": "(\n"}
     assert kept.source.count("\n") <= 5
