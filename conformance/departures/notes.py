@@ -24,8 +24,8 @@ class Notes:
     """Its kind, after the task that it followed."""
     is_a_library_job: bool = False
     library_jobs: deque[Task] = field(default_factory=deque)
-    failed_scripts: tuple[int, ...] = ()
-    """The handles of those that have had their error event."""
+    failed_scripts: tuple[object, ...] = ()
+    """The elements that have had their error event."""
     times_asked: Counter[object] = field(default_factory=Counter)
 
 

@@ -72,7 +72,9 @@ def run(*words):
 
 def test_a_fault_with_files_is_named_shrunk_saved_and_remembered(monkeypatch):
     target = DepartedModel("unparsable-worker-throws")
-    target.features = frozenset({"workers", "events", "window-events", "error-events", "uncaught-errors"})
+    target.features = frozenset(
+        {"workers", "events", "window-events", "error-events", "uncaught-errors"}
+    )
     monkeypatch.setattr("conformance.targets.registry.resolve", lambda *_: target)
     context = context_for(target.features, target.clock, "html", pages=True)
 

@@ -4,9 +4,10 @@ step = "5"
 rule = "microtasks-before-tasks"
 scripted = true
 features = ["modules", "pages"]
+broad = true
 includes = ["shared/lower-the-flag", "shared/keep-turning"]
 [seen."modules/module-cannot-split-a-timer-from-its-microtask"]
-webkit = { log = ["timeout", "module", "microtask"], times = 100 }
+webkit = { log = ["timeout", "module", "microtask"], times = 99 }
 """
 
 from functools import partial

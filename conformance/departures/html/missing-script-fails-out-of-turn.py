@@ -23,12 +23,12 @@ def _(el: HTMLScriptElement, result: Result) -> None:
     as_written()
     blocks = el.parser_inserted and el.type == "classic" and "defer" not in el.attributes
     if result is None and not blocks:
-        notes(el.global_.event_loop).failed_scripts += (el.handle,)
+        notes(el.global_.event_loop).failed_scripts += (el,)
         el.global_.realm.drive(fire_an_event(el, Event("error")))
 
 
 @step(execute_the_script_element, "4")
 def _(el: HTMLScriptElement) -> None:
-    if el.handle in notes(el.global_.event_loop).failed_scripts:
+    if el in notes(el.global_.event_loop).failed_scripts:
         return
     as_written()
