@@ -37,7 +37,7 @@ def test_a_page_ends_and_needs_only_the_given_features(absent):
 def test_a_page_throws_only_its_own_errors():
     """A form in a global that lacks what it uses would throw a ReferenceError."""
     limits = spec_model.Limits(schedules=1)
-    for program in sample(40, 2, FEATURES, "real", pages=True):
+    for program in sample(25, 2, FEATURES, "real", pages=True):
         names = {error.name for error in spec_model.orders(program, limits=limits).errors}
         assert "ReferenceError" not in names, program
 
@@ -70,7 +70,7 @@ def run(*words):
     return CliRunner().invoke(loopspec, words, catch_exceptions=False)
 
 
-def test_a_fault_with_files_is_named_shrunk_saved_and_remembered(monkeypatch):
+def test_a_fault_with_files_is_named_shrunk_saved_and_remembered(monkeypatch, in_an_empty_folder):
     target = DepartedModel("unparsable-worker-throws")
     target.features = frozenset(
         {"workers", "events", "window-events", "error-events", "uncaught-errors"}

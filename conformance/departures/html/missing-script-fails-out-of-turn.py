@@ -4,7 +4,7 @@ step = "4"
 rule = "script-order"
 features = ["script-elements"]
 [seen."script-elements/missing-deferred-script-waits-for-the-parser"]
-firefox = { log = ["deferred", "blocking"], times = 100 }
+firefox = { log = ["deferred", "blocking"], times = 92 }
 """
 
 from conformance.departures.notes import notes

@@ -2,7 +2,7 @@
 rule = "error-reporting"
 features = ["workers"]
 [seen."workers/unparsable-script-gives-a-plain-event"]
-chromium = { log = ["ErrorEvent: true", "window"], times = 100 }
+chromium = { log = ["ErrorEvent: true", "window"], times = 99 }
 webkit = { log = ["ErrorEvent: true", "window"], times = 100 }
 """
 

@@ -3,7 +3,7 @@ step = "11.4"
 rule = "network-events"
 features = ["fetch", "abort", "workers"]
 [seen."workers/aborted-fetch-rejects-at-once"]
-firefox = { log = ["microtask", "aborted"], times = 100 }
+firefox = { log = ["microtask", "aborted"], times = 99 }
 """
 
 from conformance.departures.writing import as_written, step
