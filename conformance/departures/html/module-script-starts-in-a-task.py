@@ -1,4 +1,5 @@
-"""A module script becomes ready in a task of its own, so its microtasks run before its load event.
+"""A module script becomes ready in a task of its own, so its microtasks run before its load event,
+and a deferred script can overtake an inline async one.
 step = "6.2"
 rule = "checkpoint-flag"
 features = ["modules"]
@@ -6,6 +7,10 @@ features = ["modules"]
 chromium = { log = ["module", "microtask", "load"], times = 100 }
 firefox = { log = ["module", "microtask", "load"], times = 100 }
 webkit = { log = ["module", "microtask", "load"], times = 100 }
+[seen."script-elements/async-inline-module-precedes-deferred"]
+chromium = { log = ["deferred", "async"], times = 100 }
+firefox = { log = ["deferred", "async"], times = 100 }
+webkit = { log = ["deferred", "async"], times = 100 }
 """
 
 from functools import partial
