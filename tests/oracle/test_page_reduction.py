@@ -118,7 +118,9 @@ def test_a_file_waits_behind_an_older_networking_task(observes):
     assert compare(BEHIND_A_MODULE, 0, with_logs=False, observes=observes) == "agrees"
 
 
-@pytest.mark.parametrize("markup", ["<body onload=0>", "<details open ontoggle='onload = Object'>"])
+@pytest.mark.parametrize(
+    "markup", ["<body onload=0>", "<details open ontoggle='self.onload = Object'>"]
+)
 def test_a_task_may_come_before_an_element_that_acts(markup):
     script = "setTimeout(() => console.log(typeof onload), 9)"
     found = spec_model.orders(with_files(f"<script>{script}</script>{markup}"))
