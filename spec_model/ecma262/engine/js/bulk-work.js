@@ -1,7 +1,7 @@
 // Work inside built-ins takes time, as loop turns do. One that goes over a whole array or text counts
 // a turn for each element of the longest thing that it is given or gives.
 
-const { apply, getPrototypeOf, ownKeys } = realm.primordials;
+const { apply, getPrototypeOf, ownKeys, uncurry } = realm.primordials;
 const { replace, mentions, canLookInto } = realm.require("ecma262/engine/js/open-built-ins.js");
 const { isView } = ArrayBuffer;
 const { max } = Math;
@@ -11,6 +11,7 @@ const SMALL = 100;
 const QUICK =
   " at charAt charCodeAt codePointAt constructor entries keys length pop push \
   startsWith endsWith subarray toString valueOf values ";
+const includes = uncurry(String.prototype.includes);
 const TIMES_SLOWER = { __proto__: null, sort: 20, toSorted: 20 };
 
 function sizeOf(value) {
@@ -32,7 +33,7 @@ function counted(native, thisValue, args) {
 const typedArrays = getPrototypeOf(Uint8Array.prototype);
 for (const owner of [Array.prototype, String.prototype, typedArrays, JSON]) {
   for (const name of ownKeys(owner)) {
-    if (typeof name !== "string" || !mentions(name) || QUICK.includes(` ${name} `)) continue;
+    if (typeof name !== "string" || !mentions(name) || includes(QUICK, ` ${name} `)) continue;
     if (getOwnPropertyDescriptor(owner, name).value) replace(owner, name, counted);
   }
 }
