@@ -48,6 +48,7 @@ _MODULES: list[tuple[str, frozenset[str], re.Pattern[bytes]]] = [
         ("regexp", "RegExp match matchAll search", r"RegExp|(?:match\w*|search)\s*\((?!/)"),
         ("open-text", "toLocaleString toLocaleLowerCase toLocaleUpperCase", ""),
         ("open-text", "localeCompare captureStackTrace", ""),
+        ("proxies", "Proxy", ""),
         ("whole-console", "console", r"console(?!\.log\b)"),
         # It takes the built-ins that it needs as it loads, which must be before they are patched.
         ("printed", "console alert", f"rototype|__proto__|{_ASSIGNS_A_BUILT_IN}"),

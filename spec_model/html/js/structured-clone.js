@@ -67,7 +67,7 @@ function serialize(root, ports = []) {
       const { text, type } = realm.require("html/js/blob.js").contentsOf(value);
       return `"Blob"${writeAll([text, type])}`;
     }
-    if (realm.isPlatformObject(value)) throw error("DataCloneError");
+    if (realm.isPlatformObject(value) || realm.isProxy?.(value)) throw error("DataCloneError");
     const kind = apply(toString, value, []).slice(8, -1);
     switch (kind) {
       case "Date":
@@ -101,7 +101,8 @@ function serialize(root, ports = []) {
         throw error("DataCloneError");
     }
     if (kind === "Error" && isError(value)) {
-      const parts = [`${value.name}`, hasOwn(value, "message") ? `${value.message}` : undefined];
+      const toText = (message) => (realm.factsOf(message) ? message : `${message}`);
+      const parts = [`${value.name}`, hasOwn(value, "message") ? toText(value.message) : undefined];
       if (hasOwn(value, "cause")) {
         realm.steer("whether a copy of an error keeps its cause");
         parts[2] = value.cause;

@@ -35,16 +35,9 @@ const includes = uncurry(String.prototype.includes);
 const mentions = (name) => words === "" || includes(words, ` ${name} `);
 
 // A script would notice a second look at one of its own proxies.
-const proxies = new WeakMap();
-const isInWeakMap = uncurry(WeakMap.prototype.has);
-const canLookInto = (value) =>
-  values.isObject(value) && !factsOf(value) && !isInWeakMap(proxies, value);
+if (mentions("Proxy")) realm.require("ecma262/engine/js/proxies.js");
+const canLookInto = (value) => values.isObject(value) && !factsOf(value) && !realm.isProxy?.(value);
 const hasOpenItems = (value) => canLookInto(value) && isArray(value) && firstOpen(value);
-if (mentions("Proxy")) {
-  const noted = (proxy) => (setInWeakMap(proxies, proxy, true), proxy);
-  const construct = (_, args) => noted(realm.primordials.construct(Proxy, args));
-  realm.global.Proxy = new Proxy(Proxy, { __proto__: null, construct });
-}
 
 function firstOpen(list) {
   for (let i = 0; i < list.length; i++) if (factsOf(list[i])) return factsOf(list[i]);
