@@ -79,6 +79,10 @@ class Budget:
         value, flag = getattr(self.limits, limit), flag_of(limit)
         return LimitReached(f"{cause} (the limit is {value:,}; raise it with {flag})", limit)
 
+    def out_of_fuel(self) -> LimitReached:
+        cause = "Too many loop turns and function calls: the script may never end"
+        return self.exceeded("fuel", cause)
+
     def is_out_of_time(self) -> bool:
         return time.monotonic() > self._guard.soonest and self.deadline <= time.monotonic()
 

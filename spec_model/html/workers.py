@@ -141,14 +141,16 @@ def run_a_worker(worker: Worker, url: str, type_: str, name: str) -> None:
             close_a_worker(worker_global_scope)
             return
         # 12.2-12.9. Omitted: the ports are entangled already, and only 12.18 makes orphans.
+        # Ruling: 12.11 comes here. To the letter, the owner would never hear from a script that
+        # does not end, such as the standard's own search for primes. In browsers it does.
+        start_a_port(outside_port)
         # 12.10. The script runs. A top-level await holds nothing up.
         if isinstance(script, ModuleScript):
             worker_global_scope.realm.drive(run_a_module_script(script, worker_global_scope))
         else:
             worker_global_scope.realm.drive(run_a_classic_script(script, worker_global_scope))
-        # 12.11. Only now does the owner hear from it.
-        start_a_port(outside_port)
-        # 12.12. And it from the owner.
+        # 12.11. Omitted: the owner hears from it already.
+        # 12.12. Only now does it hear from the owner.
         start_a_port(inside_port)
         # 12.13-12.14. Omitted: there are no shared workers and no service workers.
 

@@ -5,7 +5,7 @@ import math
 import pytest
 import worker_programs
 
-from spec_model import Program, before, check, orders
+from spec_model import Limits, Program, before, check, orders
 
 HEAR = "const w = new Worker('w.js'); w.onmessage = (e) => console.log(e.data);"
 
@@ -39,6 +39,33 @@ def test_a_worker_goes_on_while_the_page_is_busy():
     script = "new Worker('w.js'); for (const t = Date.now(); Date.now() - t < 100; );"
     program = with_worker(f"{script} console.log('page')", "setTimeout(console.log, 50, 'worker')")
     assert whole(program) == {"worker page", "page worker"}
+
+
+def test_a_message_that_comes_during_a_busy_wait_may_go_before_an_overdue_timer():
+    script = """const w = new Worker('w.js');
+        w.onmessage = () => {
+          w.onmessage = (e) => console.log(e.data);
+          w.postMessage(0);
+          setTimeout(() => console.log('timer'), 10);
+          for (const t = Date.now(); Date.now() - t < 100; );
+        }"""
+    worker = "postMessage(0); onmessage = () => setTimeout(postMessage, {}, 'message')"
+    assert whole(with_worker(script, worker.format(50))) == {"timer message", "message timer"}
+    assert whole(with_worker(script, worker.format(150))) == {"timer message"}
+
+
+def test_a_terminated_worker_may_get_through_all_its_messages():
+    script = "const w = new Worker('w.js'); for (let i = 0; i < 30; i++) w.postMessage(i);"
+    worker = "onmessage = (e) => e.data === 29 && console.log('last')"
+    assert whole(with_worker(f"{script} w.terminate()", worker)) == {"", "last"}
+
+
+def test_a_terminated_worker_that_keeps_itself_busy_leaves_doubt():
+    worker = """const { port1, port2 } = new MessageChannel();
+        port1.onmessage = (e) => e.data < 30 ? port2.postMessage(e.data + 1) : console.log('last');
+        port2.postMessage(0);"""
+    program = with_worker("new Worker('w.js').terminate()", worker)
+    assert check(program, ["last"]).verdict == "undecided"
 
 
 def test_ticks_may_all_be_late_but_none_is_early():
@@ -84,6 +111,46 @@ def test_an_endless_task_ends_with_its_worker(body):
     assert not orders(program).complete
 
 
+def test_a_script_that_never_ends_is_heard():
+    script = "const w = new Worker('w.js');"
+    script += "w.onmessage = (e) => { console.log(e.data); w.terminate() }"
+    assert check(with_worker(script, "postMessage('a'); for (;;);"), ["a"]).verdict == "pass"
+
+
+def test_long_work_may_beat_the_timeout_that_would_terminate_it():
+    script = """const w = new Worker('w.js');
+        const id = setTimeout(() => { w.terminate(); console.log('timeout') }, 1000);
+        w.onmessage = (e) => { clearTimeout(id); console.log(e.data) }"""
+    worker = "const f = (n) => (n < 2 ? n : f(n - 1) + f(n - 2)); postMessage(f(27))"
+    assert check(with_worker(script, worker), ["196418"]).verdict == "pass"
+
+
+@pytest.mark.parametrize(
+    ("worker", "limit"),
+    [
+        ("const f = () => {}; for (let i = 0; i < 12e4; i++) f();", {"fuel": 500_000}),
+        ("self.kept = new Uint8Array(2e7).fill(1); setInterval(() => {})", {"memory": 32}),
+    ],
+)
+def test_workers_share_the_limits(worker, limit):
+    script = "for (let i = 0; i < 4; i++) new Worker('w.js')"
+    assert (
+        f"--max-{''.join(limit)}"
+        in orders(with_worker(script, worker), limits=Limits(**limit, tasks=2000)).reason
+    )
+
+
+@pytest.mark.parametrize(
+    "program",
+    [
+        with_worker(HEAR, "setInterval(postMessage, 100, 'tick')"),
+        Program("<script>setInterval(console.log, 100, 'tick')</script>", page=True),
+    ],
+)
+def test_an_endless_interval_is_soon_seen_to_be_so(program):
+    assert "seems never to end" in orders(program).reason
+
+
 def test_long_work_that_nobody_terminates_is_run_to_its_end():
     worker = "const f = (n) => (n < 2 ? n : f(n - 1) + f(n - 2)); postMessage(f(28))"
     assert whole(with_worker(HEAR, worker)) == {"317811"}
@@ -105,6 +172,18 @@ def test_a_value_crosses_whole():
     assert whole(with_worker(script, worker)) == {
         "bigint -Infinity NaN true false true /a/g 1,2 true r 0"
     }
+
+
+@pytest.mark.parametrize("proxy", ["new Proxy([], {})", "Proxy.revocable({}, {}).proxy"])
+def test_a_proxy_cannot_be_posted(proxy):
+    worker = f"try {{ postMessage({{ state: {proxy} }}) }} catch (e) {{ postMessage(e.name) }}"
+    assert whole(with_worker(HEAR, worker)) == {"DataCloneError"}
+
+
+def test_an_engines_message_stays_open_in_a_copy_of_its_error():
+    script = "new Worker('w.js').onmessage = ({ data }) => console.log(data.name, data.message)"
+    worker = "try { JSON.parse('{') } catch (error) { postMessage(error) }"
+    assert whole(with_worker(script, worker)) == {"SyntaxError <message>"}
 
 
 def test_an_open_value_is_still_open_in_another_loop():

@@ -191,6 +191,10 @@ class Realm:
         summary: list[Any] = json.loads(cast(str, self._enter("uncaught", box)))
         return summary
 
+    def heap_size(self) -> int:
+        """In bytes."""
+        return int(self._context.memory()["malloc_size"])
+
     def close(self) -> None:
         """Drop every reference, so that the engine is freed with the host's last `JSObject`."""
         for steps in reversed(self._steps):
@@ -294,9 +298,7 @@ class Realm:
     def _refuel(self, portion: int) -> None:
         self.fuel_spent += portion
         if self.fuel_spent > self._budget.limits.fuel:
-            raise self._budget.exceeded(
-                "fuel", "Too many loop turns and function calls: the script may never end"
-            )
+            raise self._budget.out_of_fuel()
         self._work(0)
 
     def _work(self, turns: float) -> None:

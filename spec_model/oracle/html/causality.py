@@ -27,6 +27,8 @@ class Loop:
     is_cut_off: bool = False
     """Whatever it has sent and its terminator does not know of is lost."""
     work: int = 0
+    most_work: int = 0
+    """In this turn, before the question arises whether it is endless."""
     stuck_at: int | None = None
     """The number of tasks that had run when it was taken to be in an endless one."""
 

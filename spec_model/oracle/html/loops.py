@@ -9,6 +9,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from itertools import count
+from time import monotonic
 from typing import cast
 
 from spec_model.errors import Unsupported
@@ -22,10 +23,17 @@ from spec_model.user_agent import Stamp, TimedWait
 
 MOST_WORKERS = 64
 _SILENT_TURNS = 20
-"""A terminated worker that has shown nothing for this many turns is taken to show no more."""
+"""A terminated worker is stopped once it has given itself this many turns that show nothing."""
 _ENDLESS_WORK, _WORK_OF_A_MESSAGE = 400_000, 400
 _TASKS_BEFORE_TERMINATING = 200
 """A worker's task of that much work is taken for endless, if it is terminated within these."""
+_LONGER, _LONGEST = 4, 64 * _ENDLESS_WORK
+"""The other choice is to let it do this many times as much, up to a limit, in case it ends."""
+_WEIGHING_INTERVAL = 0.05
+"""Seconds. Weighing the heaps takes time, and so does filling them."""
+
+
+_HOW_FAR = "how far a busy worker gets before it is terminated"
 
 
 class _Stuck(Exception):
@@ -41,6 +49,7 @@ class Loops:
         self.has_waited_in_vain = False
         """The run then only repeats another, so it is brought to its end without choices."""
         self.run.on_work = self._worked
+        self._weighed_at = monotonic()
 
     @property
     def running(self) -> Loop:
@@ -123,33 +132,53 @@ class Loops:
     def run_the_workers(self) -> bool:
         """Until the window has a turn. False once nothing more can happen anywhere."""
         while found := self._next():
+            self._share_the_memory()
             self.running, entry = found
+            is_a_message = bool(entry and sent_of(entry))
             if entry is None:
                 self.running.close()
             elif not self.running.user_agent.take(entry):
                 continue
             if self.running is self.main:
                 return True
-            self._give_a_turn(self.running)
+            self._give_a_turn(self.running, is_a_message)
         self.running = self.main
         self._rule_on_stuck_workers(0)
         return False
 
-    def _give_a_turn(self, loop: Loop) -> None:
+    def _share_the_memory(self) -> None:
+        """Each engine guards only its own."""
+        if monotonic() > self._weighed_at + _WEIGHING_INTERVAL:
+            budget = self.run.budget
+            if sum(realm.heap_size() for realm in self.run.realms) > budget.limits.memory << 20:
+                raise budget.exceeded("memory", "The workers ran out of memory, in megabytes")
+            self._weighed_at = monotonic()
+
+    def _give_a_turn(self, loop: Loop, is_a_message: bool) -> None:
         user_agent = cast(WorkerUserAgent, loop.user_agent)
-        user_agent.has_a_turn, loop.work = True, 0
-        loop.silent_turns += bool(loop.terminated and user_agent.reading >= loop.terminated.reading)
+        user_agent.has_a_turn, loop.work, loop.most_work = True, 0, _ENDLESS_WORK
+        if loop.terminated and user_agent.reading >= loop.terminated.reading:
+            loop.silent_turns += not is_a_message
         try:
             loop.is_over = user_agent.run_the_loop()
         except _Stuck:
             loop.stuck_at = self.run.tasks
-            self.run.steer("how far a busy worker gets before it is terminated")
+            self.run.steer(_HOW_FAR)
+        else:
+            if loop.most_work > _ENDLESS_WORK:
+                self.run.observes(_long_task(loop))
 
     def _worked(self, turns: int) -> None:
-        self.running.work += turns
-        is_long = self.running is not self.main and self.running.work >= _ENDLESS_WORK
-        if is_long and not self.run.may_use("long tasks of workers"):
-            raise _Stuck
+        run, loop = self.run, self.running
+        if run.fuel_spent() > run.budget.limits.fuel:
+            raise run.budget.out_of_fuel()
+        loop.work += turns
+        if loop is self.main or loop.work < loop.most_work:
+            return
+        if not (run.may_use("long tasks of workers") or run.may_use(task := _long_task(loop))):
+            if loop.most_work >= _LONGEST or self._either(("is endless", task, loop.most_work)):
+                raise _Stuck
+            loop.most_work *= _LONGER
 
     def _rule_on_stuck_workers(self, patience: int) -> None:
         for loop in self.of.values():
@@ -214,6 +243,9 @@ class Loops:
         """Those that it has not passed over, the usual one first."""
         user_agent = loop.user_agent
         if loop.silent_turns > _SILENT_TURNS:
+            # For timers that is taken as certain, or no interval could ever be terminated.
+            if not all(isinstance(entry.wait, TimedWait) for entry in user_agent.options()):
+                self.run.steer(_HOW_FAR)
             loop.asleep.clear()
             return []
         entries = [entry for entry in user_agent.options() if entry.name not in loop.asleep]
@@ -240,6 +272,12 @@ class Loops:
             if other is not loop
             for entry in self._options(other)
         )
+
+
+def _long_task(loop: Loop) -> str:
+    """For the question to remember that the running one does end."""
+    assert loop.user_agent.current is not None
+    return f"long task {loop.user_agent.current.name}"
 
 
 def _earliest(entry: Entry, user_agent: SharingUserAgent) -> Moment:

@@ -37,6 +37,8 @@ class SharingUserAgent(OracleUserAgent):
     def __init__(self, run: Run, peers: Callable[[], Peers]) -> None:
         super().__init__(run)
         self._peers = peers
+        self._has_been_held_up = False
+        self._overdue: dict[tuple[Moment, Moment], Moment] = {}
 
     def obtain_an_agent(self, name: str) -> UserAgent:
         if self.run.has_footprints:
@@ -62,7 +64,7 @@ class SharingUserAgent(OracleUserAgent):
     def options(self) -> list[Entry]:
         """All that this loop may do next, the usual one first."""
         heads, earliest = self._state()
-        limits = self._limits(heads, earliest)
+        limits = self._not_past(self._limits(heads, earliest))
         return [
             entry
             for entry in self._options(heads, earliest)
@@ -71,7 +73,22 @@ class SharingUserAgent(OracleUserAgent):
 
     def limits(self) -> list[Moment]:
         """The times by which it must do something."""
-        return self._limits(*self._state())
+        return self._not_past(self._limits(*self._state()))
+
+    def _not_past(self, limits: list[Moment]) -> list[Moment]:
+        """If a task has outlasted a timer, whatever was sent meanwhile may go before that timer."""
+        if not self._has_been_held_up:
+            return limits
+        now = self.clock.now
+        for limit in limits:
+            if (now, limit) not in self._overdue:
+                (clock := self.clock.fork()).wait_until(limit)
+                self._overdue[now, limit] = clock.now
+        return [self._overdue[now, limit] for limit in limits]
+
+    def _creep(self, milliseconds: float) -> None:
+        self._has_been_held_up = True
+        super()._creep(milliseconds)
 
     def is_in_time(self, moment: Moment, limits: Sequence[Moment]) -> bool:
         is_in_time = self.clock.allows(moment, limits, self.run.slack())
@@ -82,7 +99,7 @@ class SharingUserAgent(OracleUserAgent):
         """Go on with one of `options`. True if the loop then has a task to run."""
         heads, earliest = self._state()
         if sent := sent_of(entry):
-            self.clock.require(sent.moment, self._limits(heads, earliest), self.run.slack())
+            self.clock.require(sent.moment, self.limits(), self.run.slack())
             self.clock.wait_until(sent.moment)
             self.reading = max(self.reading, sent.reading)
         self._begin(entry, heads, earliest if entry.task is None or entry.source == IDLE else [])
@@ -114,6 +131,7 @@ class WorkerUserAgent(SharingUserAgent):
         return not self.run.either(("no last frame", self.next_serial()))
 
     def pause(self) -> None:
+        self._has_been_held_up = True
         self.clock.wait_any_time([], 0)
 
 
