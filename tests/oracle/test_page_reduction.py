@@ -139,6 +139,12 @@ def test_a_handler_calls_its_elements_method_on_that_element():
     assert compare(requests("p.append('')", "press()", first), 0) == "agrees"
 
 
+def test_ids_that_are_kept_do_not_end_the_reduction():
+    script = "let id = setTimeout(console.log, 1, 't'); fetch('/').then(() => clearTimeout(id))"
+    subject = with_files(f"<script>{script}</script>")
+    assert compare(subject, 0, with_logs=False) == "agrees"
+
+
 def test_a_transferred_port_is_left_to_the_plain_search():
     """Its twin's message moves to a queue of its own, where the other port's may overtake it."""
     script = """const a = new MessageChannel(), b = new MessageChannel();

@@ -5,13 +5,12 @@
 // change nothing do the very same.
 
 const { primordials, runtime, global, factsOf } = realm;
-const { apply, getOwnPropertyDescriptor, getPrototypeOf, parse, stringify } = primordials;
+const { apply, getOwnPropertyDescriptor, getPrototypeOf, is, parse, stringify } = primordials;
 const places = realm.require("ecma262/engine/js/places.js");
 const calls = realm.require("ecma262/engine/js/calls.js");
 const { state, newList, add, isObject, recordOf, list, deep, touchProperty, touchIn } = places;
 const { keyOf, run, HIDDEN } = calls;
 const { isInteger } = Number;
-const { is } = Object;
 const { max } = Math;
 const { unscopables } = Symbol;
 const LONGEST_SIGNATURE = 4000;

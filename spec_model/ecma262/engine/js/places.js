@@ -5,7 +5,8 @@
 
 const { create, getOwnPropertyDescriptor, getPrototypeOf, hasOwn, isArray, ownKeys, uncurry } =
   realm.primordials;
-const { is, isExtensible } = Object;
+const { is } = realm.primordials;
+const { isExtensible } = Object;
 const recordIn = uncurry(WeakMap.prototype.get);
 const setRecord = uncurry(WeakMap.prototype.set);
 const getFrom = uncurry(Map.prototype.get);
