@@ -10,6 +10,7 @@ from spec_model.ecma262.engine import global_names
 from spec_model.ecma262.engine.realm import Realm
 from spec_model.ecma262.lowering import syntax
 from spec_model.ecma262.lowering.lower import lower
+from spec_model.ecma262.lowering.source_text import Compiled, source_text
 from spec_model.ecma262.script import Goal, Mode, Script
 from spec_model.ecma262.values import JSObject
 from spec_model.limits import Budget
@@ -69,11 +70,11 @@ class Session:
         self._thrown: list[JSObject] = []
         self._rejected: dict[tuple[Realm, int], JSObject] = {}
         self._realm_of: dict[int, Realm] = {}
-        self._compiled: list[tuple[int, str]] = []
+        self._compiled: list[Compiled] = []
 
     def compile(self, source: str, goal: Goal = "script", first_line: int = 1) -> Script:
-        self._compiled.append((first_line, source))
-        return lower(
+        self._compiled.append(Compiled(first_line, source, ""))
+        script = lower(
             source,
             self.budget,
             goal=goal,
@@ -83,6 +84,13 @@ class Session:
             first_line=first_line,
             marks=self.tracing and self.sources.as_written(first_line) is not None,
         )
+        self._compiled[-1] = Compiled(first_line, source, script.code)
+        return script
+
+    def source_text(self, lowered: str) -> str | None:
+        """A function's own text, from which a script may make a worker. Without workers it stays
+        open, since a target may be a compiler."""
+        return source_text(lowered, tuple(self._compiled)) if self.may_use("workers") else None
 
     def open_realm(
         self, functions: HostFunctions, globals: Mapping[str, Path], in_a_worker: bool = False
@@ -109,6 +117,7 @@ class Session:
             "worked": self.worked,
             "either": self.either,
             "at": self.at,
+            "source_text": self.source_text,
             "track_rejection": track_rejection,
         }
         realm = Realm(
@@ -130,7 +139,7 @@ class Session:
         """Whether that line holds only whole statements."""
         return all(
             syntax.holds_whole_statements(source, engine_line - first_line)
-            for first_line, source in self._compiled
+            for first_line, source, _ in self._compiled
         )
 
     def fuel_spent(self) -> int:

@@ -157,7 +157,7 @@ class Run(Session):
 
     def work(self) -> int:
         """In the steps of `Limits.work`."""
-        work = sum([len(source) for _, source in self._compiled]) // 3
+        work = sum([len(source) for _, source, _ in self._compiled]) // 3
         for realm in self.realms:
             work += 400 + realm.fuel_spent // 25 + realm.steps
         return work + 30 * self.tasks + 3 * self.microtasks + self.steps

@@ -220,9 +220,7 @@ for (const name in casts) {
   realm.global[name] = cast.prototype.constructor = cast;
 }
 
-replaceConversion(Function.prototype, "toString", (target) =>
-  realm.open("source", realm.primordials.sourceOf(target)),
-);
+replaceConversion(Function.prototype, "toString", realm.textOfFunction);
 replaceConversion(Error.prototype, "toString", (error, native) => {
   if (realm.inBinding() || !values.isObject(error)) return apply(native, error, []);
   const { name, message } = error;

@@ -219,9 +219,13 @@ $runtime.loaded = function (portion, tracing, native, modelLines, mark, globalCl
   });
 
   // What the engine would give is the lowered text, or the model's own.
+  function textOfFunction(target) {
+    const lowered = apply(toString, target, []);
+    return (inBinding() ? lowered : send("source_text", lowered)) ?? realm.open("source", lowered);
+  }
   Function.prototype.toString = {
     toString() {
-      return realm.exact(realm.open("source", apply(toString, this, [])));
+      return realm.exact(textOfFunction(this));
     },
   }.toString;
 
@@ -298,6 +302,7 @@ $runtime.loaded = function (portion, tracing, native, modelLines, mark, globalCl
     // For what the model makes on first use, and so is no task's doing.
     lazily: (steps, argument) => steps(argument),
     inBinding,
+    textOfFunction,
     caught,
     throwing,
     open,
