@@ -1,4 +1,5 @@
-"""Simple selectors: `tag`, `#id`, `.class`, `[name]`, `[name=value]`, joined by ` `, `>` or `,`."""
+"""Simple selectors, joined by ` `, `>` or `,`: `tag`, `#id`, `.class`, `[name]`, `[name=value]`,
+`:first-child`, `:last-child` and `:nth-child(2)`."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -11,6 +12,7 @@ _NAME = r"-?[^\W\d][\w-]*"
 _SIMPLE = re.compile(
     rf"""\*|(?P<tag>{_NAME})|\#(?P<id>{_NAME})|\.(?P<class>{_NAME})"""
     rf"""|\[(?P<name>{_NAME})(?:=(?P<value>{_NAME}|"[^"\\]*"|'[^'\\]*'))?\]"""
+    r"""|:(?P<place>first-child|last-child|nth-child\((?P<n>[0-9]{1,9})\))(?![\w-])"""
     r"""|(?P<combinator>\s*[>,]\s*|\s+)"""
 )
 
@@ -91,6 +93,10 @@ def _matches_simple(element: Element, simple: re.Match[str]) -> bool:
     attributes = element.attributes
     if simple["tag"]:
         return element.local_name == _as_on(element, simple["tag"])
+    if simple["place"]:
+        siblings = element.parent.element_children if element.parent else [element]
+        wanted = len(siblings) if simple["place"] == "last-child" else int(simple["n"] or 1)
+        return siblings.index(element) + 1 == wanted
     if simple["id"]:
         return _in_its_mode(element, attributes.get("id", "")) == _in_its_mode(
             element, simple["id"]

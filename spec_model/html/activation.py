@@ -17,7 +17,8 @@ _INPUT_TYPES = frozenset(
     "range reset search submit tel text time url week".split()
 )
 _TYPED_INTO = ("email", "hidden", "number", "password", "search", "tel", "text", "url")
-_CONSTRAINTS = frozenset("max maxlength min minlength pattern required step".split())
+_CONSTRAINTS = frozenset({"max", "min", "pattern", "step"})
+_SURELY_VALID = {"email": r"[\w.]+@[a-z]{1,63}\.[a-z]{1,63}", "number": r"\d{1,9}", "url": "(?!)"}
 _COMMANDS = frozenset({"commandfor", "popovertarget"})
 
 
@@ -128,5 +129,11 @@ def _submit(form: Element, submitter: Element) -> Steps[None]:
 
 
 def _may_be_invalid(control: Element) -> bool:
-    has_a_syntax = isinstance(control, Input) and control.type in ("email", "number", "url")
-    return has_a_syntax or not _CONSTRAINTS.isdisjoint(control.attributes)
+    attributes = control.attributes
+    if not isinstance(control, Input) or control.type not in _TYPED_INTO:
+        return not _CONSTRAINTS.isdisjoint(attributes) or "required" in attributes
+    value = attributes.get("value", "") if control.dirty_value is None else control.dirty_value
+    if not value.strip():
+        return "required" in attributes or bool(value)
+    is_well_formed = re.fullmatch(_SURELY_VALID.get(control.type, ".*"), value, re.ASCII)
+    return not (is_well_formed and _CONSTRAINTS.isdisjoint(attributes))

@@ -14,8 +14,11 @@ TEMPLATE = """<!DOCTYPE html>
 <svg viewBox="0 0 1 1"><title>Icon</title><use xlink:href="#icon"/></svg>
 <video src="a.mp4" controls></video><dialog></dialog><p contenteditable popover></p>
 <details open><summary>More</summary></details>
-<form onsubmit="event.preventDefault(); start(who.value)">
-<input name="who" value="Ann" autofocus><button id="go">Go</button></form>
+<form onsubmit="event.preventDefault(); bar.value = 1; start(how.value + who.value)">
+<input name="who" value="Ann" autofocus required>
+<select name="how"><option>Hi<option selected value="Hello">Hi</select>
+<progress id="bar"></progress>
+<button>Go</button></form>
 <a href="#" onclick="start(document.title)">link</a>
 <script>
 function start(text) { setTimeout(() => console.log(text), 0); document.forms[0].who.focus(); }
@@ -26,7 +29,9 @@ def page(markup, **options):
     return Program(markup, page=True, **options)
 
 
-@pytest.mark.parametrize(("selector", "line"), [("#go", "Ann"), ("a", "Puzzle")])
+@pytest.mark.parametrize(
+    ("selector", "line"), [("form > button:last-child", "HelloAnn"), ("a", "Puzzle")]
+)
 def test_a_page_as_people_write_it(selector, line):
     answer = orders(page(TEMPLATE.replace("\n", "\r\n"), clicks=(selector,)))
     assert (answer.orders, answer.complete) == ([[line]], True), answer.reason
@@ -159,3 +164,30 @@ def test_in_quirks_mode_a_class_or_an_id_is_found_in_any_case(doctype, found):
     console.log(document.querySelectorAll("#a, .b").length, document.querySelectorAll(".c").length)
     </script>"""
     assert orders(page(doctype + markup)).orders == [[found]]
+
+
+@pytest.mark.parametrize(
+    "work",
+    [
+        "function work() {\n onmessage = (e) => postMessage(e.data);\n}",
+        "const work = () => {\n onmessage = async (e) => postMessage(await e.data);\n};",
+        "function work() {\r\n onmessage = (e) => postMessage(e.data);\r\n}",
+    ],
+)
+def test_a_worker_from_a_functions_text(work):
+    files = {
+        "main.js": f"""{work}
+        const worker = new Worker(URL.createObjectURL(new Blob([`(${{work}})()`])));
+        worker.onmessage = (event) => console.log(event.data, work.toString().length);
+        worker.postMessage("echo");"""
+    }
+    answer = orders(page("<script src=main.js></script>", files=files))
+    length = len(work.removeprefix("const work = ").removesuffix(";"))
+    assert (answer.orders, answer.complete) == ([[f"echo {length}"]], True), answer.reason
+
+
+def test_a_module_from_a_blob():
+    script = """const blob = new Blob(["export default 1"], { type: "text/javascript" });
+    import(URL.createObjectURL(blob)).then((module) => console.log(module.default));"""
+    answer = orders(script)
+    assert (answer.orders, answer.complete) == ([["1"]], True), answer.reason

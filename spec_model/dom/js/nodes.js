@@ -19,6 +19,9 @@ const storable = (value) =>
 
 function selectorsOf(value) {
   const selectors = `${value}`;
+  // A real body also holds the script's own element.
+  if (hasSkeleton && /:(last|nth)-child/.test(selectors))
+    noteLookAmongChildren(get(global, "associated_document"));
   realm.storedText?.noteSelector(selectors);
   return selectors;
 }

@@ -80,7 +80,7 @@ function ContinueDynamicImport(promiseCapability, moduleCompletion) {
 // A host asks a referrer only which file it is from, and a line says that: see sources.py.
 realm.runtime.importFrom = (line) => (specifier, options) => {
   const referrer = { isCyclic: false, HostDefined: line, LoadedModules: new List() };
-  return EvaluateImportCall(referrer, specifier, options);
+  return EvaluateImportCall(referrer, realm.loadable?.(specifier) ?? specifier, options);
 };
 
 return { ContinueDynamicImport };

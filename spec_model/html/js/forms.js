@@ -78,6 +78,28 @@ class HTMLTextAreaElement extends HTMLElement {
   }
 }
 
+// Only its markup can choose an option.
+class HTMLSelectElement extends HTMLElement {
+  get value() {
+    const isPlain =
+      attribute(expect(this, HTMLSelectElement), "multiple") === null &&
+      attribute(this, "size") === null;
+    const find = (selectors) => call("dom.selectors.query_selector_all", this, selectors);
+    const chosen = find("option[selected]");
+    if (!isPlain || (!chosen.length && find("[disabled]").length))
+      realm.unsupported("the value of this <select>");
+    const option = chosen[chosen.length - 1] ?? find("option")[0];
+    const text = () =>
+      get(option, "text_content")
+        .replace(/[ \t\n\f\r]+/g, " ")
+        .replace(/^ | $/g, "");
+    return option ? (attribute(option, "value") ?? text()) : "";
+  }
+  set value(_) {
+    realm.unsupported("a new value for a <select>");
+  }
+}
+
 // A form has its controls as properties, which even hide its members.
 class HTMLFormElement extends HTMLElement {}
 wrapperMakers.HTMLFormElement = (object) => {
@@ -95,4 +117,10 @@ wrapperMakers.HTMLFormElement = (object) => {
   return form;
 };
 
-return { HTMLButtonElement, HTMLFormElement, HTMLInputElement, HTMLTextAreaElement };
+return {
+  HTMLButtonElement,
+  HTMLFormElement,
+  HTMLInputElement,
+  HTMLSelectElement,
+  HTMLTextAreaElement,
+};

@@ -4,7 +4,8 @@
 const { global } = realm;
 const { call, expect, expose, get, interfaces, run } = realm.require("dom/js/bridge.js");
 const { declare } = realm.require("dom/js/interfaces.js");
-const { childrenOf, include, sameObject, setText, textOrEmpty } = realm.require("dom/js/nodes.js");
+const { childrenOf, include, sameObject, setText, storable, textOrEmpty } =
+  realm.require("dom/js/nodes.js");
 const { Element, attribute, attributeView, changeAttribute, reflect } =
   realm.require("dom/js/elements.js");
 
@@ -106,6 +107,7 @@ const FILES = {
   HTMLButtonElement: "html/js/forms.js",
   HTMLFormElement: "html/js/forms.js",
   HTMLInputElement: "html/js/forms.js",
+  HTMLSelectElement: "html/js/forms.js",
   HTMLTextAreaElement: "html/js/forms.js",
 };
 
@@ -120,7 +122,20 @@ class HTMLAnchorElement extends HTMLElement {
     return `${resolved(attribute(expect(this, HTMLAnchorElement), "href"))}`;
   }
 }
-const CLASSES = { __proto__: null, HTMLTemplateElement, HTMLAnchorElement };
+// What a browser makes of the number is open.
+class HTMLProgressElement extends HTMLElement {
+  get value() {
+    const value = +attribute(expect(this, HTMLProgressElement), "value") || 0;
+    return realm.open("browser", value, { least: 0, most: Infinity });
+  }
+  set value(value) {
+    const number = realm.factsOf(value)?.value ?? +value;
+    if (!Number.isFinite(number)) throw realm.error(TypeError, "Not a finite number");
+    const text = realm.open("browser", `${number}`, { isLong: true });
+    changeAttribute(expect(this, HTMLProgressElement), "value", storable(text));
+  }
+}
+const CLASSES = { __proto__: null, HTMLProgressElement, HTMLTemplateElement, HTMLAnchorElement };
 
 const interfaceCalled = (name) => realm.lazily(findOrDeclare, name);
 function findOrDeclare(name) {

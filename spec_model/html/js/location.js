@@ -54,10 +54,11 @@ const hrefs = new WeakMap().set(location, () => part("href"));
 const hrefOf = (value) => (hrefs.has(value) ? hrefs.get(value)() : value);
 
 // In place of a conversion to a string, for a URL that is to be loaded or resolved.
-function urlOf(value) {
+const urlOf = (value) => usvString(realm.loadable(value));
+realm.loadable = (value) => {
   const facts = realm.factsOf((value = hrefOf(value)));
-  return facts?.isUrl ? facts.value : usvString(value);
-}
+  return facts?.isUrl ? facts.value : value;
+};
 
 function storableUrl(value) {
   const facts = realm.factsOf((value = hrefOf(value)));
