@@ -24,6 +24,8 @@ if TYPE_CHECKING:
 REAL_CLOCK = "that of a real clock, 10 ms and growing"
 _FEW_SCHEDULES, _LITTLE_WORK = 10, 80_000
 """After a longer search than this, one for each departure would take minutes."""
+_LARGE_PAGE = 50_000
+"""So it would for a page with libraries, each run of which takes this much work."""
 
 
 @click.command("check")
@@ -112,6 +114,8 @@ def _diagnosis(
     program: Program, entries: list[str], judgement: Judgement, slack: float | None
 ) -> "list[Departure]":
     if judgement.verdict not in (Verdict.FAIL, Verdict.LATE):
+        return []
+    if program.page and judgement.cost.work > _LARGE_PAGE * max(1, judgement.cost.schedules):
         return []
     is_costly = judgement.cost.schedules > _FEW_SCHEDULES and judgement.cost.work > _LITTLE_WORK
     if is_costly and (judgement.line or 0) > len(entries):
