@@ -5,8 +5,9 @@ As with `Promise.all`, only the one that finishes last does anything. So the oth
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
+from spec_model.oracle.html import watching
 from spec_model.oracle.html.entry import Entry
 from spec_model.oracle.ordering import Footprint
 
@@ -16,29 +17,36 @@ if TYPE_CHECKING:
 _PLACE = "scripts before load"
 
 
+class _AsyncScripts(set[Any]):
+    were_any: bool | None = None
+    """What the parser found, if it has come to its end in this task."""
+
+    def __bool__(self) -> bool:
+        if watching.current.watcher:
+            self.were_any = len(self) > 0
+        return len(self) > 0
+
+
 class BeforeLoad:
     def __init__(self, document: Document) -> None:
-        self._document = document
+        self._async = _AsyncScripts()
+        document.set_of_scripts_that_will_execute_as_soon_as_possible = self._async
+        self._in_order = document.list_of_scripts_that_will_execute_in_order_as_soon_as_possible
         self._scripts: set[object] = set()
-        self._has_parsed = self._is_last = False
+        self._is_last = False
 
     def was_scheduled(self, entry: Entry) -> None:
-        self._has_parsed |= bool(entry.task and entry.task.kind == "fire domcontentloaded")
         self._is_last |= bool(entry.wait and entry.wait.kind == "parser")
 
     def settle(self, entry: Entry, footprint: Footprint) -> None:
         """After the task of `entry`. What the parser adds comes before its own end in any case."""
-        document, before = self._document, self._scripts
-        self._scripts = {
-            *document.set_of_scripts_that_will_execute_as_soon_as_possible,
-            *document.list_of_scripts_that_will_execute_in_order_as_soon_as_possible,
-        }
+        before, self._scripts = self._scripts, {*self._async, *self._in_order}
         is_the_parser = entry.task and entry.task.kind == "parse the page"
         starts = self._scripts - before and not is_the_parser
-        finishes = before - self._scripts or self._has_parsed
-        if self._is_last or (starts and finishes):
+        finishes = before - self._scripts or self._async.were_any
+        if self._is_last or self._async.were_any is False or (starts and finishes):
             footprint.writes.add(_PLACE)
         elif starts or finishes:
             footprint.commuting[_PLACE] = "start" if starts else "finish"
         footprint.changes_something |= self._scripts != before
-        self._has_parsed = self._is_last = False
+        self._is_last, self._async.were_any = False, None

@@ -26,7 +26,6 @@ _HARMLESS = (
     "the_end 6",
     "the_end 8",
     "the_end 9",
-    "resume_the_parser",
     "execute_the_script_element",
     "fetch_the_descendants_of_and_link 3",
     "host_load_imported_module 7",
