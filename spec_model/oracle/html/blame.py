@@ -44,6 +44,9 @@ def blame(
         return _missing(due, due_line)
     got, got_line = origins[early], quote(log[early])
     if got.loop != due.loop:
+        own = next(i for i in range(wrong, early + 1) if origins[i].loop == got.loop)
+        if own < early:
+            return blame(log, origins, own, early)
         where = f"{got_line} comes from the {got.loop}, and {due_line} from the {due.loop}"
         return "worker-order", f"{where}. A message or a timer puts {due_line} first."
     if got.task is due.task:
@@ -53,8 +56,9 @@ def blame(
     if _runs_scripts(due.task) and is_later and not due.microtask:
         return "script-order", f"{got_line} waits for the script that prints {due_line}."
     has_begun = not due.task.parent or (wrong > 0 and origins[wrong - 1].task is due.task)
-    # An idle task's parent is only the task that happened to run last.
-    if has_begun or (due.task is got.task.parent and got.task.source != "idle-task"):
+    # The parent of an idle task, or of a message, may be only the task that happened to run last.
+    is_caused = got.task.source != "idle-task" and not _is_from_another_loop(got.task)
+    if has_begun or (due.task is got.task.parent and is_caused):
         if due.microtask:
             why = f"{due_line} comes from a microtask, and {got_line} from a later task."
             return "microtasks-before-tasks", why
@@ -136,11 +140,17 @@ def _between_tasks(
     log: Sequence[str], origins: Sequence[WindowOrigin], wrong: int, early: int
 ) -> tuple[str, str]:
     got, got_line = origins[early].task, quote(log[early])
-    if got.lines_before > wrong:
+    ahead = [index for index in range(wrong, early) if origins[index].loop == origins[early].loop]
+    if _is_from_another_loop(got):  # Its entry is made only when it is the next to arrive.
+        for index in ahead:
+            if origins[index].task.label == got.label:
+                why = f"The message that leads to {quote(log[index])} is posted first"
+                return "source-order", f"{why}, and that of {got_line} cannot overtake it."
+    elif got.lines_before - 1 in ahead:
         cause = quote(log[got.lines_before - 1])
         rule = "idle-callbacks" if got.source == "idle-task" else "cause-before-effect"
         return rule, f"The task that prints {got_line} is not scheduled until after {cause}."
-    for index in range(wrong, early):
+    for index in ahead:
         if found := _must_wait(got, origins[index].task, quote(log[index]), got_line):
             return found
     if got.source in _SOURCE_RULES:
@@ -148,6 +158,10 @@ def _between_tasks(
     if got.task and got.task.kind == "queued callback" and got.task.document:
         return "first-runnable", f"The task that prints {got_line} is not runnable yet."
     return "cause-before-effect", f"The task that prints {got_line} waits for another task."
+
+
+def _is_from_another_loop(entry: Entry) -> bool:
+    return bool(entry.wait and entry.wait.sent)
 
 
 def _is_of(entry: Entry, kinds: Sequence[str]) -> bool:
