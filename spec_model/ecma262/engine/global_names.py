@@ -13,6 +13,8 @@ BROWSERS = ("chromium", "firefox", "webkit")
 WORKERS = tuple(f"{browser} worker" for browser in BROWSERS)
 NODES = ("node20", "node24")
 _SOME_DEVICES = "some devices"
+_IF_ISOLATED = ("SharedArrayBuffer",)
+"""Of the globals that only some windows have, those that their workers then have too."""
 
 _GATHERED = json.loads(Path(__file__).with_suffix(".json").read_text(encoding="utf-8"))
 
@@ -115,7 +117,7 @@ def _stand_in(name: str, engines: tuple[str, ...]) -> tuple[str, str, bool, bool
     """Its name and type, whether all the engines agree on that, and whether it is read-only."""
     known, in_browser = _TYPES.get(name, {}), engines[0] in BROWSERS
     types = [known.get(engine) for engine in engines]
-    if in_browser and _SOME_DEVICES in known:
+    if (in_browser or (engines[0] in WORKERS and name in _IF_ISOLATED)) and _SOME_DEVICES in known:
         types.append(known[_SOME_DEVICES])
     if type_ := next(filter(None, types), None):
         return name, type_, len(set(types)) == 1, in_browser and name in _READ_ONLY
