@@ -12,13 +12,17 @@ from typing import NamedTuple
 from spec_model import Program
 
 WINDOW = 0
+TICK = 10
+"""Milliseconds. Every bound is a whole number of these, so nothing needs to happen between two."""
 
 
-def draw(seed):
+def draw(seed, timed=False):
     """For each loop, a block of statements. A message carries the block that it makes run."""
     rng, lines = random.Random(seed), count(1)
     workers = range(1, rng.choice([1, 1, 2]) + 1)
     left = 11 - 2 * len(workers)
+    # How long a terminated worker's busy-wait goes on is left open.
+    is_busy = timed and seed % 2
 
     def block(loop, depth):
         nonlocal left
@@ -26,14 +30,17 @@ def draw(seed):
         while left and (not statements or rng.random() < 0.55):
             left -= 1
             kinds = ["print"] * 3 + ["post", "post", "timer"] * (depth < 3)
-            kind = rng.choice([*kinds, "terminate" if loop == WINDOW else "close"])
+            last = "busy" if is_busy else "terminate" if loop == WINDOW else "close"
+            kind = rng.choice([*kinds, last, *["timer", last] * timed])
             peer = rng.choice(workers) if loop == WINDOW else WINDOW
             if kind == "print":
                 statements.append((kind, f"{'mab'[loop]}{next(lines)}"))
             elif kind == "post":
                 statements.append((kind, peer, block(peer, depth + 1)))
             elif kind == "timer":
-                statements.append((kind, block(loop, depth + 1)))
+                statements.append((kind, block(loop, depth + 1), timed and rng.randrange(4)))
+            elif kind == "busy":
+                statements.append((kind, rng.choice([1, 2, 4])))
             else:
                 statements.append((kind, peer))
         return tuple(statements)
@@ -53,7 +60,9 @@ def program(blocks):
         if kind == "print":
             return f"console.log('{first}');"
         if kind == "timer":
-            return f"setTimeout(() => {{ {code(loop, first)} }});"
+            return f"setTimeout(() => {{ {code(loop, first)} }}, {second * TICK});"
+        if kind == "busy":
+            return f"for (const t = Date.now(); Date.now() - t < {first * TICK}; );"
         if kind == "post":
             handler = f"() => {{ {code(first, second)} }}"
             handlers[first].append(handler)
@@ -76,19 +85,25 @@ class Loop(NamedTuple):
     """Printed, and not yet in the log."""
     is_closing: bool = False
     is_terminated: bool = False
+    has_started: bool = False
+    has_stalled: bool = False
+    timers: tuple = ()
+    """For each that is pending: the ticks left, its delay and its block."""
 
 
-def logs(blocks):
-    """Every log, if timers may wait for any time."""
+def logs(blocks, timed=False):
+    """Every log, if timers may wait for any time, or with `timed`, for none."""
 
     @cache
     def rest(state):
-        found = set()
-        for line, after in _moves(state):
-            found |= {(*line, *log) for log in rest(after)}
-        return found or {()}
+        moves = [*_moves(state), *(_time(state) if timed else ())]
+        if not moves:
+            return set() if any(each.has_stalled > each.is_terminated for each in state) else {()}
+        moves += _stalls(state) if timed and "terminate" in repr(blocks) else ()
+        return {(*line, *log) for line, after in moves for log in rest(after)}
 
-    return rest(tuple(Loop(block, ((),) * len(blocks)) for block in blocks))
+    loops = tuple(Loop(block, ((),) * len(blocks)) for block in blocks)
+    return rest(_changed(loops, WINDOW, has_started=True))
 
 
 def _with(items, place, item):
@@ -106,6 +121,35 @@ def _queued(state, number, source, block):
     return _changed(state, number, queues=_with(loop.queues, source, (*loop.queues[source], block)))
 
 
+def _stalls(state):
+    """No worker has a least speed, so it may get no further until it is terminated."""
+    for number, loop in enumerate(state):
+        if number != WINDOW and not loop.has_stalled:
+            stalled = Loop((), ((),) * len(state), loop.lines, True, loop.is_terminated, True, True)
+            yield (), _with(state, number, stalled)
+
+
+def _time(state):
+    """A tick passes, unless some loop has work. A message or a worker's script may still travel."""
+    after = []
+    for number, loop in enumerate(state):
+        running = loop.running
+        if loop.is_terminated and not loop.is_closing:
+            return
+        if any(left == 0 for left, *_ in loop.timers):
+            return
+        if loop.has_started and running:
+            if running[0][0] != "busy" or not running[0][1]:
+                return
+            running = (("busy", running[0][1] - 1), *running[1:])
+        elif loop.queues[number]:
+            return
+        timers = tuple((left - 1, *rest) for left, *rest in loop.timers)
+        after.append(loop._replace(running=running, timers=timers))
+    if tuple(after) != state:
+        yield (), tuple(after)
+
+
 def _moves(state):
     empty = ((),) * len(state)
     for number, loop in enumerate(state):
@@ -113,6 +157,14 @@ def _moves(state):
             yield loop.lines[:1], _changed(state, number, lines=loop.lines[1:])
         if loop.is_terminated and (loop.running or not loop.is_closing):
             yield (), _changed(state, number, running=(), queues=empty, is_closing=True)
+        for place, (left, delay, block) in enumerate(loop.timers):
+            older = loop.timers[:place]
+            if left == 0 and all(each[1] > delay for each in older):
+                after = _changed(state, number, timers=(*older, *loop.timers[place + 1 :]))
+                yield (), _queued(after, number, number, block)
+        if not loop.has_started:
+            yield (), _changed(state, number, has_started=True)
+            continue
         if not loop.running:
             for source, queue in enumerate(loop.queues):
                 if queue:
@@ -126,7 +178,10 @@ def _moves(state):
         elif kind == "print":
             yield (), _changed(after, number, lines=(*loop.lines, first))
         elif kind == "timer":
-            yield (), _queued(after, number, number, first)
+            yield (), _changed(after, number, timers=(*loop.timers, (*second, *second, first)))
+        elif kind == "busy":
+            if not first:
+                yield (), after
         elif kind == "post":
             yield (), _queued(after, first, number, second[0])
         elif kind == "close":

@@ -14,9 +14,10 @@ import spec_model
 def main(count="900"):
     wrong = 0
     for seed in range(int(count)):
-        blocks = draw(seed)
-        found = spec_model.orders(program(blocks), math.inf)
-        if not found.complete or set(map(tuple, found.orders)) != logs(blocks):
+        timed = seed % 3 == 0
+        blocks = draw(seed, timed)
+        found = spec_model.orders(program(blocks), 0 if timed else math.inf)
+        if not found.complete or set(map(tuple, found.orders)) != logs(blocks, timed):
             wrong += 1
             print(f"seed {seed} differs. {found.reason}\n{program(blocks)}")
     print(f"{wrong} of {count} programs differ")

@@ -27,6 +27,13 @@ def test_the_search_finds_what_brute_force_does(seed):
     assert whole(worker_programs.program(blocks), math.inf) == expected
 
 
+@pytest.mark.parametrize("seed", [*range(12), 156])
+def test_so_it_does_with_delays_and_busy_waits(seed):
+    blocks = worker_programs.draw(seed, timed=True)
+    expected = {" ".join(log) for log in worker_programs.logs(blocks, timed=True)}
+    assert whole(worker_programs.program(blocks)) == expected
+
+
 def test_a_workers_line_comes_no_sooner_than_its_timer():
     script = "new Worker('w.js'); setTimeout(() => console.log('a'), 10);"
     script += "setTimeout(() => console.log('b'), 200)"
@@ -209,11 +216,19 @@ def test_a_line_before_its_cause_breaks_the_rule_of_workers():
     assert before(program, "page", "worker").answer == "always"
 
 
+def test_messages_out_of_order_are_not_blamed_on_a_workers_line():
+    program = with_worker(HEAR, "console.log('w'); postMessage('a'); postMessage('b')")
+    judgement = check(program, ["b", "a", "w"])
+    assert judgement.rule.name == "source-order"
+    assert '"a" is posted first' in judgement.reason
+
+
 @pytest.mark.parametrize(
     ("script", "named"),
     [
         ("new BroadcastChannel('c'); new Worker('w.js')", "BroadcastChannel"),
         ("for (let i = 0; i < 100; i++) new Worker('data:,')", "64 workers"),
+        ("new Worker('data:text/javascript,new SharedArrayBuffer(4)')", "SharedArrayBuffer"),
     ],
 )
 def test_what_the_model_lacks_is_named(script, named):
