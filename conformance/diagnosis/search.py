@@ -4,9 +4,10 @@ import math
 from collections.abc import Iterable, Iterator, Sequence
 
 from conformance.departures.catalogue import BROWSERS, CATALOGUE, Departure
-from conformance.diagnosis.effort import GLANCE, LONG, THOROUGH, briefly
+from conformance.diagnosis.effort import BRIEF, GLANCE, LONG, THOROUGH, briefly
 from conformance.diagnosis.evidence import Departures, TargetLog
 from spec_model import Limits, Verdict
+from spec_model.features import WITH_FILES
 
 _MOST_AT_ONCE = 4
 
@@ -81,6 +82,13 @@ def _guesses(
     in_browsers = tuple(each for each in candidates if each.browsers)
     # The right departure mostly needs a few runs, and ruling out a wrong one needs many.
     yield from (((each,), GLANCE) for each in in_browsers)
+    # A browser loads files its own way, which shows as several departures at once. Finding them
+    # one by one takes hundreds of searches, each in a new copy of the model.
+    if log.features & WITH_FILES:
+        wholes = sorted(_by_browser(in_browsers), key=len, reverse=True)
+        loaders = (tuple(d for d in whole if d.features & WITH_FILES) for whole in wholes)
+        yield from ((group, BRIEF) for group in [*loaders, *wholes] if group)
+        yield from ((group, limits) for group in wholes)
     yield from growing(in_browsers)
     yield from ((group, limits) for group in _by_browser(candidates))
     yield from growing(candidates)
