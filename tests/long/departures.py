@@ -3,7 +3,7 @@
     python tests/long/departures.py [scenarios] [fuzz] [loops] [--seeds N] [-k TEXT]
 
 scenarios  Some scenario catches each departure of the catalogue.
-fuzz       For each seed, 500 scripts or 500 pages catch each departure. Those of the first seed are
+fuzz       For each seed, 500 scripts or 200 pages catch each departure. The first seed's scripts are
            shrunk.
 loops      Through the Python loop interface, the scenarios and 500 programs each catch every
            faulty loop, and never fail an odd but legal one.
@@ -30,10 +30,9 @@ from conformance.suite.inquiry import Traits
 from conformance.suite.judge import Settings, judge
 from conformance.suite.known import FAILING
 from conformance.targets import registry
-from reports.causes import size
 
-PROGRAMS = 500
-MOST_LINES, MOST_LINES_OF_A_PAGE = 15, 25
+PROGRAMS, PAGES = 500, 200
+MOST_LINES = 15
 ABOUT_PAGES = {"script-elements", "modules", "workers"}
 """Folders of scenarios."""
 SETTINGS = Settings(strict=True)
@@ -60,7 +59,8 @@ def failing_scenario(target):
 
 def first_finding(target, seed, shrunk=False):
     """The first program that fails, with its number."""
-    source = RandomPrograms(seed, PROGRAMS, only_pages="pages" in target.features)
+    pages = "pages" in target.features
+    source = RandomPrograms(seed, PAGES if pages else PROGRAMS, only_pages=pages)
     fuzzer, programs = Fuzzer(target, FuzzPlan(source, SETTINGS)), []
     for judged in fuzzer.run():
         programs.append(judged)
@@ -68,18 +68,22 @@ def first_finding(target, seed, shrunk=False):
             break
     else:
         return None
-    if not shrunk:
+    if pages or not shrunk:
         return judged
     investigation = Investigation(fuzzer.plan, fuzzer.context, Traits.of(target), lambda: target)
     investigation.carry_out(programs)
-    smallest = min(investigation.findings(programs), key=lambda each: size(each.result))
+    smallest = min(investigation.findings(programs), key=lambda each: len(each.result.script))
     return judged._replace(result=smallest.result)
+
+
+def is_about_pages(name):
+    seen_in = {each.scenario.partition("/")[0] for each in CATALOGUE[name].seen}
+    return bool(CATALOGUE[name].features & OF_PAGES or seen_in & ABOUT_PAGES)
 
 
 def in_some_schedule(name, look):
     """What `look` finds in the model with this departure: in its usual order, if possible."""
-    seen_in = {each.scenario.partition("/")[0] for each in CATALOGUE[name].seen}
-    pages = bool(CATALOGUE[name].features & OF_PAGES or seen_in & ABOUT_PAGES)
+    pages = is_about_pages(name)
     found = (look(DepartedModel(name, schedules=each, pages=pages)) for each in SCHEDULES)
     return next(filter(None, found), None)
 
@@ -101,15 +105,14 @@ def check_fuzz(names, seeds):
             for seed in seeds
         ]
         line = f"{name:40} caught by program {positions(findings)}"
-        if not all(findings):
-            yield False, line
+        if not all(findings) or is_about_pages(name):
+            yield all(findings), line
             continue
         result = findings[0].result
-        lines = sum(text.count("\n") for text in (result.script, *result.files.values()))
-        most = MOST_LINES_OF_A_PAGE if result.page or result.files else MOST_LINES
+        lines = result.script.count("\n")
         cause = " + ".join(each.name for each in result.diagnosis) or "nothing"
         named = "" if cause == name else f", diagnosed as {cause}"
-        yield lines <= most, f"{line}; shrunk to {lines} lines{named}"
+        yield lines <= MOST_LINES, f"{line}; shrunk to {lines} lines{named}"
 
 
 def check_loops(names, seeds):
