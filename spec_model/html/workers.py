@@ -172,7 +172,7 @@ def run_a_worker(worker: Worker, url: str, type_: str, name: str) -> None:
     # 12. The script may come at any time. One of another origin never does.
     # Ruling: the text runs it in this agent, but in no task. Here the loop is already running, and
     # the fetch completes in its tasks. The script's first run still precedes all that it queues.
-    if url.startswith("http") and not url.startswith(f"{ORIGIN}/"):
+    if not url.startswith((f"{ORIGIN}/", "blob:", "data:")):
         owner.session.steer("how a browser refuses a worker of another origin")
         on_complete(None)
     elif type_ == "classic":

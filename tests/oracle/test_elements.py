@@ -191,3 +191,14 @@ def test_a_module_from_a_blob():
     import(URL.createObjectURL(blob)).then((module) => console.log(module.default));"""
     answer = orders(script)
     assert (answer.orders, answer.complete) == ([["1"]], True), answer.reason
+
+
+def test_a_worker_cannot_replace_self():
+    script = """const worker = new Worker("data:,self = 1; postMessage(self === globalThis)");
+    worker.onmessage = (event) => console.log(event.data);"""
+    assert orders(script).orders == [["true"]]
+
+
+def test_a_browser_may_throw_for_a_worker_of_another_scheme():
+    script = "try { new Worker('file:///w.js') } catch (error) { console.log(error.name) }"
+    assert check(script, ["SecurityError"]).verdict == "undecided"

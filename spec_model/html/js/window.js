@@ -7,7 +7,9 @@ function replaceable(name, feature, read) {
   realm.accessor(name, get, (value) => realm.define(name, value));
 }
 
-replaceable("self", "window", () => global);
+// A worker's cannot be replaced.
+if (realm.isWindow) replaceable("self", "window", () => global);
+else realm.accessor("self", () => global, undefined);
 replaceable("DOMException", "events", () => realm.primordials.DOMException);
 if (!realm.isWindow) return;
 
