@@ -202,6 +202,16 @@ def test262(session: nox.Session) -> None:
 
 
 @nox.session
+def wpt(session: nox.Session) -> None:
+    """Files of a web-platform-tests checkout: `nox -s wpt -- PATH [LIST]`, or `-- --help`."""
+    if not session.posargs:
+        session.error("give the path of a web-platform-tests checkout: nox -s wpt -- PATH [LIST]")
+    install(session)
+    with session.chdir(session.invoked_from):
+        session.run("python", str(ROOT / "tests" / "long" / "wpt.py"), *session.posargs)
+
+
+@nox.session
 def differential(session: nox.Session) -> None:
     """The async rewrite against the engine's own async, on many generated programs."""
     install(session, "test")

@@ -1,5 +1,6 @@
 """Gathers the book's documents from the scenarios, the oracle and the catalogue of departures."""
 
+import json
 import math
 from collections.abc import Generator, Iterable, Iterator, Sequence
 from contextlib import closing
@@ -22,10 +23,12 @@ from reports.book.documents import (
     Deviation,
     Example,
     Exhibit,
+    FragileTest,
     Listing,
     Rejected,
     Sighting,
     StepListing,
+    WebPlatformTests,
 )
 from reports.results import Results
 from spec_model import (
@@ -52,6 +55,7 @@ def gather(cases: Iterable[Case], results: Results) -> Book:
         cases=list(cases),
         algorithms=[_algorithm(algorithm) for algorithm in transcription.algorithms()],
         deviations=[_deviation(departure) for departure in _browser_departures()],
+        web_platform_tests=_web_platform_tests(),
         vocabulary=_transcribed_text(),
         results=results,
         version=version("loopspec"),
@@ -191,6 +195,12 @@ def _steps_of(override: Override) -> set[str]:
 def _algorithm(algorithm: transcription.Algorithm) -> AlgorithmListing:
     steps = [StepListing(s.id, s.number, s.text, s.omitted, s.code) for s in algorithm.steps]
     return AlgorithmListing(algorithm.name, algorithm.url, algorithm.file, algorithm.source, steps)
+
+
+def _web_platform_tests() -> WebPlatformTests:
+    document = json.loads(WEB_PLATFORM_TESTS.read_text(encoding="utf-8"))
+    fragile = [FragileTest(**each) for each in document.pop("fragile")]
+    return WebPlatformTests(**document, fragile=fragile)
 
 
 def _transcribed_text() -> str:

@@ -1,6 +1,7 @@
 """What the book is made from."""
 
 from dataclasses import dataclass
+from itertools import zip_longest
 from typing import Any
 
 from reports.results import NamedDeparture, NamedRule, Results
@@ -123,10 +124,40 @@ class Deviation:
 
 
 @dataclass(frozen=True)
+class FragileTest:
+    """A file of web-platform-tests that passes on one permitted schedule, and fails on another."""
+
+    path: str
+    assertion: str
+    """The message of the first that fails."""
+    passes: list[str]
+    fails: list[str]
+    """The tasks of each schedule, without the parser's."""
+    trickles: bool
+    """Whether it asks the server to send a file slowly."""
+
+    @property
+    def parts_at(self) -> int | None:
+        """The number of the first task that differs."""
+        pairs = enumerate(zip_longest(self.passes, self.fails), 1)
+        return next((number for number, (one, other) in pairs if one != other), None)
+
+
+@dataclass(frozen=True)
+class WebPlatformTests:
+    files: int
+    passing: int
+    work: int
+    """The limit on each search for a schedule that fails."""
+    fragile: list[FragileTest]
+
+
+@dataclass(frozen=True)
 class Book:
     cases: list[Case]
     algorithms: list[AlgorithmListing]
     deviations: list[Deviation]
+    web_platform_tests: WebPlatformTests
     vocabulary: str
     """Text in which the names that the standards use are spelled in full."""
     results: Results

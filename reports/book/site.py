@@ -86,6 +86,7 @@ def render(book: Book) -> dict[str, str]:
         page("index.html", "index", introductory=INTRODUCTORY),
         page("claims.html", "claims"),
         page("departures.html", "departures", departing=_departing(cases)),
+        page("web-platform-tests.html", "web-platform-tests"),
         page("transcription.html", "transcription"),
     ]
     for before, case, after in zip([None, *cases], cases, [*cases[1:], None], strict=False):

@@ -13,18 +13,18 @@ import tempfile
 from collections import Counter
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
-from itertools import zip_longest
 from pathlib import Path
 
 from click.testing import CliRunner
 
 from conformance.cli.main import loopspec
 from conformance.suite.book import WEB_PLATFORM_TESTS as FINDINGS
+from spec_model import Limits
 
 LIST = Path(__file__).with_suffix(".txt")
-SCHEDULES = 80
-NO_OTHER_BOUND = ["--max-work", "1000000000", "--max-seconds", "120"]
-"""So that what is found does not depend on the machine."""
+ANY_SCHEDULE = ["--slack", "inf", "--max-tasks", "1000"]
+"""Some pages go on for ever. Otherwise the search has the command's usual limits."""
+PARSING = ("parse the page", "parser goes on", "more markup")
 HARNESS = "".join(
     f'<script src="/resources/{name}.js"></script>\n'
     for name in ("testharness", "testharnessreport")
@@ -89,28 +89,29 @@ def assertion_in(root, page, *options):
     return next((error["message"] for error in errors if error["name"] == "Assertion"), "")
 
 
-def judge(root, schedules, name):
+def judge(root, is_quick, name):
     """The verdict on PASS, and what is known of a schedule on which the test fails."""
     page = page_for(root, name)
     passing = check(root, page, "PASS", "--prefix")
     if passing["verdict"] in ("fail", "late", "undecided"):
         passing["reason"] += f" {assertion_in(root, page, '--max-schedules', '5')}"
-    if passing["verdict"] != "pass" or not schedules:
+    if passing["verdict"] != "pass" or is_quick:
         return passing, None
-    bounds = ["--slack", "inf", "--max-schedules", str(schedules), *NO_OTHER_BOUND]
-    failing = check(root, page, "FAIL", "--prefix", *bounds)
+    failing = check(root, page, "FAIL", "--prefix", *ANY_SCHEDULE)
     if failing["verdict"] != "pass":
         return passing, None
-    pairs = zip_longest(passing["schedule"], failing["schedule"])
-    shared = next((place for place, (one, other) in enumerate(pairs) if one != other), 0)
     return passing, {
         "path": name,
-        "assertion": assertion_in(root, page, *bounds),
-        "schedule": failing["schedule"],
-        "parts_at": shared,
-        "instead_of": "".join(passing["schedule"][shared : shared + 1]),
+        "assertion": assertion_in(root, page, *ANY_SCHEDULE),
+        "passes": tasks_of(passing["schedule"]),
+        "fails": tasks_of(failing["schedule"]),
         "trickles": "trickle" in (root / name).read_text(encoding="utf-8"),
     }
+
+
+def tasks_of(schedule):
+    """A file goes by its own name. The parser is left out, since it mostly pauses to no effect."""
+    return [re.sub(r"\S*/", "", label) for label in schedule if label not in PARSING]
 
 
 def names_in(argument):
@@ -125,9 +126,7 @@ def main():
     parser.add_argument("checkout", type=Path)
     parser.add_argument("tests", nargs="*", help="a test's path in it, or a .txt file of such")
     parser.add_argument("--jobs", type=int)
-    parser.add_argument(
-        "--schedules", type=int, default=SCHEDULES, help="to try for a failure of each test, or 0"
-    )
+    parser.add_argument("--quick", action="store_true", help="look for no schedule that fails")
     parser.add_argument("--out", type=Path, help="for those failures; for wpt.txt, the book's file")
     arguments = parser.parse_args()
     names = [name for each in arguments.tests or [str(LIST)] for name in names_in(each)]
@@ -138,7 +137,7 @@ def main():
     verdicts, fragile = Counter(), []
     with tempfile.TemporaryDirectory() as folder, ProcessPoolExecutor(arguments.jobs) as pool:
         make_root(arguments.checkout, names, root := Path(folder))
-        answers = pool.map(partial(judge, root, arguments.schedules), names)
+        answers = pool.map(partial(judge, root, arguments.quick), names)
         for name, (found, failure) in zip(names, answers, strict=True):
             verdicts[found["verdict"]] += 1
             if found["verdict"] != "pass":
@@ -147,11 +146,11 @@ def main():
                 fragile.append(failure)
                 print(f"may-fail {name}: {' '.join(failure['assertion'].split())}", flush=True)
     print(f"{dict(verdicts)}; {len(fragile)} of those that pass may also fail")
-    if arguments.schedules and (out := arguments.out or (not arguments.tests and FINDINGS)):
+    if not arguments.quick and (out := arguments.out or (not arguments.tests and FINDINGS)):
         document = {
             "files": len(names),
             "passing": verdicts["pass"],
-            "schedules": arguments.schedules,
+            "work": Limits().work,
             "fragile": fragile,
         }
         out.write_text(json.dumps(document, indent=1, ensure_ascii=False) + "\n", encoding="utf-8")

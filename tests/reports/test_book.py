@@ -371,6 +371,14 @@ def test_a_new_link_gets_its_title_from_the_words_in_use(url, title):
     assert Titles(text, {})(url) == title
 
 
+def test_a_fragile_test_is_shown_with_where_its_schedules_part(tab, built):
+    tab.open(built / "web-platform-tests.html")
+    [entry] = [text for text in texts(tab, "article") if "085.html" in text]
+    assert "arrival of include-2.js" in entry
+    assert "assert_array_equals" in entry
+    assert "?pipe=trickle" in entry
+
+
 def test_every_kind_of_page_fits_a_phone(tab, built):
     for page in [
         *built.glob("*.html"),
