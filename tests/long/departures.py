@@ -3,8 +3,8 @@
     python tests/long/departures.py [scenarios] [fuzz] [loops] [--seeds N] [-k TEXT]
 
 scenarios  Some scenario catches each departure of the catalogue.
-fuzz       For each seed, 500 scripts or 200 pages catch each departure. The first seed's scripts are
-           shrunk.
+fuzz       For each seed, 500 scripts or 200 pages catch each departure. The first seed's scripts
+           are shrunk.
 loops      Through the Python loop interface, the scenarios and 500 programs each catch every
            faulty loop, and never fail an odd but legal one.
 
