@@ -95,6 +95,36 @@ def test_a_message_may_or_may_not_get_past_a_close_in_another_loop():
     assert whole(program) == {"closed", "closed message", "message closed"}
 
 
+PORTS = """const w = new Worker('w.js'), a = new MessageChannel(), b = new MessageChannel();
+    a.port1.onmessage = b.port1.onmessage = (e) => console.log(e.data);
+    w.postMessage(0, [a.port2, b.port2]);"""
+
+
+def test_what_gets_past_a_close_was_posted_first_and_in_time():
+    worker = """onmessage = ({ ports: [a] }) => {
+        a.postMessage(1); a.postMessage(2); setTimeout(() => a.postMessage(3), 500);
+    }"""
+    assert whole(with_worker(f"{PORTS} a.port1.close()", worker)) == {"", "1", "1 2"}
+
+
+def test_a_terminated_worker_has_posted_all_that_precedes_a_message_that_arrives():
+    worker = "onmessage = ({ ports: [a, b] }) => { a.postMessage(1); b.postMessage(2) }"
+    assert whole(with_worker(f"{PORTS} w.terminate()", worker)) == {"", "1", "1 2", "2 1"}
+
+
+def test_a_worker_may_be_terminated_before_it_posts_to_another():
+    script = """const { port1, port2 } = new MessageChannel();
+        const a = new Worker('a.js');
+        a.postMessage(0, [port1]);
+        new Worker('b.js').postMessage(0, [port2]);
+        setTimeout(() => a.terminate(), 100);"""
+    files = {
+        "a.js": "onmessage = (e) => e.ports[0].postMessage(0)",
+        "b.js": "onmessage = (e) => (e.ports[0].onmessage = () => console.log('heard'))",
+    }
+    assert whole(Program(script, files=files)) == {"", "heard"}
+
+
 def test_two_workers_talk_through_a_channel():
     script = """const { port1, port2 } = new MessageChannel();
         for (const [name, port] of [['a', port1], ['b', port2]]) {

@@ -17,6 +17,7 @@ class Loop:
     """The same in every schedule."""
     knows: dict[Loop, int] = field(default_factory=dict)
     """For each loop, the serial of its latest point from which a chain of messages leads here."""
+    owner: Loop | None = None
     asleep: set[int] = field(default_factory=set)
     """The options that it has passed over, to wait for what another loop may send."""
     is_over: bool = False
@@ -26,6 +27,8 @@ class Loop:
     """Since it was terminated."""
     is_cut_off: bool = False
     """Whatever it has sent and its terminator does not know of is lost."""
+    last_heard: int = 0
+    """The serial of its latest message that has arrived anywhere. It got at least so far."""
     work: int = 0
     most_work: int = 0
     """In this turn, before the question arises whether it is endless."""

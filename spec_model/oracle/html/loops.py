@@ -48,6 +48,8 @@ class Loops:
         self.log = SharedLog(self)
         self.has_waited_in_vain = False
         """The run then only repeats another, so it is brought to its end without choices."""
+        self._too_late_for: set[int] = set()
+        """The serials of closings that a message has missed, and so all later ones too."""
         self.run.on_work = self._worked
         self._weighed_at = monotonic()
 
@@ -62,6 +64,11 @@ class Loops:
     def terminate(self, worker: SharingUserAgent, close: Callable[[], None]) -> None:
         if not (loop := self.of[worker]).terminated:
             loop.terminated, loop.close = self.stamp(), close
+            for other in self.of.values():
+                if other not in (loop, loop.owner):
+                    waits = other.user_agent.waits
+                    other.asleep -= {each.name for each in waits if _sender(each) is loop}
+            self.run.observes("terminating")
 
     def add(self, name: str) -> WorkerUserAgent:
         if len(self.of) > MOST_WORKERS:
@@ -72,7 +79,7 @@ class Loops:
         user_agent.reading = start.reading
         names = (f"worker {name}{f' ({n})' * (n > 1)}" for n in count(1))
         user_agent.name = next(name for name in names if all(name != ua.name for ua in self.of))
-        self.of[user_agent] = Loop(user_agent, self.new_name(), dict(start.knows))
+        self.of[user_agent] = Loop(user_agent, self.new_name(), dict(start.knows), self.running)
         return user_agent
 
     def new_name(self) -> int:
@@ -100,12 +107,21 @@ class Loops:
         first, second = cast(Point, one), cast(Point, other)
         if first.is_before(second) or second.is_before(first):
             return first.is_before(second)
-        return not self._either(("posted in time", second.serial))
+        user_agent = self.running.user_agent
+        if (
+            first.serial in self._too_late_for
+            or not user_agent.is_in_time(second.moment, [first.moment])
+            or not self._either(("posted in time", second.serial))
+        ):
+            self._too_late_for.add(first.serial)
+            return True
+        user_agent.clock.require(second.moment, [first.moment], self.run.slack())
+        return False
 
     def was_aborted_before(self, stamp: Stamp) -> bool:
         sent = cast(Point, stamp)
         sender = sent.loop
-        if sender.may_have_missed(sent):
+        if sender.may_have_missed(sent) and sent.serial > sender.last_heard:
             assert sender.terminated is not None
             is_later = sent.serial > sender.terminated.serial
             usually = "the message is lost" if is_later else "the message arrives"
@@ -115,6 +131,7 @@ class Loops:
             if sender.is_cut_off:
                 return True
             sender.silent_turns = 0
+        sender.last_heard = max(sender.last_heard, sent.serial)
         self.running.learn(sent)
         return False
 
@@ -214,7 +231,8 @@ class Loops:
         entries = options[loop]
 
         def offered() -> list[Option]:
-            if not (self._has_an_empty_inbox(loop) and self._may_hear_in_time(loop)):
+            has_cause = self._has_an_empty_inbox(loop) or self._may_lose_a_message(loop, entries)
+            if not (has_cause and self._may_hear_in_time(loop)):
                 return [*entries]
             return [
                 *entries,
@@ -261,6 +279,15 @@ class Loops:
         filled = {(loop.key, wait.source, wait.label) for wait in waits if wait}
         return any(inbox[0] == loop.key for inbox in self.run.question.inboxes() - filled)
 
+    def _may_lose_a_message(self, loop: Loop, entries: list[Entry]) -> bool:
+        """Whether a third loop may yet turn out to have terminated its sender in time."""
+        senders = filter(None, map(_sender, entries))
+        is_in_doubt = any(
+            each is not loop and each.owner not in (None, loop) and not each.terminated
+            for each in senders
+        )
+        return is_in_doubt and self.run.may_use("terminating")
+
     def _may_hear_in_time(self, loop: Loop) -> bool:
         return self.another_can_act(loop, loop.user_agent.limits())
 
@@ -272,6 +299,10 @@ class Loops:
             if other is not loop
             for entry in self._options(other)
         )
+
+
+def _sender(entry: Entry) -> Loop | None:
+    return cast(Point, sent).loop if (sent := sent_of(entry)) else None
 
 
 def _long_task(loop: Loop) -> str:
