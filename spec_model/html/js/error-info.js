@@ -17,7 +17,7 @@ function description(error) {
   const position = call("html.errors.position_of", realm.global, lines.of(error));
   // Some browsers go by where an error was made, and others by where it was thrown.
   position.isCertain &&= isError(error) && !lines.hasMoved(error);
-  return { ...position, text };
+  return { __proto__: null, ...position, text };
 }
 
 function member({ text, url, line, isCertain }, key) {

@@ -81,7 +81,9 @@ const describe = (value) =>
 function summary(box) {
   const value = hasOwn(box, "reason") ? box.reason : box.value;
   const { name, message } = describe(value);
-  return realm.pack([name, message, lines.of(value) ?? null, realm.missingElement ?? null]);
+  const fields = [name, message, lines.of(value) ?? null, realm.missingElement ?? null];
+  realm.primordials.setPrototypeOf(fields, null); // A script may have given arrays a toJSON.
+  return realm.pack(fields);
 }
 
 function stackOf(error) {
