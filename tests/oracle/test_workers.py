@@ -125,6 +125,23 @@ def test_a_worker_may_be_terminated_before_it_posts_to_another():
     assert whole(Program(script, files=files)) == {"", "heard"}
 
 
+@pytest.mark.parametrize("hear", ["", "inner.terminate()"])
+def test_a_worker_may_be_terminated_before_it_starts_another(hear):
+    files = {
+        "outer.js": "console.log('outer'); const inner = new Worker('inner.js');"
+        f"inner.onmessage = () => {{ {hear} }}",
+        "inner.js": "console.log('inner'); postMessage(0)",
+    }
+    script = "const w = new Worker('outer.js'); setTimeout(() => w.terminate(), 100)"
+    assert whole(Program(script, files=files)) >= {"", "outer", "outer inner"}
+
+
+def test_an_error_is_described_whatever_a_script_has_done_to_json():
+    worker = "Object.prototype.toJSON = () => 1; throw new RangeError('r')"
+    found = orders(with_worker(f"{HEAR} w.onerror = (e) => console.log(e.lineno)", worker))
+    assert (found.orders, found.errors[0].name) == ([["1"]], "RangeError")
+
+
 def test_two_workers_talk_through_a_channel():
     script = """const { port1, port2 } = new MessageChannel();
         for (const [name, port] of [['a', port1], ['b', port2]]) {

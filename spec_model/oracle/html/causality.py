@@ -39,9 +39,11 @@ class Loop:
         for loop, serial in point.knows.items():
             self.knows[loop] = max(self.knows.get(loop, 0), serial)
 
-    def may_have_missed(self, point: Point) -> bool:
-        """Whether it may have been aborted before it got there."""
-        return self.terminated is not None and not point.is_before(self.terminated)
+    def may_end_before(self, point: Point) -> Point | None:
+        """A termination, its own or an owner's, that may have kept it from getting there."""
+        if self.terminated and not point.is_before(self.terminated):
+            return self.terminated
+        return self.owner.may_end_before(point) if self.owner else None
 
 
 class Point(NamedTuple):

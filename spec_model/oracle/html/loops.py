@@ -121,9 +121,8 @@ class Loops:
     def was_aborted_before(self, stamp: Stamp) -> bool:
         sent = cast(Point, stamp)
         sender = sent.loop
-        if sender.may_have_missed(sent) and sent.serial > sender.last_heard:
-            assert sender.terminated is not None
-            is_later = sent.serial > sender.terminated.serial
+        if (end := sender.may_end_before(sent)) and sent.serial > sender.last_heard:
+            is_later = sent.serial > end.serial
             usually = "the message is lost" if is_later else "the message arrives"
             sender.is_cut_off = (
                 sender.is_cut_off or self._either((usually, sent.serial)) == is_later

@@ -118,9 +118,9 @@ class SharedLog:
         for line in heads:
             loop = line.printed.loop
             both = [cast(Option, line)] if self._may_be_next(line, is_between_tasks) else []
-            if loop.terminated and loop.may_have_missed(line.printed):
+            if end := loop.may_end_before(line.printed):
                 cut = _Cut(~line.name, f"the {loop.user_agent.name} is aborted", loop)
-                both.insert(0 if _serial(line) > loop.terminated.serial else 1, cut)
+                both.insert(0 if _serial(line) > end.serial else 1, cut)
             options += both
         return options
 
