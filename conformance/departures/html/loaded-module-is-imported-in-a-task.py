@@ -1,4 +1,4 @@
-"""import() waits for a task even if the module map has the module.
+"""import() waits for a task even if the module map has the module. The parser can overtake it.
 rule = "microtasks-before-tasks"
 features = ["modules"]
 [seen."modules/import-call-of-a-loaded-module-takes-no-task"]
@@ -8,7 +8,7 @@ firefox = { log = ["tick 1", "tick 2", "tick 3", "tick 4", "imported"], times = 
 from functools import partial
 
 from conformance.departures.writing import as_written, step
-from spec_model.html.event_loop import NETWORKING_TASK_SOURCE, queue_a_global_task
+from spec_model.html.event_loop import queue_a_global_task
 from spec_model.html.fetching_modules import OnSingleFetchComplete, fetch_a_single_module_script
 from spec_model.html.global_scope import Global
 from spec_model.html.module_scripts import ModuleScript
@@ -20,6 +20,6 @@ def _(
 ) -> None:
     if isinstance(entry, ModuleScript) and graph is None:
         steps = partial(settings_object.realm.drive, on_complete(entry))
-        queue_a_global_task(NETWORKING_TASK_SOURCE, settings_object, steps, kind="module is ready")
+        queue_a_global_task("loaded modules", settings_object, steps, kind="module is ready")
         return
     as_written()
