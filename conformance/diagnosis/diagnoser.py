@@ -16,6 +16,7 @@ from conformance.diagnosis import effort
 from conformance.diagnosis.evidence import Departures, TargetLog, Way
 from conformance.diagnosis.experiments import Bench, passes_its_evidence, shows_a_sign, tell_apart
 from conformance.diagnosis.search import called, explain, preference
+from spec_model.features import WITH_FILES
 
 _FAILURES_SAMPLED = 80
 _FAILURES_SAMPLED_OF_A_LOOP = 16
@@ -123,6 +124,9 @@ class _Diagnoser:
         named = [each for each in self.named if each is not without and log.may_show(each)]
         leads = self.evidence.leads.get(log, frozenset())
         suggested = [each for each in named if each.name in leads]
+        # A page's were found among all of its browser's, and each search of it is costly.
+        if log.features & WITH_FILES and len(suggested) == len(leads) > 1:
+            return tuple(suggested)
         for departure in sorted([*suggested, *named], key=_fits_too_much):
             if log.passes_under([departure]):
                 return (departure,)

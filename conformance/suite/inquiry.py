@@ -37,6 +37,7 @@ from spec_model.program import HostName
 _PROGRAMS_LOOKED_AT = 30
 """For experiments on one departure."""
 _MOST_ORDERS = 200
+_FOR_A_REPRO = replace(THOROUGH, work=400_000)
 _MOST_CHARACTERS = 50_000
 _REAL_SLACK = 10
 _ONLY_IN_LOOPSPEC = {"task-sources": "$loop", "runnable": "$loop"}
@@ -198,7 +199,7 @@ class Inquiry:
         needs = {name for feature, name in _ONLY_IN_LOOPSPEC.items() if feature in profile.features}
         needs |= {"a server"} if profile.features & {"fetch", "xhr"} else set()
         answers = (
-            spec_model.orders(program, slack, limit=_MOST_ORDERS, limits=THOROUGH)
+            spec_model.orders(program, slack, limit=_MOST_ORDERS, limits=_FOR_A_REPRO)
             for slack in self._slacks(result)
         )
         orders = next((answer.orders for answer in answers if answer.complete), [])

@@ -24,6 +24,7 @@ from spec_model import RULES
 LISTED = 5_000
 """Programs whose results are kept, and as many failures. The rest are only counted, so that memory
 stays flat."""
+_PAGES_MEASURED = 5
 _BETWEEN_DIAGNOSES = 1_000
 """Programs. A long run looks into its failures on the way, so that Ctrl-C loses little."""
 
@@ -51,8 +52,11 @@ def _work(
         yield Traits.of(target)  # A clock may have turned out to be real.
 
 
-def _is_measured(position: int) -> bool:
-    """Asking which rules a program exercises costs many verdicts, and soon finds nothing new."""
+def _is_measured(position: int, result: Result) -> bool:
+    """Asking which rules a program exercises costs many verdicts, and soon finds nothing new.
+    For a page it costs seconds."""
+    if result.page or result.files:
+        return position < _PAGES_MEASURED
     return position < 100 or (position < 2000 and position % 10 == 0)
 
 
@@ -150,7 +154,7 @@ class Campaign:
         open_rules = RULES.keys() - harness_rules - broken
         open_rules.difference_update(*(result.suspects for _, result in cases))
         for position, (each, result) in enumerate(cases):
-            if result.verdict == "pass" and _is_measured(position):
+            if result.verdict == "pass" and _is_measured(position, result):
                 exercised = rules_exercised(render(each.tree), open_rules)
                 self._rules[each.number] = {"rules": exercised}
                 open_rules.difference_update(exercised)
