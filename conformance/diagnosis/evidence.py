@@ -11,6 +11,7 @@ from conformance.departures.catalogue import CATALOGUE, IN_A_HARNESS, Departure,
 from conformance.departures.notes import FROM_OUTSIDE
 from conformance.diagnosis.effort import BRIEF, GLANCE, THOROUGH, briefly
 from spec_model import Limits, Program
+from spec_model.features import WITH_FILES
 from spec_model.overrides import Override
 
 Departures = tuple[Departure, ...]
@@ -43,7 +44,10 @@ class TargetLog:
         if self.breach:
             return bool(departure.breach) and departure.breach in self.breach
         # To a bare loop all callbacks are alike, so its faults show under any feature.
-        is_blind = self.way != "whole" and not departure.scripted
+        # But it is given no files.
+        is_blind = self.way != "whole" and not (
+            departure.scripted or departure.features & WITH_FILES
+        )
         has_features = is_blind or departure.features <= self.features
         return has_features and self.program.host in departure.hosts
 

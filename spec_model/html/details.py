@@ -40,6 +40,7 @@ def queue_a_details_toggle_event_task(element: Details, old_state: str, new_stat
     # 1. A task for an earlier change leaves its queue, and this one tells of both.
     if tracker := element.details_toggle_task_tracker:
         old_state = tracker.old_state
+        tracker.task.steps = lambda: None  # A loop under test may hold it, and cannot give it back.
         for queue in global_.event_loop.task_queues.values():
             if tracker.task in queue:
                 queue.remove(tracker.task)

@@ -377,7 +377,7 @@ def test_a_variation_is_covered_only_if_one_run_has_all_its_turns():
         racers[1].task.lane = racers[3].task.lane = lane
         return execution(*racers, task(5))
 
-    search = _Search(None, math.inf, {}, Strictness())
+    search = _Search(None, math.inf, {}, Strictness(), set())
     search._remember(two_races(1, 2, 3, 4))
     search._remember(two_races(2, 1, 4, 3))
     asked = two_races(1, 2, 3, 4), two_races(1, 2, 4, 3), two_races(1, 2, 4, 3, lane="a")

@@ -212,7 +212,7 @@ def test_a_timers_loop_is_not_cut_while_another_timer_needs_the_time():
     ("host", "script", "reason"),
     [
         ("html", "requestIdleCallback(() => {})", "idle periods"),
-        ("html", "setTimeout('1')", "code that is made from text"),
+        ("html", "eval('1')", "code that is made from text"),
         ("html", "log(requestAnimationFrame(() => {}))", "a frame's handle"),
         ("html", each("if (Math.random() < 0.5) v++"), "a random number"),
         ("html", LOOPS["html"], "a program that runs so long"),

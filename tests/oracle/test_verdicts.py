@@ -130,7 +130,7 @@ def test_polling_for_a_timer_ends():
         ("setImmediate(() => {})", "--host node"),
         ("document.body.getBoundingClientRect()", "getBoundingClientRect"),
         ("document.body.innerHTML = '<iframe>'", "<iframe>"),
-        ("'hidden' in document", "hidden"),
+        ("'styleSheets' in document", "styleSheets"),
         ("document.write('x')", "write"),
         ("document.querySelector('a:hover')", "a:hover"),
         ("addEventListener('message', (e) => e.userActivation); postMessage(0)", "userActivation"),
