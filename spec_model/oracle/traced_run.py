@@ -50,6 +50,7 @@ _ANSWERS: dict[object, tuple[str, str]] = {
         "the message was posted before the port closed",
         "the port closed before the message was posted",
     ),
+    "is endless": ("the worker's long task never ends", "the worker's long task goes on"),
     "the message is lost": ("the message is lost", "the message arrives"),
     "the message arrives": ("the message arrives", "the message is lost"),
 }
