@@ -1,10 +1,10 @@
 """Measure the suite and the fuzzer against faults that are known exactly.
 
-    python tests/long/departures.py [scenarios] [fuzz] [loops] [--seeds N] [-k TEXT]
+    python tests/long/departures.py [scenarios] [fuzz] [loops] [--seeds N] [--no-pages] [-k TEXT]
 
 scenarios  Some scenario catches each departure of the catalogue.
 fuzz       For each seed, 500 scripts or 200 pages catch each departure. The first seed's scripts
-           are shrunk.
+           are shrunk. --no-pages leaves out the departures that need pages, which take longest.
 loops      Through the Python loop interface, the scenarios and 500 programs each catch every
            faulty loop, and never fail an odd but legal one.
 
@@ -139,11 +139,14 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
     parser.add_argument("checks", nargs="*", metavar="|".join(CHECKS))
     parser.add_argument("--seeds", type=int, default=3)
+    parser.add_argument("--no-pages", action="store_true")
     parser.add_argument("-k", default="", help="only departures and loops with this in the name")
     arguments = parser.parse_args()
     wrong = 0
     for title in arguments.checks or CHECKS:
         check, names = CHECKS[title]
+        if title == "fuzz" and arguments.no_pages:
+            names = [name for name in names if not is_about_pages(name)]
         outcomes = []
         for right, line in check([n for n in names if arguments.k in n], range(arguments.seeds)):
             print("ok   " if right else "WRONG", line, flush=True)
