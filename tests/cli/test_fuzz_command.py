@@ -133,7 +133,7 @@ def test_at_most_one_log_in_a_hundred_may_be_undecided(monkeypatch, undecided, l
 
     monkeypatch.setattr("conformance.suite.judge.check_log", check)
     monkeypatch.setattr(campaign, "LISTED", 50)
-    monkeypatch.setattr("conformance.generate.fuzz.campaign._is_measured", lambda position: False)
+    monkeypatch.setattr("conformance.generate.fuzz.campaign._is_measured", lambda *_: False)
     Path("hi.toml").write_text("command = ['echo', 'hi']\nclock = 'virtual'")
     assert run("fuzz", "hi.toml", "--programs", "100", "--seed", "1").exit_code == status
     badge = json.loads(Path("loopspec-out/badges/hi.json").read_text())

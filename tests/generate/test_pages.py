@@ -80,7 +80,8 @@ def test_a_fault_with_files_is_named_shrunk_saved_and_remembered(monkeypatch, in
 
     def is_a_short_case(seed):
         program = render(RandomPrograms(seed, only_pages=True).tree(context, 0))
-        return list(program.files) == ["broken1.js"] and "once" in program.script
+        is_heard = "once" in program.script and "terminate" not in program.script
+        return list(program.files) == ["broken1.js"] and is_heard
 
     seed = next(filter(is_a_short_case, range(500)))
     ended = run("fuzz", "departed", "--pages", "--programs", "1", "--seed", str(seed))
