@@ -21,6 +21,7 @@ BROWSERS = ["chromium", "firefox", "webkit"]
 LEANING_ON_DEPENDENCIES = [
     "tests/ecma262/test_rewrite.py",  # tree-sitter
     "tests/oracle/test_bindings.py",  # ada-url
+    "tests/oracle/test_whole_pages.py",  # turbohtml
     "tests/cli/test_files.py",  # pydantic, tomli, tomli-w
     "tests/cli/test_questions.py",  # click
     "tests/cli/test_pytest_plugin.py",  # pytest

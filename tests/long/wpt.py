@@ -145,7 +145,9 @@ def main():
             elif failure:
                 fragile.append(failure)
                 print(f"may-fail {name}: {' '.join(failure['assertion'].split())}", flush=True)
-    print(f"{dict(verdicts)}; {len(fragile)} of those that pass may also fail")
+    print(dict(verdicts))
+    if not arguments.quick:
+        print(f"{len(fragile)} of those that pass may also fail")
     if not arguments.quick and (out := arguments.out or (not arguments.tests and FINDINGS)):
         document = {
             "files": len(names),
