@@ -5,13 +5,15 @@ copy under another name changes them alone, and the original stays untouched for
 """
 
 import sys
-import threading
+import weakref
 from collections.abc import Callable, Sequence
-from functools import cache
+from dataclasses import dataclass, field
+from functools import cache, lru_cache
 from importlib import import_module
 from importlib.abc import MetaPathFinder
 from importlib.machinery import ModuleSpec, SourceFileLoader
 from importlib.util import module_from_spec, spec_from_file_location
+from itertools import count
 from pathlib import Path
 from types import CodeType, ModuleType
 
@@ -19,38 +21,58 @@ from spec_model.overrides import ROOT, Override, source
 
 Prepare = Callable[[ModuleType], None] | None
 
-_copies: dict[str, tuple[tuple[Override, ...], bool, Prepare]] = {}
-_lock = threading.Lock()
+KEPT = 200
+"""Copies that stay loaded with nobody holding them: one for each departure, and some to spare."""
 
 
-@cache
-def load(
-    module: str,
-    overrides: tuple[Override, ...] = (),
-    *,
-    instrumented: bool = False,
-    prepare: Prepare = None,
-) -> ModuleType:
-    """Import a module, such as `html.page`, from the copy that has these overrides.
+@dataclass(eq=False)
+class Copy:
+    """Its modules import others on demand, so hold it for as long as any of them runs."""
 
-    `prepare` gets each module of the copy once it has been run.
-    """
-    overrides = tuple(each for each in overrides if each.file.endswith(".py"))
-    if not (overrides or instrumented or prepare):
-        return import_module(f"spec_model.{module}")
-    with _lock:
-        package = _package(overrides, instrumented, prepare)
-    return import_module(f"{package}.{module}")
+    package: str
+    overrides: tuple[Override, ...] = ()
+    instrumented: bool = False
+    prepare: Prepare = None
+    """Gets each module once it has been run."""
+    _modules: dict[str, ModuleType] = field(default_factory=dict)
+
+    def load(self, module: str) -> ModuleType:
+        """One such as `html.page`."""
+        if module not in self._modules:
+            self._modules[module] = import_module(f"{self.package}.{module}")
+        return self._modules[module]
 
 
-@cache
-def _package(overrides: tuple[Override, ...], instrumented: bool, prepare: Prepare) -> str:
-    if not _copies:
-        sys.meta_path.insert(0, _Finder())
-    name = f"_spec_model_copy_{len(_copies)}"
-    _copies[name] = (overrides, instrumented, prepare)
+_ORIGINAL = Copy("spec_model")
+_copies: weakref.WeakValueDictionary[str, Copy] = weakref.WeakValueDictionary()
+_numbers = count()
+
+
+def copy_with(overrides: tuple[Override, ...], instrumented: bool, prepare: Prepare) -> Copy:
+    overrides = overrides and tuple(each for each in overrides if each.file.endswith(".py"))
+    is_changed = overrides or instrumented or prepare
+    return _copy(overrides, instrumented, prepare) if is_changed else _ORIGINAL
+
+
+@lru_cache(KEPT)
+def _copy(overrides: tuple[Override, ...], instrumented: bool, prepare: Prepare) -> Copy:
+    _install_the_finder()
+    name = f"_spec_model_copy_{next(_numbers)}"
+    copy = _copies[name] = Copy(name, overrides, instrumented, prepare)
     sys.modules[name] = module_from_spec(ModuleSpec(name, None, is_package=True))
-    return name
+    weakref.finalize(copy, _unload, name).atexit = False
+    return copy
+
+
+def _unload(package: str) -> None:
+    for name in list(sys.modules):
+        if name == package or name.startswith(f"{package}."):
+            del sys.modules[name]
+
+
+@cache
+def _install_the_finder() -> None:
+    sys.meta_path.insert(0, _Finder())
 
 
 class _Finder(MetaPathFinder):
@@ -70,17 +92,25 @@ class _Finder(MetaPathFinder):
 class _Loader(SourceFileLoader):
     def exec_module(self, module: ModuleType) -> None:
         super().exec_module(module)
-        if prepare := _copies[module.__name__.partition(".")[0]][2]:
+        if prepare := _copies[module.__name__.partition(".")[0]].prepare:
             prepare(module)
 
     def get_code(self, fullname: str) -> CodeType | None:
-        overrides, instrumented, _ = _copies[fullname.partition(".")[0]]
+        copy = _copies[fullname.partition(".")[0]]
         file = Path(self.path).relative_to(ROOT).as_posix()
-        if not instrumented and all(each.file != file for each in overrides):
-            return super().get_code(fullname)
-        text = source(file, overrides)
-        if instrumented:
-            from spec_model.transcription import instrument
+        own = tuple(each for each in copy.overrides if each.file == file)
+        return _code(file, own, copy.instrumented)
 
-            text = instrument(text)
-        return compile(text, self.path, "exec")
+
+@lru_cache(1024)
+def _code(file: str, overrides: tuple[Override, ...], instrumented: bool) -> CodeType | None:
+    """Most files are the same in most copies."""
+    path = str(ROOT / file)
+    if not (overrides or instrumented):
+        return SourceFileLoader(file, path).get_code(file)
+    text = source(file, overrides)
+    if instrumented:
+        from spec_model.transcription import instrument
+
+        text = instrument(text)
+    return compile(text, path, "exec")

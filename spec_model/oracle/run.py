@@ -57,6 +57,7 @@ class Run(Session):
     """Stop at a wrong line."""
     keeps_origins = False
     is_usual = True
+    _copy: variant.Copy | None = None
     on_line: Callable[[str | None, str | Printed], None] | None = None
     """With several event loops: takes each line, and records it when it reaches the log."""
     on_work: Callable[[int], None] | None = None
@@ -102,7 +103,7 @@ class Run(Session):
         """The delay that may have added up on a real clock."""
         self.slack_mattered = False
         """Whether more slack might have given more options."""
-        self._answers: dict[object, bool] = {}
+        self.answered: dict[object, bool] = {}
         self._put_off = 0, 0
         self._paused_collection = False
         self.tasks = 0
@@ -127,7 +128,9 @@ class Run(Session):
 
     def transcribed(self, module: str, prepare: variant.Prepare = None) -> ModuleType:
         """A module such as `html.page`, with this run's overrides and tracing."""
-        return variant.load(module, self.overrides, instrumented=self.tracing, prepare=prepare)
+        if self._copy is None:
+            self._copy = variant.copy_with(self.overrides, self.tracing, prepare)
+        return self._copy.load(module)
 
     def _run_to_the_end(self) -> None:
         try:
@@ -222,9 +225,9 @@ class Run(Session):
 
     def either(self, question: object) -> bool:
         """A yes-or-no choice, usually yes. The same question gets the same answer in one run."""
-        if question not in self._answers:
-            self._answers[question] = self.choose(YES, lambda: (YES, NO)) is YES
-        return self._answers[question]
+        if question not in self.answered:
+            self.answered[question] = self.choose(YES, lambda: (YES, NO)) is YES
+        return self.answered[question]
 
     def slack(self) -> float:
         if self.fixed_slack is not None:

@@ -121,10 +121,10 @@ class _Replay(Run):
         self._stops.pop(name, None)
 
     def either(self, question: object) -> bool:
-        if question not in self._answers:
-            answer = self._answers[question] = self._given_answers.get(question, True)
+        if question not in self.answered:
+            answer = self.answered[question] = self._given_answers.get(question, True)
             self.choose_exactly(YES if answer else NO)
-        return self._answers[question]
+        return self.answered[question]
 
     def _next(self: Any, usual: Option, options: Callable[[], Sequence[Option]]) -> Option:
         offered = {each.name: option for option in options() for each in members(option)}

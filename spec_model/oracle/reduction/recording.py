@@ -258,12 +258,12 @@ class RecordedRun(Run):
             raise Untrackable("a line that several tasks may share")
 
     def either(self, question: object) -> bool:
-        if question not in self._answers:
+        if question not in self.answered:
             if not _is_plain(question):
                 raise Untrackable("a choice about one object")
-            answer = self._answers[question] = self.answers.setdefault(question, True)
+            answer = self.answered[question] = self.answers.setdefault(question, True)
             self.choose_exactly(YES if answer else NO)
-        return self._answers[question]
+        return self.answered[question]
 
     def uses(self, feature: str) -> None:
         super().uses(feature)
