@@ -12,6 +12,8 @@ from conformance.departures.notes import FROM_OUTSIDE
 from conformance.diagnosis.effort import BRIEF, GLANCE, THOROUGH, briefly
 from spec_model import Limits, Program
 from spec_model.features import WITH_FILES
+from spec_model.oracle.questions import Agreement
+from spec_model.oracle.witness import Witness
 from spec_model.overrides import Override
 
 Departures = tuple[Departure, ...]
@@ -55,7 +57,17 @@ class TargetLog:
         """As `spec_model.agreement` under these departures; -1 if they cannot be combined."""
         if self.breach:
             return math.inf if any(map(self.may_show, departures)) else -1
-        return _agreement(self, frozenset(departures), limits)
+        return _agreement(self, frozenset(departures), limits).lines
+
+    def witness(self, departures: Iterable[Departure], limits: Limits) -> Witness | None:
+        """The schedule by which it passes under these departures."""
+        return None if self.breach else _agreement(self, frozenset(departures), limits).witness
+
+    def passes_like(
+        self, witness: Witness, departures: Iterable[Departure], limits: Limits
+    ) -> bool:
+        """Whether it passes under these departures by much the same schedule. It takes one run."""
+        return bool(_agreement.__wrapped__(self, frozenset(departures), limits, witness).witness)
 
     def passes_under(self, departures: Iterable[Departure], limits: Limits = BRIEF) -> bool:
         return self.agreement(departures, limits) == math.inf
@@ -90,11 +102,16 @@ def never_ends(program: Program, departure: Departure, way: Way) -> bool:
 
 
 @lru_cache(2**15)
-def _agreement(log: TargetLog, departures: frozenset[Departure], limits: Limits) -> float:
+def _agreement(
+    log: TargetLog,
+    departures: frozenset[Departure],
+    limits: Limits,
+    following: Witness | None = None,
+) -> Agreement:
     if (overrides := _overrides(departures, log.way)) is None:
-        return -1
+        return Agreement(-1)
     return spec_model.agreement(
-        log.program, log.lines, log.slack, limits=limits, overrides=overrides
+        log.program, log.lines, log.slack, limits=limits, overrides=overrides, following=following
     )
 
 

@@ -2,6 +2,8 @@
 
 import math
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from functools import lru_cache
 
 from conformance.departures.catalogue import BROWSERS, CATALOGUE, Departure
 from conformance.diagnosis.effort import BRIEF, GLANCE, LONG, THOROUGH, briefly
@@ -33,6 +35,9 @@ def explain(log: TargetLog, among: Iterable[Departure], quick: bool = False) -> 
     usual = briefly(log.program) if quick else THOROUGH
     for guess, limits in _guesses(log, candidates, usual, THOROUGH if quick else LONG):
         if log.passes_under(guess, limits):
+            if len(guess) > _MOST_AT_ONCE:
+                guess = _needed_by_one_schedule(log, guess, limits)
+                limits = replace(limits, schedules=BRIEF.schedules)
             return _without_needless(log, guess, usual if limits is GLANCE else limits)
     return ()
 
@@ -41,7 +46,7 @@ def as_a_browser(log: TargetLog) -> Departures:
     """The cheapest search: whether one of a browser's likeliest schedules prints the log."""
     for group in _by_browser(_candidates(log, CATALOGUE.values())):
         if log.passes_under(group, GLANCE):
-            return _without_needless(log, group, GLANCE)
+            return _without_needless(log, _needed_by_one_schedule(log, group, GLANCE), GLANCE)
     return ()
 
 
@@ -93,6 +98,20 @@ def _guesses(
     yield from ((group, limits) for group in _by_browser(candidates))
     yield from growing(candidates)
     yield tuple({each.name: each for each in reversed(candidates)}.values())[::-1], limits
+
+
+@lru_cache(256)
+def _needed_by_one_schedule(log: TargetLog, departures: Departures, limits: Limits) -> Departures:
+    """Most of a browser's have no part in a log. Trying its schedule without them, many at a time,
+    shows that with no search and with few copies of the model."""
+    witness, size = log.witness(departures, limits), len(departures)
+    while witness and size > 1:
+        size = math.ceil(min(size, len(departures)) / 2)
+        for end in range(len(departures), 0, -size):
+            rest = departures[: max(end - size, 0)] + departures[end:]
+            if rest and log.passes_like(witness, rest, limits):
+                departures = rest
+    return departures
 
 
 def _without_needless(log: TargetLog, departures: Departures, limits: Limits) -> Departures:

@@ -1,9 +1,9 @@
 """The questions that the oracle answers. Each raises `BadProgram` if the script does not parse."""
 
 import math
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 from spec_model.answers import Guarantees, Judgement, Orders, Precedence, Profile, Verdict
 from spec_model.ecma262.engine import thread
@@ -14,7 +14,9 @@ from spec_model.oracle.endless import first_look, look
 from spec_model.oracle.judging import judge
 from spec_model.oracle.listing import list_orders
 from spec_model.oracle.logs.given import GivenLog
+from spec_model.oracle.run import Run
 from spec_model.oracle.search import Search
+from spec_model.oracle.witness import Witness
 from spec_model.oracle.wording import sentence
 from spec_model.overrides import Override
 from spec_model.program import HostName, Program
@@ -124,6 +126,13 @@ def guarantees(
     return ask(search, lambda: guarantees_of(search, slack, found.orders, found.complete))
 
 
+class Agreement(NamedTuple):
+    lines: float
+    """How many of the log's first lines some schedule prints; `math.inf` if just these."""
+    witness: Witness | None = None
+    """The schedule, in that case."""
+
+
 def agreement(
     source: str | Program,
     log: Iterable[str],
@@ -131,31 +140,38 @@ def agreement(
     *,
     limits: Limits = DEFAULT_LIMITS,
     overrides: Iterable[Override] = (),
-) -> float:
-    """How many of the log's first lines some schedule prints; `math.inf` if one prints just these.
+    following: Witness | None = None,
+) -> Agreement:
+    """Cheaper than `check`, and only a lower bound, since the search may give out.
 
-    Cheaper than `check`, and only a lower bound, since the search may give out.
+    With `following`, only the schedule that is most like that one is tried.
     """
     search = new_search(source, None, limits, overrides, slack)
     search.given = GivenLog(log, typed=False)
     search.limits_after_a_mismatch = first_look(limits, 0.1 + len(search.given.lines) / 500)
     furthest = 0
 
-    def work() -> float:
-        nonlocal furthest
-        if search.usual().mismatch is None:
-            return math.inf
+    def runs() -> Iterator[Run]:
+        if following:
+            yield following.followed(search, slack)
+            return
+        if (usual := search.usual()).mismatch is None:
+            yield usual
         search.track_open_values()
-        for run in search.all_runs(slack):
+        yield from search.all_runs(slack)
+
+    def work() -> Agreement:
+        nonlocal furthest
+        for run in runs():
             if run.mismatch is None:
-                return math.inf
+                return Agreement(math.inf, Witness.of(run))
             furthest = max(furthest, run.mismatch.index)
-        return furthest
+        return Agreement(furthest)
 
     try:
         return ask(search, work)
     except (Unsupported, Undecided):
-        return furthest
+        return Agreement(furthest)
 
 
 def _whole(features: set[str]) -> frozenset[str]:

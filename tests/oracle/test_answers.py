@@ -374,7 +374,9 @@ ASKERS = {
     "before": lambda script, *slack, **more: (
         before(script, "a", "b", *slack, **more).answer != "always"
     ),
-    "agreement": lambda script, *slack, **more: agreement(script, ["b", "a"], *slack, **more) > 0,
+    "agreement": lambda script, *slack, **more: (
+        agreement(script, ["b", "a"], *slack, **more).lines > 0
+    ),
     "guarantees": lambda script, *slack, **more: (
         not guarantees(script, Orders([["a", "b"]], False), *slack, **more).always
     ),
@@ -415,13 +417,13 @@ def test_a_log_is_exact_and_whole_and_lacks_errors_unless_it_is_said_otherwise()
     [("a b c", math.inf), ("c a b", math.inf), ("c b x", 2), ("b x", 1), ("x", 0), ("\ta", 0)],
 )
 def test_agreement_counts_the_lines_that_some_schedule_prints(log, lines):
-    assert agreement(queues("abc"), log.split(" ")) == lines
+    assert agreement(queues("abc"), log.split(" ")).lines == lines
 
 
 def test_agreement_that_gives_out_is_a_lower_bound():
-    assert agreement(queues("abc"), [*"abx"], limits=Limits(schedules=2)) == 2
-    assert agreement(queues("abc"), [*"cba"], limits=Limits(schedules=1)) == 0
-    assert agreement(LOG + "log('a'); for (;;);", ["x"], limits=Limits(seconds=60)) == 0
+    assert agreement(queues("abc"), [*"abx"], limits=Limits(schedules=2)).lines == 2
+    assert agreement(queues("abc"), [*"cba"], limits=Limits(schedules=1)).lines == 0
+    assert agreement(LOG + "log('a'); for (;;);", ["x"], limits=Limits(seconds=60)).lines == 0
 
 
 def test_a_profile():
@@ -475,3 +477,11 @@ def test_a_program_that_needs_a_real_response_is_listed_as_far_as_it_is_known():
     script = "fetch('/').then((r) => r.json()).then((d) => d.a.b && console.log('y'))"
     found = orders(script)
     assert found.orders == [["y"]] and "what the network answers" in found.reason
+
+
+def test_a_witness_gives_its_log_again_in_one_run():
+    script, log, one_run = queues("abcde"), [*"ecadb"], Limits(schedules=1)
+    witness = agreement(script, log).witness
+    assert agreement(script, log, limits=one_run).lines == 0
+    assert agreement(script, log, limits=one_run, following=witness).lines == math.inf
+    assert agreement(script, [*"ecabd"], following=witness) == (3, None)

@@ -203,7 +203,7 @@ def test_what_is_expected_is_the_first_line_that_every_console_has():
 
 def test_an_agreement_may_lack_standard_error_but_not_the_end():
     script = "console.warn('a'); console.log('b'); console.log('c')"
-    assert (agreement(script, ["b", "c"]), agreement(script, ["b"])) == (math.inf, 1)
+    assert [agreement(script, log).lines for log in (["b", "c"], ["b"])] == [math.inf, 1]
 
 
 @pytest.mark.parametrize(("stream", "allowed"), [("err", True), ("out", False)])
