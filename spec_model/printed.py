@@ -36,6 +36,10 @@ def split_lines(entry: str) -> list[str]:
     return entry.replace("\r\n", "\n").split("\n") if "\n" in entry else [entry]
 
 
+def first_line_of(entry: str | Printed) -> str | Printed:
+    return split_lines(entry)[0] if isinstance(entry, str) else entry
+
+
 @dataclass(frozen=True, eq=False)
 class Printed:
     document: Tree

@@ -21,7 +21,7 @@ from spec_model.oracle.choices import MOST_SHOWN, NO, YES, Host, Option, OptionT
 from spec_model.oracle.logs.given import Doubt, Line, LogMatch, Mismatch
 from spec_model.oracle.open_delays import OpenDelay
 from spec_model.oracle.question import Question
-from spec_model.printed import Printed, split_lines
+from spec_model.printed import Printed, first_line_of, split_lines
 from spec_model.session import Session
 
 T = TypeVar("T")
@@ -288,7 +288,7 @@ class Run(Session):
         if not self.on_line:
             return self.record(text, entry)
         if self._first_line is None:
-            self._first_line = split_lines(entry)[0] if isinstance(entry, str) else entry
+            self._first_line = first_line_of(entry)
         return self.on_line(text, entry)
 
     def record(self, text: str | None, entry: str | Printed) -> None:

@@ -16,7 +16,7 @@ from spec_model.moment import Moment
 from spec_model.oracle.choices import Option, OptionT
 from spec_model.oracle.html.causality import Loop, Point
 from spec_model.oracle.run import Run
-from spec_model.printed import Printed, split_lines
+from spec_model.printed import Printed, first_line_of
 
 
 class Loops(Protocol):
@@ -80,9 +80,7 @@ class SharedLog:
         origin = run.host.origin() if run.keeps_origins else None
         label = f"a line of the {loops.running.user_agent.name} reaches the log"
         line = HeldLine(loops.new_name(), label, text, entry, loops.stamp(), origin)
-        run.question.first_lines[line.name] = (
-            split_lines(entry)[0] if isinstance(entry, str) else entry
-        )
+        run.question.first_lines[line.name] = first_line_of(entry)
         lines = self._held.setdefault(loops.running, deque())
         lines.append(line)
         if len(lines) > run.budget.limits.log_length:

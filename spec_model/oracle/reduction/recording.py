@@ -15,7 +15,7 @@ from spec_model.oracle.logs.given import Line, LogMatch
 from spec_model.oracle.ordering import Footprint, Ordering, Scheduled
 from spec_model.oracle.question import Question
 from spec_model.oracle.run import Policy, Pruned, Run
-from spec_model.printed import Printed, split_lines
+from spec_model.printed import Printed, first_line_of, split_lines
 from spec_model.session import HostFunctions
 
 _HANDLE = "a frame's handle"
@@ -245,7 +245,7 @@ class RecordedRun(Run):
     def record(self, text: str | None, entry: str | Printed) -> None:
         if turn := self._turn:
             if turn.first_line is None:
-                turn.first_line = split_lines(entry)[0] if isinstance(entry, str) else entry
+                turn.first_line = first_line_of(entry)
             observed = self.question.observed if self.strictness.log else frozenset[str]()
             turn.is_observed |= observed is None or not observed.isdisjoint(split_lines(text or ""))
         super().record(text, entry)
