@@ -11,7 +11,7 @@ from functools import lru_cache
 from spec_model.errors import Undecided
 from spec_model.limits import Limits, flag_of
 from spec_model.oracle.open_delays import timers_in
-from spec_model.oracle.run import Run
+from spec_model.oracle.run import Policy, Run
 from spec_model.oracle.search import Search
 
 _LOOK = {"tasks": 2_000, "microtasks": 20_000, "fuel": 1_000_000, "log_length": 5_000}
@@ -27,10 +27,10 @@ def first_look(limits: Limits, size: float = 1) -> Limits:
 
 
 def look(
-    search: Search, size: float = 1, keeps_origins: bool = False
+    search: Search, size: float = 1, keeps_origins: bool = False, policy: Policy | None = None
 ) -> tuple[Run, Undecided | None]:
     """The start of the usual schedule, and the reason if running it to its end is hopeless."""
-    run = Run(search, 0)
+    run = Run(search, 0, policy=policy)
     run.stop_at(first_look(search.budget.limits, size))
     run.keeps_origins = keeps_origins
     if not (cut := search.execute(run, is_counted=False).cut) or run.mismatch:

@@ -1,11 +1,12 @@
 """From a search to the list of a program's orders."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 
 from spec_model.errors import LimitReached, Undecided
 from spec_model.limits import Limits, flag_of
+from spec_model.oracle.choices import Option
 from spec_model.oracle.endless import first_look, look
 from spec_model.oracle.fidelity import UNFAITHFUL, is_faithful
 from spec_model.oracle.run import LIMITS_OF_A_RUN, Run
@@ -57,12 +58,20 @@ def list_orders(
     """`is_enough` gets each new outcome, and can end the search."""
     wanted = _Wanted(slack, limit, plenty, is_enough)
     search.track_open_values()
-    start, hopeless = look(search, keeps_origins=True)
+    is_alone = slack == 0
+
+    def note_others(run: Run, usual: Option, options: Callable[[], Sequence[Option]]) -> Option:
+        nonlocal is_alone
+        is_alone = is_alone and len(options()) == 1
+        return usual
+
+    start, hopeless = look(search, keeps_origins=True, policy=note_others)
     if hopeless:
         return _beginnings(search, start, wanted, hopeless)
     if not start.cut:
         if (start.steering and "anything" in search.open_kinds) or is_faithful(search, start):
-            return _whole(search, wanted)
+            search.schedules += is_alone
+            return _whole(search, wanted, start if is_alone else None)
         search.mode, search.wants_tracking = "plain", False
         return replace(_whole(search, wanted), reason=UNFAITHFUL)
     del start.log[_BEGINNING:]
@@ -76,12 +85,12 @@ def list_orders(
         return Listing([start], sentence(error), endless=True)
 
 
-def _whole(search: Search, wanted: _Wanted) -> Listing:
+def _whole(search: Search, wanted: _Wanted, only_run: Run | None = None) -> Listing:
     runs: dict[tuple[str, ...], Run] = {}
     slack, reason, work_mattered, slack_mattered = wanted.slack, "", False, False
     stop_at, why_stop, usual_tasks = math.inf, "", 0
     try:
-        for run in search.all_runs(slack):
+        for run in [only_run] if only_run else search.all_runs(slack):
             if (outcome := search.outcome_of(run)) not in runs:
                 if len(runs) >= wanted.limit:
                     return Listing([*runs.values()], f"There are more than {len(runs):,} orders.")
