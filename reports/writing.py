@@ -2,7 +2,6 @@
 
 import errno
 import os
-import secrets
 import stat
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
@@ -26,7 +25,7 @@ def write_files(files: Mapping[Path, str]) -> None:
                     continue
                 path.parent.mkdir(parents=True, exist_ok=True)
                 real = Path(os.path.realpath(path))
-                draft = real.with_name(f".loopspec-{secrets.token_hex(8)}.tmp")
+                draft = real.with_name(f".loopspec-{os.urandom(8).hex()}.tmp")
                 clean_up.callback(draft.unlink, missing_ok=True)
                 _write_draft(draft, content, real)
                 drafts.append((path, draft, real))

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Callable, Mapping
+from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
@@ -21,6 +22,10 @@ from spec_model.sources import Sources
 
 HostFunctions = Mapping[str, Callable[..., object]]
 
+_CALLED_BY_SCRIPTS = frozenset(
+    "print print_entry uses opened steer decided waited worked either at source_text".split()
+)
+"""The methods of a session that the model's JavaScript can call."""
 _SHARED_LINE = "what follows a part of a line"
 _MOST_ERRORS = 20
 
@@ -55,7 +60,6 @@ class Session:
         self.program = program
         self.budget = budget
         self.overrides = overrides
-        self.sources = Sources(program)
         self.log: list[str] = []
         self.features: set[str] = set()
         self.steering: Steering | None = None
@@ -71,6 +75,10 @@ class Session:
         self._rejected: dict[tuple[Realm, int], JSObject] = {}
         self._realm_of: dict[int, Realm] = {}
         self._compiled: list[Compiled] = []
+
+    @cached_property
+    def sources(self) -> Sources:
+        return Sources(self.program)
 
     def compile(self, source: str, goal: Goal = "script", first_line: int = 1) -> Script:
         self._compiled.append(Compiled(first_line, source, ""))
@@ -105,23 +113,13 @@ class Session:
                 self._rejected.pop((realm, id_), None)
             functions["track_rejection"](id_, box, operation)
 
-        table: HostFunctions = {
-            **functions,
-            "print": self.print,
-            "print_entry": self.print_entry,
-            "uses": self.uses,
-            "opened": self.opened,
-            "steer": self.steer,
-            "decided": self.decided,
-            "waited": self.waited,
-            "worked": self.worked,
-            "either": self.either,
-            "at": self.at,
-            "source_text": self.source_text,
-            "track_rejection": track_rejection,
-        }
+        def look_up(name: str) -> Callable[..., object]:
+            if name == "track_rejection":
+                return track_rejection
+            return getattr(self, name) if name in _CALLED_BY_SCRIPTS else functions[name]
+
         realm = Realm(
-            table.__getitem__,
+            look_up,
             self.budget,
             globals=globals,
             overrides=self.overrides,

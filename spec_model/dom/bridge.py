@@ -99,6 +99,7 @@ class Bridge:
 
     def _open(self, invoke: JSObject) -> None:
         self._invoke = invoke
+        self._decoder = json.JSONDecoder(object_hook=self._revive)
 
     def _call(self, name: str, text: str, *boxes: JSObject) -> object:
         try:
@@ -121,7 +122,7 @@ class Bridge:
         return arguments
 
     def _reply(self, result: object) -> object:
-        if isinstance(result, Thrown):
+        if result is None or isinstance(result, (bool, Thrown)):
             return result
         if isinstance(result, Value):
             return result.box
@@ -148,16 +149,18 @@ class Bridge:
         return json.dumps(message, default=describe)
 
     def _decode(self, text: str, boxes: Sequence[JSObject]) -> list[object]:
-        def revive(item: dict[str, Any]) -> object:
-            if "object" in item:
-                return self._objects[item["object"]]
-            if "callback" in item:
-                return Callback(item["callback"], boxes[item["box"]])
-            return Value(boxes[item["box"]]) if "box" in item else item
-
         self._global.session.count_text(text)
-        arguments: list[object] = json.loads(text, object_hook=revive)
+        self._boxes = boxes
+        arguments: list[object] = self._decoder.raw_decode(text)[0]
+        self._boxes = ()
         return arguments
+
+    def _revive(self, item: dict[str, Any]) -> object:
+        if "object" in item:
+            return self._objects[item["object"]]
+        if "callback" in item:
+            return Callback(item["callback"], self._boxes[item["box"]])
+        return Value(self._boxes[item["box"]]) if "box" in item else item
 
 
 def _may_look_at_the_tree(name: str, arguments: Sequence[object]) -> bool:

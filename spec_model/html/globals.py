@@ -58,7 +58,8 @@ _IN_A_WORKER = {
 
 
 def _by_name(files: dict[str, str]) -> dict[str, Path]:
-    return {name: ROOT / file for file, names in files.items() for name in names.split()}
+    paths = {ROOT / file: names for file, names in files.items()}
+    return {name: path for path, names in paths.items() for name in names.split()}
 
 
 GLOBALS = _by_name(_EVERYWHERE) | _by_name(_IN_A_WINDOW)

@@ -17,7 +17,6 @@ from .globals import GLOBALS, NAMED_ACCESS
 from .named_access import is_taken, names_in
 from .page_load import go_on, the_rest_of_the_parse
 from .scripting import run_a_classic_script
-from .user_interaction import the_users_clicks
 from .window import Window
 
 if TYPE_CHECKING:
@@ -81,5 +80,7 @@ class Page(Agent):
 
     def _let_the_user_click(self) -> None:
         if clicks := self.session.program.clicks:
+            from .user_interaction import the_users_clicks
+
             self.session.uses("clicks")
             self.user_agent.in_parallel(the_users_clicks(self.window, clicks))

@@ -87,7 +87,7 @@ def judge(search: Search, slack: float | None) -> Judgement:
     in_node = search.program.host == "node"
     if run := within.match:
         why = "Node can print this order." if in_node else "The standard permits this order."
-        return Judgement(Verdict.PASS, why, _schedule(run), errors=run.uncaught)
+        return Judgement(Verdict.PASS, why, _schedule(run), errors=run.uncaught, cost=search.cost())
     beyond = within
     if within.slack_mattered and slack != math.inf and not within.doubt:
         try:
@@ -124,6 +124,7 @@ def judge(search: Search, slack: float | None) -> Judgement:
         nearest.log[: len(given.lines) + _MORE_SHOWN] if nearest.cut else nearest.log,
         RULES[rule],
         nearest.uncaught,
+        cost=search.cost(),
     )
 
 

@@ -84,7 +84,7 @@ def check(
     try:
         if len(search.given.lines) > limits.log_length:
             raise search.budget.exceeded("log_length", "The log is too long")
-        return replace(ask(search, lambda: judge(search, slack)), cost=search.cost())
+        return ask(search, lambda: judge(search, slack))
     except (Unsupported, Undecided) as error:
         return Judgement(_verdict(error), sentence(error), limit=_limit(error), cost=search.cost())
 

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import suppress
+from functools import cache
 from heapq import heappop, heappush
 from itertools import count
 
@@ -12,7 +13,7 @@ from spec_model.oracle.choices import Host, Option
 from spec_model.oracle.question import Question
 from spec_model.oracle.run import DIFFERS, MATCHES, Diverged, Policy, Run
 from spec_model.overrides import Override
-from spec_model.program import Program
+from spec_model.program import HostName, Program
 
 # A schedule yet to try, after its rank and a tie-break that puts the newest first: the first
 # `depth` choices of an earlier path, and then another option.
@@ -23,22 +24,23 @@ _FEW_SCHEDULES, _LITTLE_WORK, _REPEATS = 40, 50_000, 4
 _SHARES, _MANY_QUIET_TASKS = 3, 16
 
 
-def _open_host(run: Run) -> Host:
+@cache
+def _host_class(name: HostName) -> Callable[[Run], Host]:
     """Most questions need only one host, so neither is imported before it is needed."""
-    if run.program.host == "node":
+    if name == "node":
         from spec_model.oracle.node.host import NodeHost
 
-        return NodeHost(run)
+        return NodeHost
     from spec_model.oracle.html.host import WindowHost
 
-    return WindowHost(run)
+    return WindowHost
 
 
 class Search(Question):
     def __init__(
         self, program: Program, budget: Budget, overrides: tuple[Override, ...] = ()
     ) -> None:
-        super().__init__(program, budget, overrides, _open_host)
+        super().__init__(program, budget, overrides, _host_class(program.host))
         self._is_reducing = False
 
     def execute(self, run: Run, is_counted: bool = True) -> Run:

@@ -101,7 +101,7 @@ function request(send, channel, name, args) {
 }
 
 function reply(answer) {
-  if (typeof answer !== "string") return unbox(answer);
+  if (typeof answer !== "string") return answer && unbox(answer);
   const message = decode(answer);
   if (hasOwn(message, "throw")) throw message.throw;
   return message.return;

@@ -48,7 +48,8 @@ function copyMembers(from, to) {
   const keys = ownKeys(from);
   for (let i = 0; i < keys.length; i++) {
     if (keys[i] === "prototype" || keys[i] === "constructor") continue;
-    const member = { __proto__: null, ...getOwnPropertyDescriptor(from, keys[i]) };
+    const member = getOwnPropertyDescriptor(from, keys[i]);
+    setPrototypeOf(member, null);
     const isOperation = typeof keys[i] === "string" && typeof member.value === "function";
     if (isOperation) member.value = operation(member.value);
     if (isOperation || from !== to) defineProperty(to, keys[i], member);

@@ -42,7 +42,7 @@ def source_of(name: str, overrides: tuple[Override, ...]) -> str:
 
     A script may declare its own `Map` or `Symbol`; the module still sees the realm's.
     """
-    return _source_of(name, tuple(each for each in overrides if each.file == name))
+    return _source_of(name, overrides and tuple(each for each in overrides if each.file == name))
 
 
 @lru_cache(maxsize=256)

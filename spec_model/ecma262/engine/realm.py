@@ -99,6 +99,7 @@ class Realm:
         context = self._context = _quickjs.Context()
         context.set_max_stack_size(_STACK_LIMIT)
         context.set_memory_limit(budget.limits.memory << 20)
+        bytecode.put_off_collecting(context)
         context.add_callable("python", self._dispatch)
         if not bytecode.run(context, prelude := modules.prelude()):
             context.eval(prelude)

@@ -31,8 +31,8 @@ _ASSIGNS_A_BUILT_IN = "|".join(
 _UNFORGEABLE = frozenset({"document", "location", "top", "window"})
 
 
-_MODULES: list[tuple[str, frozenset[str], re.Pattern[bytes]]] = [
-    (module, frozenset(words.split()), re.compile(pattern.encode()))
+_MODULES: list[tuple[str, frozenset[str], bytes]] = [
+    (module, frozenset(words.split()), pattern.encode())
     for module, words, pattern in [
         ("approximations", "Math", r"sin|cos|tan|exp|Math.log|pow|cbrt|hypot"),
         ("sorting", "sort toSorted", ""),
@@ -58,7 +58,7 @@ _MODULES: list[tuple[str, frozenset[str], re.Pattern[bytes]]] = [
 _TRACKING = ("open-values", "open-operators", "open-built-ins", "bulk-work")
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True, unsafe_hash=True)
 class _Source:
     text: str
     goal: Goal
@@ -121,7 +121,7 @@ def _lower(source: _Source) -> Script:
         probed = analysis.probed(root, probed, words)
     modules = [] if mode == "plain" else [*_TRACKING, *["decisions"] * (mode == "decisions")]
     for module, triggers, pattern in _MODULES:
-        if not words.isdisjoint(triggers) and pattern.search(text):
+        if not words.isdisjoint(triggers) and re.search(pattern, text):
             modules.append(module)
     modules += ["reflection", "indirect-eval"] * reflective
     if mode != "plain":

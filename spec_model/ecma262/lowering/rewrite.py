@@ -17,6 +17,10 @@ BUILT_IN_ERRORS = frozenset(
     f"{kind}Error" for kind in ("Aggregate", "Range", "Reference", "Syntax", "Type", "URI")
 )
 _NEW_NEW = re.compile(rb"new[\s/]+new")
+_ALWAYS_VISITED = "".join(f"({kind})" for kind in (*sorted(FUNCTIONS), *LOOPS)) + (
+    "(field_definition)(class_static_block)(try_statement)(throw_statement)(return_statement)"
+    "(regex)(import)(meta_property)(with_statement)"
+)
 
 # A prefix alone, so that the end of the loop's body need not be found. `turn` returns nothing.
 _TURN = f" if(--{FUEL}<0&&(%s{RUNTIME}.turn()));else "
@@ -56,10 +60,7 @@ class Rewrite:
 
     def patterns(self) -> str:
         """The nodes to visit. Calls are too many to visit unless some may matter."""
-        kinds = [*sorted(FUNCTIONS), *LOOPS, "field_definition", "class_static_block"]
-        kinds += "try_statement", "throw_statement", "return_statement"
-        kinds += "regex", "import", "meta_property", "with_statement"
-        patterns = "".join(f"({kind})" for kind in kinds)
+        patterns = _ALWAYS_VISITED
         if (
             "eval" in self.words
             or self.imported

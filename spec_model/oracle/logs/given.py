@@ -30,6 +30,7 @@ class GivenLog:
         """The streams that it may have been taken without."""
         self.lines = [line for entry in entries for line in split_lines(entry)]
         self.keys = [self.key(line) for line in self.lines] if typed else self.lines
+        self.may_have_reports = any(map(_ANY_REPORT.match, self.keys))
         self._ends: dict[tuple[str, int], dict[int, bool]] = {}
 
     def key(self, line: str) -> str:
@@ -99,10 +100,6 @@ class GivenLog:
         if self.keys[marked[-1]].endswith("{"):
             ends += (at + 1 for at in range(ends[0], len(self.keys)) if self.keys[at] == "}")
         return ends
-
-    @cached_property
-    def may_have_reports(self) -> bool:
-        return any(map(_ANY_REPORT.match, self.keys))
 
 
 _NODE_WARNING = re.compile(r"\(node:\d+\) |\(Use `\w+ --trace-|Timeout duration was set to 1\.$")

@@ -269,9 +269,13 @@ $runtime.loaded = function (portion, tracing, native, modelLines, mark, globalCl
   const used = { __proto__: null };
 
   const defined = { __proto__: null };
+  // To make a descriptor with no prototype takes longer than to define the property.
+  const data = { __proto__: null, value: undefined, writable: true, configurable: true };
+  const accessors = { __proto__: null, get: undefined, set: undefined, configurable: true };
   function define(name, value, object = global) {
     if (object === global) defined[name] = true;
-    defineProperty(object, name, { __proto__: null, value, writable: true, configurable: true });
+    data.value = value;
+    defineProperty(object, name, data);
   }
 
   const realm = {
@@ -327,7 +331,9 @@ $runtime.loaded = function (portion, tracing, native, modelLines, mark, globalCl
     },
     accessor(name, get, set, object = global) {
       if (object === global) defined[name] = true;
-      defineProperty(object, name, { __proto__: null, get, set, configurable: true });
+      accessors.get = get;
+      accessors.set = set;
+      defineProperty(object, name, accessors);
     },
   };
 
