@@ -38,6 +38,8 @@ def note_listener(target: EventTarget, type_: str, capture: bool = False) -> Non
     global_ = target.global_
     session, document = global_.session, global_.associated_document
     session.uses("window-events" if target is global_ else "events")
+    if type_ == "error":
+        session.observes("error listeners")
     if not (target is global_ or isinstance(target, Node)):
         return
     if type_ in _FEATURES:

@@ -9,7 +9,7 @@ from spec_model.oracle.endless import first_look, look, seems_endless
 from spec_model.oracle.fidelity import UNFAITHFUL, is_faithful
 from spec_model.oracle.logs.given import Doubt, GivenLog
 from spec_model.oracle.rules import IN_NODE, RULES
-from spec_model.oracle.run import Run
+from spec_model.oracle.run import LINES_OF_WORKERS, Run
 from spec_model.oracle.search import Search
 from spec_model.oracle.wording import quote, sentence
 
@@ -33,10 +33,12 @@ class Attempt:
     expected: list[str] = field(default_factory=list)
     doubt: Doubt | None = None
     slack_mattered: bool = False
+    leaves_workers_untried: bool = False
 
     def add(self, run: Run) -> None:
         self.slack_mattered |= run.slack_mattered
         self.slack_mattered &= run.fixed_slack != math.inf
+        self.leaves_workers_untried |= run.leaves_workers_untried
         miss = run.mismatch
         if miss is None:
             self.match = run
@@ -66,6 +68,8 @@ def find(search: Search, slack: float | None) -> Attempt:
     except (LimitReached, Unsupported):
         if not attempt.doubt:
             raise
+    if attempt.leaves_workers_untried and not attempt.match:
+        search.note_use(LINES_OF_WORKERS)
     return attempt
 
 

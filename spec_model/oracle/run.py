@@ -14,6 +14,7 @@ from typing import Any, TypeAlias, TypeVar
 from spec_model import variant
 from spec_model.answers import Uncaught
 from spec_model.ecma262.engine import global_names
+from spec_model.ecma262.engine.realm import Realm
 from spec_model.ecma262.script import Goal, Script
 from spec_model.errors import LimitReached, WrongHost
 from spec_model.limits import Limits
@@ -36,11 +37,19 @@ _LONGEST_PUT_OFF = 50
 
 MATCHES, MAY_MATCH, DIFFERS = range(3)
 
+LINES_OF_WORKERS = "lines of workers"
+"""Until these are used, the window's lines wait for no other loop."""
+
 LIMITS_OF_A_RUN = ("tasks", "microtasks", "fuel", "log_length", "memory")
 
 
 Policy: TypeAlias = Callable[["Run", Any, Callable[[], Sequence[Any]]], Any]
 """Given the usual option and a way to list all, picks one."""
+
+
+def time_for_the_work_of(realm: Realm) -> float:
+    """In milliseconds, on a slow machine."""
+    return (realm.fuel_spent + realm.other_work) / _TURNS_PER_MILLISECOND
 
 
 class Pruned(Exception):
@@ -57,6 +66,8 @@ class Run(Session):
     """Stop at a wrong line."""
     keeps_origins = False
     is_usual = True
+    leaves_workers_untried = False
+    """It stopped at a wrong line of the window's, ahead of which a worker might have got."""
     _copy: variant.Copy | None = None
     on_line: Callable[[str | None, str | Printed], None] | None = None
     """With several event loops: takes each line, and records it when it reaches the log."""
@@ -100,7 +111,7 @@ class Run(Session):
         self.horizon = 0.0
         """When the last timer is due, cancelled or not."""
         self.drift = 0.0
-        """The delay that may have added up on a real clock."""
+        """The delay that may have added up on a real clock. Each worker has its own."""
         self.slack_mattered = False
         """Whether more slack might have given more options."""
         self.answered: dict[object, bool] = {}
@@ -230,10 +241,14 @@ class Run(Session):
         return self.answered[question]
 
     def slack(self) -> float:
+        """The window's, or Node's."""
+        return self.slack_of(self.realm, self.drift)
+
+    def slack_of(self, realm: Realm, drift: float) -> float:
+        """That of the loop with this realm. No loop makes another one late."""
         if self.fixed_slack is not None:
             return self.fixed_slack
-        turns = self.fuel_spent() + self.other_work()
-        return REAL_SLACK + self.drift + turns / _TURNS_PER_MILLISECOND
+        return REAL_SLACK + drift + time_for_the_work_of(realm)
 
     def task_is_scheduled(self, thing: Any) -> None:
         """`thing` is the host's record of a task, or of a wait that will end in one."""

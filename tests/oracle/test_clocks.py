@@ -21,7 +21,7 @@ LOG = "const log = console.log;"
 def state(clock=10, queued=(), others=0, **timers):
     waits = [{"kind": "timer", "label": label, "due": due} for label, due in timers.items()]
     waits += [{"kind": "network"}] * others
-    return {"clock": clock, "queues": {"a": queued}, "parallel": waits}
+    return {"loop": "window", "clock": clock, "queues": {"a": queued}, "parallel": waits}
 
 
 @pytest.mark.parametrize(

@@ -75,6 +75,132 @@ def test_a_terminated_worker_that_keeps_itself_busy_leaves_doubt():
     assert check(program, ["last"]).verdict == "undecided"
 
 
+STOP = "const w = new Worker('w.js'); w.onmessage = () => { w.terminate(); console.log('stop') };"
+ON_THE_30TH_TICK = (
+    "let n = 0; postMessage(0); setInterval(() => {{ if (++n === 30) {{ {} }} }}, 10);"
+)
+
+
+@pytest.mark.parametrize(
+    ("script", "first", "later"),
+    [
+        ("", "", "console.log('late')"),
+        ("", "const { log } = console;", "log('late')"),
+        ("", "const say = console.log.bind(null, 'late');", "say()"),
+        ("", "class A { field = console.log('late') }", "new A()"),
+        ("", "", "setTimeout(\"console.log('late')\")"),
+        ("", "", "self['con' + 'sole'].log('late')"),
+        ("", "", "eval('con' + 'sole').log('late')"),
+        ("", "", "importScripts('late.js')"),
+        ("", "", "import('./late.js')"),
+        ("", "importScripts('say.js');", "say()"),
+        ("", "", "new Worker('late.js')"),
+        ("w.onerror = () => console.log('late')", "", "throw 0"),
+        ("onerror = () => console.log('late')", "", "throw 0"),
+    ],
+)
+def test_a_worker_may_get_through_any_number_of_ticks_before_its_owner_hears(script, first, later):
+    files = {
+        "w.js": first + ON_THE_30TH_TICK.format(later),
+        "late.js": "console.log('late')",
+        "say.js": "function say() { console.log('late') }",
+    }
+    program = Program(STOP + script, files=files)
+    assert "how far" in orders(program).reason
+    for log in ["stop", "late"], ["late", "stop"]:
+        assert check(program, log).verdict in ("pass", "undecided")
+
+
+def test_a_later_tick_may_post_to_a_port():
+    script = """const { port1, port2 } = new MessageChannel();
+        w.postMessage(0, [port2]); port1.onmessage = () => console.log('late')"""
+    worker = ON_THE_30TH_TICK.format("ports[0].postMessage(0)")
+    worker = f"onmessage = ({{ ports }}) => {{ {worker} }}"
+    assert check(with_worker(STOP + script, worker), ["stop", "late"]).verdict == "undecided"
+
+
+def test_a_module_that_awaits_may_yet_print_at_its_top_level():
+    worker = """postMessage(0);
+        for (let n = 0; n < 30; n++) await new Promise((done) => setTimeout(done, 10));
+        console.log('late');"""
+    program = with_worker(STOP.replace("'w.js'", "'w.js', { type: 'module' }"), worker)
+    assert check(program, ["stop", "late"]).verdict == "undecided"
+
+
+def test_a_console_may_show_the_error_of_a_later_tick():
+    program = with_worker(STOP, ON_THE_30TH_TICK.format("throw 0"))
+    assert check(program, ["stop", "Uncaught 0"]).verdict == "undecided"
+
+
+@pytest.mark.parametrize(
+    ("worker", "logs"),
+    [
+        ("postMessage(0); setInterval(() => {}, 10)", {"stop"}),
+        ("setInterval(() => postMessage('Worker ticks'), 10) // No console.", {"stop"}),
+        ("(function again() { postMessage(0); requestAnimationFrame(again) })()", {"stop"}),
+        ("console.log('up'); setInterval(postMessage, 10, 0)", {"up stop", "stop up"}),
+    ],
+)
+def test_there_is_no_doubt_if_no_later_turn_could_show(worker, logs):
+    program = with_worker(STOP, worker)
+    assert whole(program) == logs
+    assert check(program, ["stop", "stop"]).verdict == "fail"
+
+
+def test_a_wait_for_a_worker_that_ticks_for_ever_is_given_up():
+    script = "const w = new Worker('w.js');"
+    script += "setTimeout(() => { console.log('stop'); w.terminate() }, 15)"
+    program = with_worker(script, "let n = 0; setInterval(() => ++n > 999 && console.log(n), 10)")
+    judgement = check(program, ["1000", "stop"], math.inf)
+    assert (judgement.verdict, judgement.limit) == ("undecided", None)
+
+
+@pytest.mark.parametrize("rarely", ["console.log('worker')", "postMessage('worker')", "missing()"])
+def test_what_a_worker_does_on_a_rare_schedule_may_precede_the_windows_first_timer(rarely):
+    script = f"{HEAR} w.onerror = () => console.log('worker');" if "missing" in rarely else HEAR
+    worker = f"""let isLate; setTimeout(() => (isLate = true));
+        const {{ port1, port2 }} = new MessageChannel();
+        port1.onmessage = () => isLate || {rarely};
+        port2.postMessage(0);"""
+    program = with_worker(f"{script} setTimeout(console.log, 0, 'window')", worker)
+    assert check(program, ["worker", "window"]).verdict == "pass"
+
+
+TWO_TIMERS = "setTimeout(console.log, 300, 'slow'); setTimeout(console.log, 100, 'quick');"
+HALF_A_SECOND = [
+    "for (const t = Date.now(); Date.now() - t < 500; );",
+    "for (let i = 0; i < 1e7; i++);",
+]
+
+
+@pytest.mark.parametrize("busy", HALF_A_SECOND)
+def test_only_its_own_work_makes_a_loop_late(busy):
+    def verdict(script, worker):
+        return check(
+            with_worker(f"new Worker('w.js'); {script}", worker), ["slow", "quick"]
+        ).verdict
+
+    assert verdict(TWO_TIMERS, busy) == verdict(busy, TWO_TIMERS) == "late"
+    assert verdict(busy + TWO_TIMERS, "") == verdict("", busy + TWO_TIMERS) == "pass"
+
+
+@pytest.mark.parametrize(
+    ("script", "worker"),
+    [
+        (
+            "setTimeout(() => {}, 6)",
+            "setTimeout(postMessage, 100, 1); WORK setTimeout(postMessage, 10, 2)",
+        ),
+        ("setTimeout(console.log, 10, 2); WORK", "setTimeout(postMessage, 100, 1)"),
+    ],
+)
+def test_long_work_may_let_a_timer_fall_due_in_any_loop(script, worker):
+    script, worker = (each.replace("WORK", HALF_A_SECOND[1]) for each in (script, worker))
+    program = with_worker(HEAR + script, worker)
+    assert check(program, ["1", "2"]).verdict == "pass"
+    assert "work may take long enough" in orders(program).reason
+
+
 def test_ticks_may_all_be_late_but_none_is_early():
     script = f"{HEAR} setTimeout(() => w.terminate(), 25)"
     program = with_worker(script, "let n = 0; setInterval(() => postMessage(++n), 10)")

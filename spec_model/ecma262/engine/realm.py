@@ -73,6 +73,8 @@ class Realm:
         """Turns that took no fuel: those inside built-ins, and those of loops that only count."""
         self.steps = 0
         """The cost of calls from JavaScript and of loading modules, as `Limits.work` counts."""
+        self.scripts: dict[int, Script] = {}
+        """Those that it has been given, by their first lines."""
         self._turns_told = 0
         self._host = host
         self._budget = budget
@@ -208,7 +210,7 @@ class Realm:
 
     def plan(self, script: Script) -> str:
         """What `prepare` in realm.js must be given before the script runs."""
-        self._script = script
+        self._script = self.scripts[script.first_line] = script
         self._probe(script.probed)
         return global_names.plan(script, self._globals, self._engines, self._seen, self._native)
 

@@ -27,6 +27,8 @@ class Loop:
     """Since it was terminated."""
     is_cut_off: bool = False
     """Whatever it has sent and its terminator does not know of is lost."""
+    is_muted: bool = False
+    """It was aborted before one of its lines, so no later one reaches the log."""
     last_heard: int = 0
     """The serial of its latest message that has arrived anywhere. It got at least so far."""
     work: int = 0

@@ -17,13 +17,17 @@ from spec_model.moment import Moment
 from spec_model.oracle.choices import Answer, Option, OptionT
 from spec_model.oracle.html.causality import Loop, Point
 from spec_model.oracle.html.entry import Entry, usual_order
+from spec_model.oracle.html.reach import is_discreet, may_surprise
 from spec_model.oracle.html.shared_log import SharedLog
 from spec_model.oracle.html.sharing import SharingUserAgent, WorkerUserAgent, sent_of
 from spec_model.user_agent import Stamp, TimedWait
 
 MOST_WORKERS = 64
 _SILENT_TURNS = 20
-"""A terminated worker is stopped once it has given itself this many turns that show nothing."""
+"""A terminated worker is stopped once it has given itself this many turns that show nothing.
+That leaves doubt, unless it is known that no later turn could show anything."""
+_LONGEST_WAIT = 200
+"""So does giving up a wait, after this many turns of other loops, for what they may yet do."""
 _ENDLESS_WORK, _WORK_OF_A_MESSAGE = 400_000, 400
 _TASKS_BEFORE_TERMINATING = 200
 """A worker's task of that much work is taken for endless, if it is terminated within these."""
@@ -33,7 +37,8 @@ _WEIGHING_INTERVAL = 0.05
 """Seconds. Weighing the heaps takes time, and so does filling them."""
 
 
-_HOW_FAR = "how far a busy worker gets before it is terminated"
+_HOW_FAR = "how far a worker gets before it is terminated"
+_HOW_LONG = "how far one event loop gets ahead of another"
 
 
 class _Stuck(Exception):
@@ -52,6 +57,7 @@ class Loops:
         """The serials of closings that a message has missed, and so all later ones too."""
         self.run.on_work = self._worked
         self._weighed_at = monotonic()
+        self._turns_waited = 0
 
     @property
     def running(self) -> Loop:
@@ -115,7 +121,7 @@ class Loops:
         ):
             self._too_late_for.add(first.serial)
             return True
-        user_agent.clock.require(second.moment, [first.moment], self.run.slack())
+        user_agent.clock.require(second.moment, [first.moment], user_agent.slack())
         return False
 
     def was_aborted_before(self, stamp: Stamp) -> bool:
@@ -205,6 +211,11 @@ class Loops:
     def _next(self) -> tuple[Loop, Entry | None] | None:
         """None for an entry, if the loop is a terminated one that is to be closed."""
         self._rule_on_stuck_workers(_TASKS_BEFORE_TERMINATING)
+        is_waiting = self.log.asleep or any(loop.asleep for loop in self._alive())
+        self._turns_waited = self._turns_waited + 1 if is_waiting else 0
+        if self._turns_waited > _LONGEST_WAIT:
+            self.run.steer(_HOW_LONG)
+            self.give_up_waiting()
         while True:
             self.log.flush(is_between_tasks=True)
             options = {loop: self._options(loop) for loop in self._alive()}
@@ -260,18 +271,19 @@ class Loops:
         """Those that it has not passed over, the usual one first."""
         user_agent = loop.user_agent
         if loop.silent_turns > _SILENT_TURNS:
-            # For timers that is taken as certain, or no interval could ever be terminated.
-            if not all(isinstance(entry.wait, TimedWait) for entry in user_agent.options()):
-                self.run.steer(_HOW_FAR)
             loop.asleep.clear()
-            return []
         entries = [entry for entry in user_agent.options() if entry.name not in loop.asleep]
-        if loop.terminated:
-            end = [loop.terminated.moment]
-            return [
-                each for each in entries if user_agent.is_in_time(_earliest(each, user_agent), end)
-            ]
-        return entries
+        if not (end := loop.terminated):
+            return entries
+        is_in_time = end.loop.user_agent.is_in_time
+        entries = [
+            each for each in entries if is_in_time(_earliest(each, user_agent), [end.moment])
+        ]
+        if loop.silent_turns <= _SILENT_TURNS:
+            return entries
+        if entries and not (loop.is_cut_off or loop.is_muted or is_discreet(loop)):
+            self.run.steer(_HOW_FAR)
+        return []
 
     def _has_an_empty_inbox(self, loop: Loop) -> bool:
         waits = (entry.wait for entry in loop.user_agent.waits)
@@ -290,10 +302,16 @@ class Loops:
     def _may_hear_in_time(self, loop: Loop) -> bool:
         return self.another_can_act(loop, loop.user_agent.limits())
 
+    def may_get_ahead_of_the_window(self, moment: Moment) -> bool:
+        """Whether a worker may yet put a line in the log by then, other than in a known way."""
+        workers = (loop for loop in self._alive() if loop.owner)
+        return self.another_can_act(self.main, [moment]) and any(map(may_surprise, workers))
+
     def another_can_act(self, loop: Loop | None, limits: Sequence[Moment]) -> bool:
-        """Whether any loop but this one has something to do by then."""
+        """Whether any loop but this one has something to do by its limits."""
+        is_in_time = (loop or self.main).user_agent.is_in_time
         return any(
-            other.user_agent.is_in_time(_earliest(entry, other.user_agent), limits)
+            is_in_time(_earliest(entry, other.user_agent), limits)
             for other in self._alive()
             if other is not loop
             for entry in self._options(other)

@@ -15,7 +15,7 @@ from typing import NamedTuple, Protocol, cast
 from spec_model.moment import Moment
 from spec_model.oracle.choices import Option, OptionT
 from spec_model.oracle.html.causality import Loop, Point
-from spec_model.oracle.run import Run
+from spec_model.oracle.run import LINES_OF_WORKERS, Pruned, Run
 from spec_model.printed import Printed, first_line_of
 
 
@@ -33,6 +33,7 @@ class Loops(Protocol):
     def choose(self, usual: OptionT, options: Callable[[], Sequence[OptionT]]) -> OptionT: ...
     def waiting(self, instead_of: Option, label: str) -> Option: ...
     def give_up_waiting(self) -> None: ...
+    def may_get_ahead_of_the_window(self, moment: Moment) -> bool: ...
     def another_can_act(self, loop: Loop | None, limits: Sequence[Moment]) -> bool: ...
 
 
@@ -61,8 +62,7 @@ class SharedLog:
         self.leaving: HeldLine | None = None
         """The line that is being recorded."""
         self._held: dict[Loop, deque[HeldLine]] = {}
-        self._muted: set[Loop] = set()
-        self._is_in_use = self.run.may_use("lines of workers")
+        self._is_in_use = self.run.may_use(LINES_OF_WORKERS)
         self.run.on_line = self._add
 
     def holds_back(self, loop: Loop) -> bool:
@@ -71,10 +71,10 @@ class SharedLog:
     def _add(self, text: str | None, entry: str | Printed) -> None:
         loops, run = self.loops, self.run
         if loops.running is not loops.main:
-            run.observes("lines of workers")
+            run.observes(LINES_OF_WORKERS)
         if not self._is_in_use:
-            return run.record(text, entry)
-        if loops.running in self._muted:
+            return self._record_at_once(text, entry)
+        if loops.running.is_muted:
             return None
         loops.running.silent_turns = 0
         origin = run.host.origin() if run.keeps_origins else None
@@ -86,6 +86,15 @@ class SharedLog:
         if len(lines) > run.budget.limits.log_length:
             raise run.budget.exceeded("log_length", "The log is too long: it may never end")
         return self.flush(is_between_tasks=False)
+
+    def _record_at_once(self, text: str | None, entry: str | Printed) -> None:
+        try:
+            self.run.record(text, entry)
+        except Pruned:
+            now = self.loops.main.user_agent.clock.now
+            if self.run.mismatch and self.loops.may_get_ahead_of_the_window(now):
+                self.run.leaves_workers_untried = True
+            raise
 
     def flush(self, is_between_tasks: bool) -> None:
         while any(self._held.values()):
@@ -104,7 +113,7 @@ class SharedLog:
                 self._record(chosen, is_between_tasks)
             elif isinstance(chosen, _Cut):
                 self._held[chosen.loop].clear()
-                self._muted.add(chosen.loop)
+                chosen.loop.is_muted = True
             else:
                 self.asleep.update(option.name for option in offered)
                 return
@@ -144,7 +153,7 @@ class SharedLog:
         if not is_between_tasks and not (own and loops.running is loops.main):
             return True
         if own:
-            return loops.another_can_act(loops.main, [own.printed.moment])
+            return loops.may_get_ahead_of_the_window(own.printed.moment)
         return loops.another_can_act(None, [])
 
     def _windows_line(self) -> HeldLine | None:

@@ -9,10 +9,11 @@ from spec_model.errors import Untrackable
 from spec_model.moment import Moment
 from spec_model.oracle.html.entry import Entry
 from spec_model.oracle.html.user_agent import IDLE, OracleUserAgent
-from spec_model.oracle.run import Run
+from spec_model.oracle.run import REAL_SLACK, Run, time_for_the_work_of
 from spec_model.user_agent import Stamp, UserAgent
 
 if TYPE_CHECKING:
+    from spec_model.ecma262.engine.realm import Realm
     from spec_model.html.event_loop import EventLoop
 
 
@@ -91,15 +92,23 @@ class SharingUserAgent(OracleUserAgent):
         super()._creep(milliseconds)
 
     def is_in_time(self, moment: Moment, limits: Sequence[Moment]) -> bool:
-        is_in_time = self.clock.allows(moment, limits, self.run.slack())
-        self.run.slack_mattered |= not is_in_time
-        return is_in_time
+        """The limits are this loop's, since it is the one that would have to be late."""
+        if self.clock.allows(moment, limits, self.slack()):
+            return True
+        self.run.slack_mattered = True
+        if (work := time_for_the_work_of(self._realm)) >= REAL_SLACK:
+            self.run.work_mattered |= self.clock.allows(moment, limits, self.slack() + work)
+        return False
+
+    @property
+    def _realm(self) -> Realm:
+        return self.event_loop.global_objects[0].realm
 
     def take(self, entry: Entry) -> bool:
         """Go on with one of `options`. True if the loop then has a task to run."""
         heads, earliest = self._state()
         if sent := sent_of(entry):
-            self.clock.require(sent.moment, self.limits(), self.run.slack())
+            self.clock.require(sent.moment, self.limits(), self.slack())
             self.clock.wait_until(sent.moment)
             self.reading = max(self.reading, sent.reading)
         self._begin(entry, heads, earliest if entry.task is None or entry.source == IDLE else [])
@@ -116,6 +125,13 @@ class WorkerUserAgent(SharingUserAgent):
     has_peers = True
     has_a_turn = False
     run_the_loop: Callable[[], bool]
+    _drift = 0.0
+
+    def slack(self) -> float:
+        return self.run.slack_of(self._realm, self._drift)
+
+    def drifts(self, milliseconds: float) -> None:
+        self._drift += milliseconds
 
     def takes_turns(self, event_loop: EventLoop, run: Callable[[], bool]) -> None:
         self.event_loop, self.run_the_loop = event_loop, run

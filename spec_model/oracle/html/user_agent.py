@@ -68,6 +68,13 @@ class OracleUserAgent(UserAgent):
     def now(self) -> float:
         return self.reading
 
+    def slack(self) -> float:
+        """How late this loop may be."""
+        return self.run.slack()
+
+    def drifts(self, milliseconds: float) -> None:
+        self.run.drift += milliseconds
+
     def read_clock(self) -> float:
         self._readings += 1
         if self._readings > FREE_READINGS:
@@ -230,7 +237,7 @@ class OracleUserAgent(UserAgent):
         if entry:
             self.run.count_task()
             self.current = self._arrived = entry
-            self.run.drift += 0.25
+            self.drifts(0.25)
             if not entry.task:
                 self._end_wait(entry)
         return bool(entry)
@@ -285,7 +292,7 @@ class OracleUserAgent(UserAgent):
     def _options(self, heads: dict[str, Entry], earliest: list[Entry]) -> list[Entry]:
         options = [*heads.values(), *self._open_waits(heads)]
         if earliest:
-            for timer in self._timers(heads, earliest, self.run.slack()):
+            for timer in self._timers(heads, earliest, self.slack()):
                 options.append(timer)
                 if timer.source == PRIORITIZED and PRIORITIZED in heads:
                     options.append(backdated := copy(timer))
@@ -322,20 +329,20 @@ class OracleUserAgent(UserAgent):
         clock, wait = self.clock, entry.wait
         if entry.task is None and isinstance(wait, TimedWait):
             if any(other.due.unknown != clock.now.unknown for other in earliest):
-                clock.require(entry.due, self._limits(heads, earliest), self.run.slack())
+                clock.require(entry.due, self._limits(heads, earliest), self.slack())
             clock.wait_until(entry.due)
             self.reading = max(self.reading, entry.ready)
             # Browsers clamp nested timers sooner, and in more cases, than the text requires.
-            self.run.drift += max(1, 5 - wait.milliseconds) if entry.timer_depth > 4 else 1
+            self.drifts(max(1, 5 - wait.milliseconds) if entry.timer_depth > 4 else 1)
         else:
             if (entry.task is None or entry.source == IDLE) and not _tasks_wait(heads):
-                if (earliest or self.has_peers) and (slack := self.run.slack()) != math.inf:
+                if (earliest or self.has_peers) and (slack := self.slack()) != math.inf:
                     clock.wait_any_time([other.due for other in earliest], slack)
                 if not (entry.is_put_off or (wait and wait.kind == "user")):
                     self.reading = max(self.reading, entry.ready)
                     self.run.horizon = max(self.run.horizon, self.reading)
                 entry.spins = 0
-            self.run.drift += 0.25
+            self.drifts(0.25)
         if entry.spins > FREE_SPINS and (
             len(self.timeouts.pending) > (entry.task is None)
             or self.waits
@@ -349,7 +356,7 @@ class OracleUserAgent(UserAgent):
         self.run.uses("clock-creep")
         self.clock.now = self.clock.after(milliseconds)
         self.reading += milliseconds
-        self.run.drift += milliseconds
+        self.drifts(milliseconds)
         self.run.horizon = max(self.run.horizon, self.reading)
 
     def _end_wait(self, entry: Entry) -> None:
