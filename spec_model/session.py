@@ -69,8 +69,6 @@ class Session:
         self._characters = 0
         self._unfinished: Printed | None = None
         self.realms: list[Realm] = []
-        self.channel_owners: dict[str, object] = {}
-        """The global that uses each name of a BroadcastChannel."""
         self._thrown: list[JSObject] = []
         self._rejected: dict[tuple[Realm, int], JSObject] = {}
         self._realm_of: dict[int, Realm] = {}

@@ -115,6 +115,14 @@ class UserAgent(Protocol):
         """Take note of a look into the module map."""
         return
 
+    def preloads_the_imports_of(self, url: str) -> bool:
+        """For a module that a link has preloaded."""
+        return False
+
+    def pause(self) -> None:
+        """Any time may pass, in the middle of a task."""
+        return
+
     def may_interrupt_the_parser(self) -> bool:
         """Whether the running task might have come in the middle of the markup."""
         return False
@@ -141,6 +149,10 @@ class UserAgent(Protocol):
         """Where no chain of messages settles it, either answer is permitted."""
         return False
 
+    def was_there_for(self, made: Stamp, sent: Stamp) -> bool:
+        """Whether something of one loop's was made before another loop sent to it."""
+        return False
+
     def abort(self, steps: Callable[[], None]) -> None:
         """Stop this worker's script at any point from now on, and then run `steps`."""
         return
@@ -148,7 +160,3 @@ class UserAgent(Protocol):
     def was_aborted_before(self, stamp: Stamp) -> bool:
         """Whether that point was never reached after all."""
         return False
-
-    def pause(self) -> None:
-        """Any time may pass, in the middle of a task."""
-        return

@@ -224,8 +224,8 @@ def change_attribute(
     queue_a_mutation_record(
         MutationRecord("attributes", element, local_name, old_value, attribute_namespace=namespace)
     )
-    if not namespace:
-        yield from element.attribute_change_steps(name, old_value, value) or ()
+    if not namespace or (element.namespace, local_name) == ("svg", "href"):
+        yield from element.attribute_change_steps(local_name, old_value, value) or ()
 
 
 def _nodes_of(node: Node) -> list[Node]:

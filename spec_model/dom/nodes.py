@@ -113,6 +113,10 @@ class Node(EventTarget):
         return isinstance(self.root, Document)
 
     @property
+    def is_in_the_page(self) -> bool:
+        return self.root is self.global_.associated_document
+
+    @property
     def text_content(self) -> str | None:
         return "".join(node.data for node in self.descendants() if isinstance(node, Text))
 

@@ -24,6 +24,10 @@ def query_selector_all(node: Node, selectors: str) -> list[Element]:
     return list(_matching(node.descendant_elements(), selectors))
 
 
+def html_elements(node: Node, selectors: str) -> list[Element]:
+    return [each for each in query_selector_all(node, selectors) if each.namespace == "html"]
+
+
 def query_selector(node: Node, selectors: str) -> Element | None:
     return next(_matching(node.descendant_elements(), selectors), None)
 

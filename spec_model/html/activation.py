@@ -37,7 +37,8 @@ class Hyperlink(Activatable):
         href = self.attributes.get("href", self.attributes.get("xlink:href"))
         if href is None or re.fullmatch(r"javascript:\s*(void[( ]0\)?)?;?", href):
             return
-        if not href.startswith("#") or {"download", "target"} & self.attributes.keys():
+        is_here = href.startswith("#") and self.global_.api_base_url == self.global_.url
+        if not is_here or {"download", "target"} & self.attributes.keys():
             yield from super().activation_behavior(event)
         note_cause(self, "fragment")
 

@@ -41,9 +41,9 @@ class Crossing(Generic[T]):
 
     def _arrivals(self) -> InParallel:
         while self.in_flight:
-            item, sent = self.in_flight[0]
+            _, sent = self.in_flight[0]
             yield Wait("message", self._label, self._source, self._can_arrive, sent)
-            self.in_flight.popleft()
+            item, sent = self.in_flight.popleft()
             if not (sent and self._user_agent.was_aborted_before(sent)):
                 self._arrive(item)
 

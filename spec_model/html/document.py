@@ -12,6 +12,7 @@ from spec_model.user_agent import InParallel
 
 from ..dom import nodes
 from ..dom.nodes import Element
+from .urls import parse_a_url
 
 if TYPE_CHECKING:
     from .script_element import HTMLScriptElement
@@ -31,6 +32,8 @@ class Document(nodes.Document):
     loads_something = False
     """It has an image or a style sheet."""
     captures_loads = False
+    has_a_base = False
+    """A <base> element has been made, whether or not it is in the tree."""
     _awaited: tuple[Callable[[], bool], InParallel] | None = None
 
     def __init__(self, global_: Window) -> None:
@@ -41,6 +44,7 @@ class Document(nodes.Document):
         """The types of event that it listens for."""
         self.opened_details: dict[str, Element] = {}
         """By the name of its group."""
+        self.base_urls_of_inline_scripts: set[str] = set()
         self.runs_the_bare_script = not global_.session.program.page
         if global_.session.program.page:
             self.skeleton = ()
@@ -80,6 +84,17 @@ class Document(nodes.Document):
     def title_element(self) -> Element | None:
         titles = (each for each in self.descendant_elements() if each.local_name == "title")
         return next((title for title in titles if title.namespace == "html"), None)
+
+    @property
+    def base_url(self) -> str:
+        """The first <base> with an href decides, if that is a URL of a kind that it may have."""
+        fallback = self.global_.url
+        for each in self.descendant_elements() if self.has_a_base else ():
+            if each.interface == "HTMLBaseElement" and "href" in each.attributes:
+                url = parse_a_url(each.attributes["href"], fallback)
+                is_allowed = url and url.protocol not in ("data:", "javascript:")
+                return url.href if url and is_allowed else fallback
+        return fallback
 
     @cached_property
     def is_in_quirks_mode(self) -> bool:

@@ -14,10 +14,11 @@ from ..dom.nodes import DocumentFragment, Element, Node
 from .event_handlers import event_handler_attribute_changed
 from .handler_names import EVENT_HANDLERS, WINDOW_EVENT_HANDLERS
 from .listeners import note_cause, note_loading
-from .urls import resolve
 
 if TYPE_CHECKING:
     from .window import Window
+
+XLINK = "http://www.w3.org/1999/xlink"
 
 _CONTAINERS = frozenset("embed frame frameset iframe object".split())
 _HARMLESS_PRAGMAS = frozenset(
@@ -34,11 +35,14 @@ _CLASSES = {
     "details": "details.Details",
     "input": "activation.Input",
     "label": "activation.Activatable",
+    "link": "link_element.HTMLLinkElement",
     "script": "script_element.HTMLScriptElement",
     "select": "activation.Activatable",
     "summary": "details.Summary",
     "template": "elements.Template",
 }
+_IN_SVG = {"a": _CLASSES["a"], "script": "svg_script.SVGScriptElement"}
+_BY_NAMESPACE = {"html": _CLASSES, "svg": _IN_SVG, "mathml": {"a": _CLASSES["a"]}}
 
 
 class HTMLElement(Element):
@@ -47,6 +51,7 @@ class HTMLElement(Element):
     dirty_value: str | None = None
     """Of an input or a textarea, once a script has set it."""
     style_changes = 0
+    cryptographic_nonce = ""
 
     def attribute_change_steps(
         self, name: str, old_value: str | None, value: str | None
@@ -56,8 +61,10 @@ class HTMLElement(Element):
             if is_the_windows or name[2:] in EVENT_HANDLERS:
                 event_handler_attribute_changed(self, name[2:], value)
         self.style_changes += name == "style"
+        if name == "nonce":
+            self.cryptographic_nonce = value or ""
         if value is not None:
-            _note_attribute(self, name, value.lower() if name != "href" else value)
+            _note_attribute(self, name, value.lower())
         return None
 
     def copy(self) -> Element:
@@ -65,21 +72,16 @@ class HTMLElement(Element):
         assert isinstance(copy, HTMLElement)
         copy.attribute_namespaces = dict(self.attribute_namespaces)
         copy.take_attributes(self.attributes.items())
-        copy.dirty_value = self.dirty_value
+        copy.dirty_value, copy.cryptographic_nonce = self.dirty_value, self.cryptographic_nonce
         return copy
 
 
 def _note_attribute(element: Element, name: str, value: str) -> None:
     """For those that make a browser do something."""
-    kind, global_ = element.local_name, element.global_
+    kind = element.local_name
     link_types = set(value.split()) if (kind, name) == ("link", "rel") else set()
     if name == "shadowrootmode" or (name == "http-equiv" and value not in _HARMLESS_PRAGMAS):
         raise Unsupported(f"The model lacks the {name} attribute.")
-    if "modulepreload" in link_types:
-        raise Unsupported("The model lacks <link rel=modulepreload>.")
-    if (kind, name) == ("base", "href"):
-        if (resolve(global_, value) or "").rpartition("/")[0] != global_.url.rpartition("/")[0]:
-            raise Unsupported("The model lacks a <base> element that names another folder.")
     if link_types & _LINKS_THAT_LOAD or (
         name in ("src", "srcset") and kind in ("img", "input", "source", "track")
     ):
@@ -107,18 +109,23 @@ def create_element(
     namespace: str = "html",
     attributes: Iterable[tuple[str, str]] = (),
 ) -> Element:
-    if local_name in _CONTAINERS or (local_name == "script" and namespace != "html"):
+    if local_name in _CONTAINERS or (local_name == "script" and namespace == "mathml"):
         whose = "" if namespace == "html" else f" of {namespace.upper()}"
         raise Unsupported(f"The model lacks the <{local_name}> element{whose}.")
     kind = HTMLElement
-    if local_name in _CLASSES and (namespace == "html" or local_name == "a"):
-        module, _, name = _CLASSES[local_name].partition(".")
+    if path := _BY_NAMESPACE[namespace].get(local_name):
+        module, _, name = path.partition(".")
         kind = getattr(import_module(f".{module}", __package__), name)
     element = kind(global_, local_name, namespace)
     element.interface = element_interface(local_name, namespace)
-    if local_name in ("audio", "image", "style", "svg", "use", "video"):
+    is_an_svg_script = (local_name, namespace) == ("script", "svg")
+    if is_an_svg_script or local_name in ("audio", "image", "style", "svg", "use", "video"):
         note_loading(element)
+    if local_name == "base":
+        global_.associated_document.has_a_base = True
     if local_name in ("audio", "style", "video"):
         note_cause(element, "style" if local_name == "style" else "media")
     element.take_attributes(attributes)
+    if namespace != "html" and "xlink:href" in element.attributes:
+        element.attribute_namespaces["xlink:href"] = XLINK
     return element

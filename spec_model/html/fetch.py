@@ -48,7 +48,7 @@ def new_request(global_: Global, url: str, init: RequestInit) -> AbortSignal:
     """
     # 1-4. Omitted: these only set up variables.
     # 5. The URL must parse, and hold no name or password.
-    parsed_url = parse_a_url(url, global_.url)
+    parsed_url = parse_a_url(url, global_.api_base_url)
     if parsed_url is None or parsed_url.username or parsed_url.password:
         raise ScriptError("TypeError")
     # 6-20. Omitted: there are no Request objects, and the binding refuses most options.

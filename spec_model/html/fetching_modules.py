@@ -20,6 +20,7 @@ from .module_scripts import (
     attempt,
     create_a_javascript_module_script,
     create_a_json_module_script,
+    has_imports,
     perform,
     react,
 )
@@ -48,7 +49,7 @@ class LoadState:
 
 
 def fetch_an_external_module_script_graph(
-    url: str, settings_object: Global, on_complete: OnComplete
+    url: str, settings_object: Global, on_complete: OnComplete, integrity: str = ""
 ) -> Steps[None]:
     """https://html.spec.whatwg.org/multipage/webappapis.html#fetch-a-module-script-tree"""
     known = settings_object.module_map.get((url, JAVASCRIPT))
@@ -66,7 +67,38 @@ def fetch_an_external_module_script_graph(
 
     # 1. First the module itself.
     yield from fetch_a_single_module_script(
-        url, settings_object, JAVASCRIPT, on_single_fetch_complete
+        url, settings_object, JAVASCRIPT, on_single_fetch_complete, integrity=integrity
+    )
+
+
+def fetch_a_modulepreload_module_script_graph(
+    url: str, settings_object: Global, on_complete: OnSingleFetchComplete, integrity: str
+) -> Steps[None]:
+    """https://html.spec.whatwg.org/multipage/webappapis.html#fetch-a-modulepreload-module-script-graph"""
+
+    def on_single_fetch_complete(result: ModuleScript | None) -> Steps[None]:
+        # 1.1. The link does not wait for the module's imports.
+        yield from on_complete(result)
+        # 1.2. Omitted: only a window has links.
+        # 1.3. The browser may fetch those too, if there are any.
+        if result and result.record and (yield from has_imports(settings_object, result.record)):
+            if settings_object.event_loop.user_agent.preloads_the_imports_of(url):
+                yield from fetch_the_descendants_of_and_link(
+                    result, settings_object, lambda _: None
+                )
+
+    def in_a_task(result: ModuleScript | None) -> Steps[None]:
+        steps = partial(settings_object.realm.drive, on_single_fetch_complete(result))
+        queue_a_global_task(NETWORKING_TASK_SOURCE, settings_object, steps, kind="module is ready")
+        yield from ()
+
+    # 1. Only the module itself is sure to be fetched.
+    # Ruling: if it is there already, a task says so. To the letter, the link's load event would
+    # come in the middle of its insertion, as it does in no browser.
+    is_there = isinstance(settings_object.module_map.get((url, JAVASCRIPT)), ModuleScript)
+    steps = in_a_task if is_there else on_single_fetch_complete
+    yield from fetch_a_single_module_script(
+        url, settings_object, JAVASCRIPT, steps, integrity=integrity
     )
 
 
@@ -89,7 +121,7 @@ def fetch_an_inline_module_script_graph(
     # 1. It is in no module map, so nothing can import it.
     first_line = first_line or sources.first_line(url, source_text, is_a_file=False)
     script = yield from create_a_javascript_module_script(
-        source_text, settings_object, url, first_line
+        source_text, settings_object, settings_object.api_base_url, first_line
     )
     # 2. On to its imports.
     yield from fetch_the_descendants_of_and_link(script, settings_object, on_complete)
@@ -149,6 +181,7 @@ def fetch_a_single_module_script(
     module_type: str,
     on_complete: OnSingleFetchComplete,
     graph: int | None = None,
+    integrity: str = "",
 ) -> Steps[None]:
     """https://html.spec.whatwg.org/multipage/webappapis.html#fetch-a-single-module-script"""
     settings_object.session.uses("modules")
@@ -181,7 +214,7 @@ def fetch_a_single_module_script(
         for callback in callbacks:
             yield from callback(module_script)
 
-    # 8-12. Omitted: a request is only its URL.
+    # 8-12. Omitted: a request is only its URL and its integrity metadata.
     # 13. The fetch goes on in parallel.
     drive = settings_object.realm.drive
     fetch_a_file(
@@ -189,6 +222,7 @@ def fetch_a_single_module_script(
         settings_object,
         lambda file: drive(process_response_consume_body(file)),
         partial(fetches.may_arrive, key),
+        integrity,
     )
 
 
@@ -210,6 +244,16 @@ def _allowed_module_type(module_request: ModuleRequest) -> str | None:
     if module_type in ("css", "text", "bytes"):
         raise Unsupported(f'The model lacks modules of the type "{module_type}".')
     return {None: JAVASCRIPT, "json": "json"}.get(module_type)
+
+
+def _base_url_at(settings: Global, line: int) -> str:
+    """Code that is in no file keeps the base URL that the page had when it was prepared."""
+    url, document = settings.session.sources.at(line).url, settings.associated_document
+    if not document or url not in ("", settings.url):
+        return url or settings.url
+    if document.has_a_base and document.base_urls_of_inline_scripts - {document.base_url}:
+        raise Unsupported("The model lacks import() in an inline script once <base> has changed.")
+    return document.base_url
 
 
 def host_load_imported_module(
@@ -247,7 +291,7 @@ def host_load_imported_module(
     # 1-2. Omitted: there are no worklets and no service workers.
     # 3-6. A specifier starts from the script that holds it.
     if isinstance(referrer, int):
-        referrer = settings_object.session.sources.at(referrer).url or settings_object.url
+        referrer = _base_url_at(settings_object, referrer)
     # 7. All of a module's requests are checked before the first is fetched.
     for requested in all_requests:
         # 7.1.1. Only the attribute `type` is known.

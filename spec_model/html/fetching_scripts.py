@@ -33,14 +33,21 @@ def fetch_a_file(
     global_: Global,
     process_response: Callable[[File | None], None],
     may_arrive: Callable[[], bool] = lambda: True,
+    integrity: str = "",
 ) -> None:
     """It arrives at any time, in a networking task."""
     file = file_at(global_, url)
+    if file and integrity:
+        from .integrity import matches
+
+        file = file if matches(file.text, integrity) else None
     label = f"arrival of {short_name(url)}"
     queue_a_fetch_task(global_, label, lambda: process_response(file), may_arrive, "file")
 
 
-def fetch_a_classic_script(url: str, settings_object: Global, on_complete: OnComplete) -> None:
+def fetch_a_classic_script(
+    url: str, settings_object: Global, on_complete: OnComplete, integrity: str
+) -> None:
     """https://html.spec.whatwg.org/multipage/webappapis.html#fetch-a-classic-script"""
 
     def process_response_consume_body(file: File | None) -> None:
@@ -54,9 +61,9 @@ def fetch_a_classic_script(url: str, settings_object: Global, on_complete: OnCom
         # 5.8. Hand it over.
         on_complete(script)
 
-    # 1-4. Omitted: a request is only its URL.
+    # 1-4. Omitted: a request is only its URL and its integrity metadata.
     # 5. The fetch goes on in parallel.
-    fetch_a_file(url, settings_object, process_response_consume_body)
+    fetch_a_file(url, settings_object, process_response_consume_body, integrity=integrity)
 
 
 def fetch_a_classic_worker_script(
@@ -79,10 +86,12 @@ def fetch_a_classic_worker_script(
     fetch_a_file(url, settings_object, process_response_consume_body)
 
 
-def fetch_a_classic_worker_imported_script(url: str, settings_object: Global) -> ClassicScript:
+def fetch_a_classic_worker_imported_script(
+    url: str, settings_object: Global, blob: File | None
+) -> ClassicScript:
     """https://html.spec.whatwg.org/multipage/webappapis.html#fetch-a-classic-worker-imported-script"""
     # 1-5. The worker stands still until the file has come: no task and no microtask runs.
-    file = file_at(settings_object, url)
+    file = blob or file_at(settings_object, url)
     settings_object.event_loop.user_agent.pause()
     # 6-7. A failure is thrown, as is a file that is not JavaScript.
     if file is None or file.media_type not in JAVASCRIPT_MIME_TYPES:

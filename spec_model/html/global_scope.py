@@ -22,7 +22,8 @@ if TYPE_CHECKING:
 
     from ..dom.abort import AbortSignal
     from .blob_urls import BlobUrlEntry
-    from .broadcast_channels import BroadcastChannel
+    from .broadcast_channels import Broadcast, BroadcastChannel
+    from .crossing import Crossing
     from .document import Document
     from .fetching_modules import LoadState, ModuleMap
     from .module_specifiers import ImportMap
@@ -71,6 +72,9 @@ class Global(EventTarget):
         self.current_scheduling_state: tuple[AbortSignal | None, TaskSignal | str] | None = None
         """The abort source and the priority source that scheduler.yield() inherits."""
         self.broadcast_channels: list[BroadcastChannel] = []
+        self.broadcasts: list[Broadcast] = []
+        """Those that were posted while there were workers. An origin's globals share both lists."""
+        self.incoming_broadcasts: dict[Global, Crossing[tuple[Broadcast, BroadcastChannel]]] = {}
         self.open_requests: dict[str, int | None] = {}
         """The URLs whose answers the program does not fix, and the line that asked for each."""
         self.blob_url_store: dict[str, BlobUrlEntry] = {}
@@ -78,6 +82,10 @@ class Global(EventTarget):
         self.shipped_ports = 0
         self.workers: list[WorkerGlobalScope] = []
         """Those that it owns."""
+
+    @property
+    def api_base_url(self) -> str:
+        return self.url
 
     def report_an_exception(self, exception: Thrown) -> Steps[None]:
         self.session.uses("uncaught-errors")

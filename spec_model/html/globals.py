@@ -43,6 +43,7 @@ _IN_A_WINDOW = {
     "PointerEvent WheelEvent SubmitEvent ToggleEvent",
     "dom/js/nodes.js": "Node CharacterData Text Comment DocumentFragment DocumentType",
     "dom/js/document.js": "document Document HTMLDocument",
+    "dom/js/ranges.js": "Range",
     "dom/js/elements.js": "Element",
     "html/js/html-elements.js": "HTMLElement",
     "html/js/foreign-elements.js": "SVGElement MathMLElement",

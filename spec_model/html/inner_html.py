@@ -54,6 +54,14 @@ def insert_adjacent_html(this: Element, position: str, markup: str) -> Steps[Non
     yield from insert(fragment, parent, child)
 
 
+def create_contextual_fragment(node: Node, markup: str) -> DocumentFragment:
+    """For a range that starts in `node`. Its scripts run when they are inserted."""
+    element = next(node.inclusive_ancestor_elements(), None)
+    if element is None or _is_one_of(element, frozenset({"html"})):
+        return _parse_in(node.global_.associated_document, markup, is_inert=False)
+    return _parse_in(element, markup, is_inert=False)
+
+
 def set_lines(this: Element, text: str) -> Steps[None]:
     """For `innerText`, in which a line break becomes a <br>."""
     fragment = DocumentFragment(this.global_)
@@ -65,12 +73,12 @@ def set_lines(this: Element, text: str) -> Steps[None]:
     yield from replace_all(fragment, this)
 
 
-def _parse_in(node: Node, markup: str) -> DocumentFragment:
+def _parse_in(node: Node, markup: str, is_inert: bool = True) -> DocumentFragment:
     """What is not an element stands for a body."""
     context = node.local_name if isinstance(node, Element) else "body"
     if isinstance(node, Element) and node.namespace != "html":
         context = f"{node.namespace.removesuffix('ml')} {context}"
-    return build_a_fragment(node.global_, read_fragment(markup, context))
+    return build_a_fragment(node.global_, read_fragment(markup, context), is_inert)
 
 
 def inner_html(node: Node) -> str:

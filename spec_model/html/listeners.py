@@ -83,4 +83,6 @@ def note_loading(element: Element) -> None:
 
 def _refuse_if(is_heard: bool) -> None:
     if is_heard:
-        raise Unsupported("The model lacks the load and error events of images and style sheets.")
+        raise Unsupported(
+            "The model lacks the load and error events of images, SVG and style sheets."
+        )

@@ -44,6 +44,10 @@ def attempt(settings: Global, operation: str, *args: object) -> Steps[Value | Th
     return result if isinstance(result, Thrown) else Value(cast(JSObject, result))
 
 
+def has_imports(settings: Global, record: Value) -> Steps[bool]:
+    return bool((yield settings.bridge.binding("html/js/module-scripts.js", "firstImport", record)))
+
+
 def react(
     settings: Global,
     promise: Value,

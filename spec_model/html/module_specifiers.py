@@ -74,16 +74,18 @@ def register_an_import_map(global_: Global, text: str) -> None:
     if global_.import_map:
         raise Unsupported("The model lacks an import map that follows an import or another map.")
 
+    base_url = global_.api_base_url
+
     def normalized(original_map: dict[str, object]) -> SpecifierMap:
         specifier_map: SpecifierMap = {}
         for key, value in original_map.items():
             url = None
             if isinstance(value, str):
-                url = _resolve_a_url_like_module_specifier(value, global_.url)
+                url = _resolve_a_url_like_module_specifier(value, base_url)
             if url and key.endswith("/") and not url.endswith("/"):
                 url = None
             if key:
-                specifier_map[_resolve_a_url_like_module_specifier(key, global_.url) or key] = url
+                specifier_map[_resolve_a_url_like_module_specifier(key, base_url) or key] = url
         return specifier_map
 
     try:
@@ -91,7 +93,7 @@ def register_an_import_map(global_: Global, text: str) -> None:
         if parsed.get("integrity", {}) != {}:
             raise Unsupported("The model lacks the integrity of an import map.")
         scopes = {
-            _href(prefix, global_.url) or "": normalized(each)
+            _href(prefix, base_url) or "": normalized(each)
             for prefix, each in parsed.get("scopes", {}).items()
         }
         global_.import_map = ImportMap(normalized(parsed.get("imports", {})), scopes)

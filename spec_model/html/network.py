@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
 
 def answer(global_: Global, url: str) -> Response:
-    parsed_url = parse_a_url(url, global_.url)
+    parsed_url = parse_a_url(url, global_.api_base_url)
     if parsed_url is None or parsed_url.protocol not in ("http:", "https:"):
         raise Unsupported(f"The model answers only http and https requests, not {url[:60]!r}.")
     response = _fixed_answer(global_, parsed_url) or Response(body="{}")
@@ -43,7 +43,9 @@ def _fixed_answer(global_: Global, url: URL) -> Response | None:
 
 def note_request(global_: Global, url: str, line: int | None) -> bool:
     """Whether the answer is an open value."""
-    if (parsed_url := parse_a_url(url, global_.url)) and not _fixed_answer(global_, parsed_url):
+    if (parsed_url := parse_a_url(url, global_.api_base_url)) and not _fixed_answer(
+        global_, parsed_url
+    ):
         global_.open_requests[url] = line
     return url in global_.open_requests
 

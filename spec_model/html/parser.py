@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
+from spec_model.errors import Unsupported
 from spec_model.user_agent import LATE_FILES
 
 from ..dom.mutation import change_attribute, insert, set_text_content
@@ -30,16 +31,36 @@ def parse(window: Window, parts: Sequence[Part], at_the_end: Callable[[], None])
     """Markup arrives in pieces of any size, and each piece is parsed in a task."""
     nodes: dict[int, Node] = {-1: window.associated_document}
     has_run_script = False
+    open_svg_scripts: list[int] = []
+
+    def close_svg_scripts(next_parent: int) -> Parsing:
+        """Unlike HTML's, they may hold elements, and so other scripts."""
+        nonlocal has_run_script
+        while open_svg_scripts and open_svg_scripts[-1] > next_parent:
+            script = nodes[place := open_svg_scripts.pop()]
+            assert isinstance(script, HTMLScriptElement)
+            if has_run_script and _may_pause(window, ~place, script, acts=True):
+                yield None
+            if window.pending_mutation_observers:
+                window.session.steer("whether observers are called before a script in SVG")
+            yield from a_script_end_tag(window, script)
+            has_run_script = True
+
     for place, part in enumerate(parts):
+        yield from close_svg_scripts(part.parent)
         parent = nodes[part.parent]
-        if isinstance(parent, HTMLScriptElement):
+        if isinstance(parent, HTMLScriptElement) and parent.namespace == "html":
             continue
         is_a_script = part.kind == "element" and part.data == "script"
         if has_run_script and _may_pause(window, place, parent, _acts(window, part, is_a_script)):
             yield None
         nodes[place] = node = _insert(window, part, parent)
         has_run_script |= any(name.startswith("on") for name, _ in part.attributes)
-        if isinstance(node, HTMLScriptElement):
+        if is_a_script and part.namespace == "svg":
+            if part.content_line is None:
+                raise Unsupported("The model lacks a script in SVG that has no end tag.")
+            open_svg_scripts.append(place)
+        elif isinstance(node, HTMLScriptElement):
             if parts[place + 1 : place + 2] and parts[place + 1].parent == place:
                 _insert(window, parts[place + 1], node)
             if part.content_line is None:
@@ -48,6 +69,7 @@ def parse(window: Window, parts: Sequence[Part], at_the_end: Callable[[], None])
                 node.first_line = part.content_line
                 yield from a_script_end_tag(window, node)
                 has_run_script = True
+    yield from close_svg_scripts(-1)
     at_the_end()
     yield None
     yield from the_end(window)
@@ -101,11 +123,15 @@ def _acts(window: Window, part: Part, is_a_script: bool) -> bool:
     if not is_a_script:
         is_the_bodys = part.kind == "attributes" or part.data == "body"
         has_a_handler = is_the_bodys and any(name.startswith("on") for name in attributes)
-        return has_a_handler or (part.data == "details" and "open" in attributes)
+        preloads = part.data == "link" and "modulepreload" in attributes.get("rel", "").lower()
+        opens = part.data == "details" and "open" in attributes
+        return has_a_handler or preloads or opens or part.data == "base"
+    if part.namespace != "html":
+        return True
     if "async" in attributes and "module" in attributes.get("type", "").lower():
         return True
     if "src" in attributes:
-        only_asks = bool(attributes["src"] and parse_a_url(attributes["src"], window.url))
+        only_asks = bool(attributes["src"] and parse_a_url(attributes["src"], window.api_base_url))
     else:
         only_asks = attributes.get("type") == "module"
     return not only_asks or window.session.may_use(LATE_FILES)
@@ -156,12 +182,12 @@ def fill_the_body(window: Window, parts: Sequence[Part]) -> None:
             nodes[part.parent].takes_the_parsed_nodes.attach(nodes[place])
 
 
-def build_a_fragment(window: Window, parts: Sequence[Part]) -> DocumentFragment:
-    """Its scripts never run."""
+def build_a_fragment(window: Window, parts: Sequence[Part], is_inert: bool) -> DocumentFragment:
+    """The scripts of an inert one never run."""
     nodes: dict[int, Node] = {-1: (fragment := DocumentFragment(window))}
     for place, part in enumerate(parts):
         nodes[place] = node = _create(window, part)
         if isinstance(node, HTMLScriptElement):
-            node.already_started = True
+            node.already_started, node.force_async = is_inert, False
         nodes[part.parent].takes_the_parsed_nodes.attach(node)
     return fragment

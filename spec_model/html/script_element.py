@@ -65,6 +65,11 @@ class HTMLScriptElement(HTMLElement):
         copy.already_started = self.already_started
         return copy
 
+    @property
+    def script_attributes(self) -> dict[str, str]:
+        """SVG's script element has other names for them."""
+        return self.attributes
+
     def execute(self) -> Steps[None]:
         self.has_had_its_turn = True
         return execute_the_script_element(self)
@@ -100,7 +105,7 @@ def script_attribute_change_steps(
 
 def prepare_the_script_element(el: HTMLScriptElement) -> Steps[None]:
     """https://html.spec.whatwg.org/multipage/scripting.html#prepare-the-script-element"""
-    settings_object, attributes = el.global_, el.attributes
+    settings_object, attributes = el.global_, el.script_attributes
     document = settings_object.associated_document
     # 1. An element starts once.
     if el.already_started:
@@ -155,13 +160,14 @@ def prepare_the_script_element(el: HTMLScriptElement) -> Steps[None]:
         for_, event = (attributes[name].strip(_WHITESPACE).lower() for name in ("for", "event"))
         if for_ != "window" or event not in ("onload", "onload()"):
             return
-    # 23-32. Omitted: files are UTF-8 and of the page's origin, so the fetch options do not matter.
+    # 23-32. Files are UTF-8 and of the page's origin, so only one of the fetch options matters.
+    integrity = attributes.get("integrity", "")
     on_complete = partial(mark_as_ready, el)
     fetching = partial(settings_object.event_loop.user_agent.fetching_for, el)
+    if "src" not in attributes and "import" in source_text:
+        document.base_urls_of_inline_scripts.add(document.base_url)
     # 33. Is it external?
     if "src" in attributes:
-        if attributes.get("integrity"):
-            raise Unsupported("The model lacks the integrity attribute.")
         # 33.1. Omitted: it is a classic script or a module.
         # 33.2-33.3. An empty URL is an error, which a task reports.
         if not (src := attributes["src"]):
@@ -170,7 +176,7 @@ def prepare_the_script_element(el: HTMLScriptElement) -> Steps[None]:
         # 33.4. It will get a load event.
         el.from_an_external_file = True
         # 33.5-33.6. A malformed URL is an error too. Any other is relative to the page.
-        if (url := parse_a_url(src, settings_object.url)) is None:
+        if (url := parse_a_url(src, settings_object.api_base_url)) is None:
             _queue_an_error_event(el)
             return
         # 33.7-33.9. Omitted: a browser may give up blocking frames at any time. As for delaying the
@@ -178,16 +184,16 @@ def prepare_the_script_element(el: HTMLScriptElement) -> Steps[None]:
         # 33.10-33.11. The fetch starts now.
         with fetching():
             if el.type == "classic":
-                fetch_a_classic_script(url.href, settings_object, on_complete)
+                fetch_a_classic_script(url.href, settings_object, on_complete, integrity)
             else:
                 yield from fetch_an_external_module_script_graph(
-                    url.href, settings_object, on_complete
+                    url.href, settings_object, on_complete, integrity
                 )
     elif el.type == "classic":
         # 34.1-34.2. An inline classic script is ready at once.
-        base_url = settings_object.url
+        page_url = settings_object.url
         mark_as_ready(
-            el, create_a_classic_script(source_text, settings_object, base_url, el.first_line)
+            el, create_a_classic_script(source_text, settings_object, page_url, el.first_line)
         )
     else:
 

@@ -35,8 +35,8 @@ def origin_of(absolute_url: str) -> str | None:
     return None if parsed_url is None else parsed_url.origin
 
 
-def resolve(global_: Global, url: str) -> str | None:
-    parsed_url = parse_a_url(url, global_.url)
+def resolve(global_: Global, url: str, is_a_base: bool = False) -> str | None:
+    parsed_url = parse_a_url(url, global_.url if is_a_base else global_.api_base_url)
     return None if parsed_url is None else parsed_url.href
 
 

@@ -33,6 +33,10 @@ class Window(Global):
         self.mutation_observer_microtask_queued = False
         self.pending_mutation_observers: dict[MutationObserver, None] = {}
 
+    @property
+    def api_base_url(self) -> str:
+        return self.associated_document.base_url
+
     def start_an_idle_period(self, get_deadline: Callable[[], float]) -> None:
         # Without a new callback the browser is taken to decline, or the loop would never rest.
         if self.list_of_idle_request_callbacks:

@@ -23,6 +23,7 @@ from .event_loop import (
 )
 from .fetching_modules import fetch_a_module_worker_script_graph
 from .fetching_scripts import fetch_a_classic_worker_imported_script, fetch_a_classic_worker_script
+from .files import file_at
 from .global_scope import Global
 from .globals import WORKER_GLOBALS
 from .message_ports import MessagePort, entangle, start_a_port
@@ -53,6 +54,8 @@ class WorkerGlobalScope(Global):
         event_loop.worker_global_scope = self
         self.worker, self.type, self.name = worker, type_, name
         self.blob_url_store = owner.blob_url_store
+        if not url.startswith("data:"):  # That has an origin of its own.
+            self.broadcast_channels, self.broadcasts = owner.broadcast_channels, owner.broadcasts
         self._errors: Crossing[Callable[[], object]] = Crossing(
             owner,
             DOM_MANIPULATION_TASK_SOURCE,
@@ -93,7 +96,7 @@ def new_worker(outside_settings: Global, script_url: str, type_: str, name: str)
     """https://html.spec.whatwg.org/multipage/workers.html#dom-worker"""
     # 1-2. Omitted: there are no Trusted Types, and the caller's settings come as an argument.
     # 3-4. The URL must parse.
-    worker_url = parse_a_url(script_url, outside_settings.url)
+    worker_url = parse_a_url(script_url, outside_settings.api_base_url)
     if worker_url is None:
         raise ScriptError("SyntaxError")
     # 5-8. The new object has a hidden port, whose events it gets.
@@ -217,10 +220,13 @@ def import_scripts_into_worker_global_scope(
     url_records = [parse_a_url(url, worker_global_scope.url) for url in urls]
     if None in url_records:
         raise ScriptError("SyntaxError")
+    # A blob is looked up as its URL is parsed, so an earlier script cannot revoke it.
+    hrefs = [url_record.href for url_record in filter(None, url_records)]
+    blobs = {url: file_at(worker_global_scope, url) for url in hrefs if url.startswith("blob:")}
     # 6. One after the other.
-    for url_record in filter(None, url_records):
+    for url in hrefs:
         # 6.1. The worker waits for it.
-        script = fetch_a_classic_worker_imported_script(url_record.href, worker_global_scope)
+        script = fetch_a_classic_worker_imported_script(url, worker_global_scope, blobs.get(url))
         # 6.2. It runs on a busy stack, so its microtasks wait. An exception goes to the caller.
         if thrown := (yield from run_a_classic_script(script, worker_global_scope, True)):
             return thrown

@@ -1,4 +1,4 @@
-"""https://xhr.spec.whatwg.org/: asynchronous requests, whose body arrives in one piece."""
+"""https://xhr.spec.whatwg.org/: requests whose body arrives in one piece."""
 
 from __future__ import annotations
 
@@ -33,14 +33,16 @@ class XMLHttpRequest(EventTarget):
     def __init__(self, global_: Global) -> None:
         super().__init__(global_)
         self.state = UNSENT
-        self.send_flag = False
+        self.send_flag = self.synchronous = False
         self.method = self.url = ""
         self.status = 0
         self.received_text = ""
         self.fetch_controller: object | None = None
 
 
-def xhr_open(this: XMLHttpRequest, method: str, url: str) -> Steps[None]:
+def xhr_open(
+    this: XMLHttpRequest, method: str, url: str, is_async: bool, has_a_type: bool
+) -> Steps[None]:
     """https://xhr.spec.whatwg.org/#the-open()-method"""
     # 1. Omitted: the document is always fully active.
     # 2. The method must be well formed.
@@ -51,9 +53,12 @@ def xhr_open(this: XMLHttpRequest, method: str, url: str) -> Steps[None]:
         raise ScriptError("SecurityError")
     # 4. Omitted: the method's case does not change the answer.
     # 5-6. The URL must parse. An earlier request is untouched if it does not.
-    if parse_a_url(url, this.global_.url) is None:
+    if parse_a_url(url, this.global_.api_base_url) is None:
         raise ScriptError("SyntaxError")
-    # 7-9. Omitted: the request is asynchronous, and a password does not change the answer.
+    # 7-8. Omitted: the binding has seen to the default, and a password does not change the answer.
+    # 9. A window cannot wait for a response of any type but the default.
+    if not is_async and has_a_type and this.global_.associated_document:
+        raise ScriptError("InvalidAccessError")
     # 10. An earlier request is dropped.
     this.fetch_controller = None
     # 11. Start afresh.
@@ -64,6 +69,7 @@ def xhr_open(this: XMLHttpRequest, method: str, url: str) -> Steps[None]:
         0,
         "",
     )
+    this.synchronous = not is_async
     # 12. Listeners are called at once.
     if this.state != OPENED:
         this.state = OPENED
@@ -89,6 +95,9 @@ def xhr_send(this: XMLHttpRequest) -> Steps[None]:
     # 3-9. Omitted: the request's body and headers do not change the answer.
     # 10. It is sent.
     this.send_flag = True
+    if this.synchronous:
+        yield from send_a_synchronous_request(this)
+        return
     # 11.1. Listeners are called at once.
     yield from _fire_a_progress_event(this, "loadstart")
     # 11.2-11.5. Omitted: there are no upload events.
@@ -139,14 +148,30 @@ def xhr_send(this: XMLHttpRequest) -> Steps[None]:
 
     # 11.10. The request goes on in parallel.
     later("response to", process_response)
-    # 11.11-12. Omitted: there is no timeout, and no synchronous request.
+    # 11.11. Omitted: there is no timeout.
+
+
+def send_a_synchronous_request(this: XMLHttpRequest) -> Steps[None]:
+    """https://xhr.spec.whatwg.org/#the-send()-method"""
+    # 12.1-12.5. The loop stands still until all has come: no task and no microtask runs.
+    response = answer(this.global_, this.url)
+    this.global_.event_loop.user_agent.pause()
+    note_arrival(this.global_, this.url)
+    # 12.6-12.7. Omitted: there is no timeout, and timing is not reported.
+    # 12.8. Listeners are called on top of the script. A network error is thrown.
+    if response.network_error:
+        yield from request_error_steps(this, "error")
+    this.status = response.status
+    this.received_text = "" if has_null_body(response, this.method) else response.body
+    yield from handle_response_end_of_body(this)
 
 
 def handle_response_end_of_body(xhr: XMLHttpRequest) -> Steps[None]:
     """https://xhr.spec.whatwg.org/#handle-response-end-of-body"""
     # 1-5. Omitted: a response that has begun does not fail.
     # 6. The last four events come in one task, with microtasks after each listener.
-    yield from _fire_a_progress_event(xhr, "progress")
+    if not xhr.synchronous:
+        yield from _fire_a_progress_event(xhr, "progress")
     # 7-8. It is done.
     xhr.state, xhr.send_flag = DONE, False
     # 9. First the state.
@@ -161,7 +186,9 @@ def request_error_steps(xhr: XMLHttpRequest, event: str) -> Steps[None]:
     """https://xhr.spec.whatwg.org/#request-error-steps"""
     # 1-3. It is done, with no response.
     xhr.state, xhr.send_flag, xhr.status, xhr.received_text = DONE, False, 0, ""
-    # 4. Omitted: there is no synchronous request.
+    # 4. A synchronous request throws, and has no events.
+    if xhr.synchronous:
+        raise ScriptError("NetworkError")
     # 5. First the state.
     yield from fire_an_event(xhr, Event("readystatechange"))
     # 6. Omitted: there are no upload events.

@@ -89,3 +89,15 @@ def test_footprints_see_a_read_through_an_import(imports, read):
     program = page(module(main), a=writer)
     assert sorted(orders(program).orders) == [["after"], ["before"]]
     assert compare(program, 0, with_logs=False) == "agrees"
+
+
+@pytest.mark.parametrize(("imports", "verdict"), [("import './b.js'", "pass"), ("", "fail")])
+def test_a_preloaded_modules_imports_may_be_there_too(imports, verdict):
+    markup = """<script>async function race() {
+      import("./b.js").then(() => console.log("b"));
+      for (let i = 0; i < 20; i++) await 0;
+      console.log("microtasks");
+    }</script><link rel=modulepreload href=a.js onload="setTimeout(race)">"""
+    program = page(markup, a=imports, b="")
+    assert check(program, ["b", "microtasks"]).verdict == verdict
+    assert check(program, ["microtasks", "b"]).verdict == "pass"

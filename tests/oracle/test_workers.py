@@ -399,11 +399,69 @@ def test_messages_out_of_order_are_not_blamed_on_a_workers_line():
 @pytest.mark.parametrize(
     ("script", "named"),
     [
-        ("new BroadcastChannel('c'); new Worker('w.js')", "BroadcastChannel"),
         ("for (let i = 0; i < 100; i++) new Worker('data:,')", "64 workers"),
         ("new Worker('data:text/javascript,new SharedArrayBuffer(4)')", "SharedArrayBuffer"),
     ],
 )
 def test_what_the_model_lacks_is_named(script, named):
-    found = orders(with_worker(script, "new BroadcastChannel('c')"))
+    found = orders(with_worker(script, ""))
     assert (found.verdict, named in found.reason) == ("unsupported", True)
+
+
+LISTEN = "const c = new BroadcastChannel('c'); c.onmessage = (e) => console.log(e.data);"
+
+
+@pytest.mark.parametrize(
+    ("script", "worker", "logs"),
+    [
+        # Whichever posts last finds the other's channel.
+        (
+            f"new Worker('w.js'); {LISTEN} c.postMessage('p')",
+            f"{LISTEN} c.postMessage('w')",
+            {"p", "w", "p w", "w p"},
+        ),
+        # A channel that is in time for one message is in time for the next.
+        (
+            f"new Worker('w.js'); {LISTEN} c.postMessage(1); c.postMessage(2)",
+            LISTEN,
+            {"", "2", "1 2"},
+        ),
+        (
+            f"{LISTEN} const w = new Worker('w.js'); c.postMessage(1); w.postMessage(0)",
+            f"onmessage = () => {{ {LISTEN} }}",
+            {""},
+        ),
+        (
+            f"{LISTEN} new Worker('w.js').onmessage = () => c.close()",
+            f"{LISTEN} postMessage(0); c.postMessage(1)",
+            {"", "1"},
+        ),
+        (f"{LISTEN} new Worker('w.js')", f"{LISTEN} close(); c.postMessage(1)", {""}),
+        (f"{LISTEN} new Worker(`data:,{LISTEN} c.postMessage(1)`)", "", {""}),
+        (
+            f"{LISTEN} new Worker('w.js'); setTimeout(() => console.log('t'), 0)",
+            f"{LISTEN} setTimeout(() => c.postMessage(1), 100)",
+            {"t 1"},
+        ),
+    ],
+)
+def test_who_gets_a_broadcast(script, worker, logs):
+    assert whole(with_worker(script, worker)) == logs
+
+
+def test_a_blob_is_looked_up_before_any_imported_script_runs():
+    worker = """const type = "text/javascript";
+    const blob = (text) => URL.createObjectURL(new Blob([text], { type }));
+    const second = blob("postMessage('ran')");
+    importScripts(blob("URL.revokeObjectURL(second)"), second);"""
+    assert whole(with_worker(HEAR, worker)) == {"ran"}
+
+
+def test_a_synchronous_request_in_a_window_may_outlast_a_timer():
+    script = """setTimeout(() => console.log("a"), 100);
+    const request = new XMLHttpRequest();
+    request.open("GET", "/", false);
+    request.send();
+    setTimeout(() => console.log("b"), 0);
+    setTimeout(() => console.log("c"), 100);"""
+    assert whole(Program(script, network="fixed")) == {"a b c", "b a c"}

@@ -14,7 +14,7 @@ realm.require("html/js/html-elements.js");
 const location = () => realm.require("html/js/location.js");
 
 function matching(document, selectors) {
-  const make = () => liveList("dom.selectors.query_selector_all", document, selectors);
+  const make = () => liveList("dom.selectors.html_elements", document, selectors);
   return sameObject(expect(document, Document), selectors, make);
 }
 
@@ -68,6 +68,9 @@ class Document extends Node {
   get images() {
     return matching(this, "img");
   }
+  get links() {
+    return matching(this, "a[href], area[href]");
+  }
   get scripts() {
     noteLookAmongChildren(this);
     return matching(this, "script");
@@ -108,6 +111,9 @@ class Document extends Node {
   }
   createDocumentFragment() {
     return call("dom.nodes.DocumentFragment", global);
+  }
+  createRange() {
+    return realm.require("dom/js/ranges.js").createRange();
   }
   createEvent(name) {
     return realm.require("html/js/legacy-events.js").createEvent(`${name}`);

@@ -1,13 +1,15 @@
-// An element's classList and dataset, as views of its attributes.
+// An element's classList, relList and dataset, as views of its attributes.
 
 const { error, expect, get } = realm.require("dom/js/bridge.js");
 const { NoConstructor, declare } = realm.require("dom/js/interfaces.js");
 const { addArrayMethods, legacyObject } = realm.require("dom/js/legacy-objects.js");
 const { attribute, changeAttribute } = realm.require("dom/js/elements.js");
 
-const elements = new WeakMap();
-const elementOf = (list) => elements.get(expect(list, DOMTokenList));
-const valueOf = (list) => attribute(elementOf(list), "class") ?? "";
+const places = new WeakMap();
+const placeOf = (list) => places.get(expect(list, DOMTokenList));
+const read = (list) => attribute(placeOf(list).element, placeOf(list).name);
+const write = (list, value) => changeAttribute(placeOf(list).element, placeOf(list).name, value);
+const valueOf = (list) => read(list) ?? "";
 const tokensOf = (list) => new Set(valueOf(list).match(/[^ \t\n\f\r]+/g));
 
 function checked(token) {
@@ -21,8 +23,8 @@ function update(list, change, names) {
   names = names.map((name) => `${name}`).map(checked);
   const tokens = tokensOf(list);
   for (const name of names) tokens[change](name);
-  if (tokens.size === 0 && attribute(elementOf(list), "class") === null) return;
-  changeAttribute(elementOf(list), "class", [...tokens].join(" "));
+  if (tokens.size === 0 && read(list) === null) return;
+  write(list, [...tokens].join(" "));
 }
 
 class DOMTokenList extends NoConstructor {
@@ -35,7 +37,7 @@ class DOMTokenList extends NoConstructor {
   }
 
   set value(value) {
-    changeAttribute(elementOf(this), "class", `${value}`);
+    write(this, `${value}`);
   }
 
   item(index) {
@@ -50,7 +52,7 @@ class DOMTokenList extends NoConstructor {
     const index = tokens.indexOf(token);
     if (index < 0) return false;
     tokens[index] = newToken;
-    changeAttribute(elementOf(this), "class", [...new Set(tokens)].join(" "));
+    write(this, [...new Set(tokens)].join(" "));
     return true;
   }
 
@@ -74,17 +76,24 @@ class DOMTokenList extends NoConstructor {
     return wanted;
   }
 
+  supports(token) {
+    if (placeOf(this).name === "class") throw error("TypeError");
+    const isKnown = /^(modulepreload|preload|stylesheet)$/i.test(token);
+    if (!isKnown) realm.steer("what the browser supports");
+    return isKnown;
+  }
+
   toString() {
     return valueOf(this);
   }
 }
 addArrayMethods(declare(DOMTokenList));
 
-function classList(element) {
+const tokenList = (name) => (element) => {
   const list = legacyObject(DOMTokenList, { items: () => [...tokensOf(list)] });
-  elements.set(list, element);
+  places.set(list, { element, name });
   return list;
-}
+};
 
 class DOMStringMap extends NoConstructor {}
 declare(DOMStringMap);
@@ -106,4 +115,4 @@ const dataset = (element) =>
     remove: (key) => changeAttribute(element, nameOf(key), null),
   });
 
-return { classList, dataset };
+return { classList: tokenList("class"), relList: tokenList("rel"), dataset };

@@ -171,4 +171,7 @@ realm.define(
 );
 expose("Element", declare(Element, { tagName: "node_name", localName: "local_name" }), "dom");
 
-return { Element, NAMESPACES, attribute, attributeView, changeAttribute, reflect, validName };
+return {
+  ...{ Element, NAMESPACES, attribute, attributeView, changeAttribute },
+  ...{ markupOf, reflect, validName },
+};

@@ -96,7 +96,7 @@ class Node extends Unconstructible {
     return get(expect(this, Node), "owner_document");
   }
   get baseURI() {
-    return (expect(this, Node), realm.require("html/js/location.js").href());
+    return (expect(this, Node), realm.require("html/js/location.js").baseUrl());
   }
   isSameNode(other) {
     return expect(this, Node) === nodeOrNull(other);

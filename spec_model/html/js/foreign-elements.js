@@ -1,15 +1,26 @@
 // Bindings for the elements of SVG and MathML.
 
-const { expose, interfaceObjects } = realm.require("dom/js/bridge.js");
+const { expect, expose, get, interfaceObjects } = realm.require("dom/js/bridge.js");
 const { declare } = realm.require("dom/js/interfaces.js");
 const { include } = realm.require("dom/js/nodes.js");
-const { Element } = realm.require("dom/js/elements.js");
+const { Element, attribute, changeAttribute } = realm.require("dom/js/elements.js");
 const { supplyHandler } = realm.require("html/js/event-handlers.js");
 const { HTMLOrSVGElement } = realm.require("html/js/html-elements.js");
+
+const script = (element) =>
+  get(expect(element, SVGElement), "local_name") === "script"
+    ? element
+    : realm.unsupported("SVGElement.type");
 
 class SVGElement extends Element {
   get className() {
     return realm.unsupported("SVGElement.className");
+  }
+  get type() {
+    return attribute(script(this), "type") ?? "";
+  }
+  set type(value) {
+    changeAttribute(script(this), "type", `${value}`);
   }
 }
 class MathMLElement extends Element {}

@@ -2,7 +2,7 @@
 // plain member when it is first touched.
 
 const { global } = realm;
-const { call, expect, expose, get, interfaces, run } = realm.require("dom/js/bridge.js");
+const { call, expect, expose, get, interfaces, put, run } = realm.require("dom/js/bridge.js");
 const { declare } = realm.require("dom/js/interfaces.js");
 const { childrenOf, include, sameObject, setText, storable, textOrEmpty } =
   realm.require("dom/js/nodes.js");
@@ -18,6 +18,21 @@ const ADDRESS = /^(href|src)$/;
 const ATTRIBUTES = { __proto__: null, htmlFor: "for", httpEquiv: "http-equiv" };
 const NO_MIRRORS =
   /^HTML(Style\w+disabled|Output\w+htmlFor|(FieldSet|Output|Select|TextArea)\w+type)$/;
+
+// These give a keyword that they know. First comes what they give with no attribute.
+const KEYWORDS = {
+  __proto__: null,
+  as: ["", "font", "image", "script", "style"],
+  crossOrigin: [null, "anonymous", "use-credentials"],
+  fetchPriority: ["auto", "high", "low"],
+  referrerPolicy: ["", "no-referrer", "origin", "same-origin", "strict-origin", "unsafe-url"],
+};
+function keyword(key, value) {
+  const known = KEYWORDS[key];
+  if (value === null) return known[0];
+  if (known.includes(value.toLowerCase())) return value.toLowerCase();
+  return key === "crossOrigin" ? "anonymous" : realm.open("browser", value);
+}
 
 const setFlag = (element, name, value) =>
   changeAttribute(element, name, realm.isTruthy(value) ? "" : null);
@@ -43,13 +58,22 @@ const supplyFor = (Interface) => (key) => {
       (element, value) => setFlag(element, key, value),
     );
   else if (ADDRESS.test(key))
-    mirror(resolved, (element, value) => changeAttribute(element, key, urls().storableUrl(value)));
+    mirror(
+      Interface.name === "HTMLBaseElement" ? (value) => resolved(value ?? "", true) : resolved,
+      (element, value) => changeAttribute(element, key, urls().storableUrl(value)),
+    );
+  else if (key in KEYWORDS)
+    mirror(
+      (value) => keyword(key, value),
+      (element, value) =>
+        changeAttribute(element, key, value === null && key === "crossOrigin" ? null : `${value}`),
+    );
   else return realm.require("html/js/event-handlers.js").supplyHandler(Interface, key);
   return true;
 };
 
-function resolved(value) {
-  const url = value === null ? null : call("html.urls.resolve", global, value);
+function resolved(value, isABase = false) {
+  const url = value === null ? null : call("html.urls.resolve", global, value, isABase);
   return url ? urls().openUrl(url) : (value ?? "");
 }
 
@@ -65,6 +89,13 @@ class HTMLOrSVGElement {
   }
   get dataset() {
     return attributeView(this, "dataset");
+  }
+  // Setting it leaves the attribute as it is.
+  get nonce() {
+    return get(expect(this, Element), "cryptographic_nonce");
+  }
+  set nonce(value) {
+    put(expect(this, Element), "cryptographic_nonce", `${value}`);
   }
   focus() {
     call("html.listeners.note_cause", expect(this, Element), "focus");
@@ -135,7 +166,21 @@ class HTMLProgressElement extends HTMLElement {
     changeAttribute(expect(this, HTMLProgressElement), "value", storable(text));
   }
 }
-const CLASSES = { __proto__: null, HTMLProgressElement, HTMLTemplateElement, HTMLAnchorElement };
+class HTMLLinkElement extends HTMLElement {
+  get relList() {
+    return attributeView(expect(this, HTMLLinkElement), "relList");
+  }
+  set relList(value) {
+    this.relList.value = value;
+  }
+}
+const CLASSES = {
+  __proto__: null,
+  HTMLAnchorElement,
+  HTMLLinkElement,
+  HTMLProgressElement,
+  HTMLTemplateElement,
+};
 
 const interfaceCalled = (name) => realm.lazily(findOrDeclare, name);
 function findOrDeclare(name) {

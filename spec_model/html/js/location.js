@@ -65,7 +65,13 @@ function storableUrl(value) {
   return facts?.isUrl ? realm.require("dom/js/stored-text.js").storableUrl(facts) : `${value}`;
 }
 
+function baseUrl() {
+  const url = call("dom.bridge.get", realm.global, "api_base_url");
+  return url === PARTS.href ? part("href") : openUrl(url);
+}
+
 return {
+  baseUrl,
   ...{ location, href: () => part("href"), origin: () => part("origin") },
   ...{ hrefs, hrefOf, openPart, openUrl, storableUrl, urlOf },
 };

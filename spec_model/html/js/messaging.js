@@ -55,6 +55,7 @@ class BroadcastChannel extends Target {
 
   postMessage(message) {
     const channel = expect(this, BroadcastChannel);
+    if (!realm.isWindow && get(global, "closing")) return;
     if (get(channel, "closed_flag")) throw error("InvalidStateError");
     const serialized = serializeWithTransfer(message, []).text;
     call("html.broadcast_channels.broadcast_channel_post_message", channel, serialized);

@@ -67,6 +67,7 @@ return {
   ParseJSONModule: (source) =>
     realm.require("ecma262/js/synthetic-modules.js").ParseJSONModule(source),
   LoadRequestedModules: (record, loadState) => record.LoadRequestedModules(loadState),
+  firstImport: ({ RequestedModules: requests }) => (requests.length ? requests[0].Specifier : ""),
   Link: (record) => record.Link(),
   Evaluate(record) {
     return record.Evaluate();

@@ -27,8 +27,11 @@ class XMLHttpRequest extends XMLHttpRequestEventTarget {
   }
 
   open(method, url, isAsync = undefined) {
-    if (arguments.length > 2 && !isAsync) realm.unsupported("a synchronous XMLHttpRequest");
-    run("html.xhr.xhr_open", expect(this, XMLHttpRequest), byteString(method), usvString(url));
+    const request = expect(this, XMLHttpRequest);
+    method = byteString(method);
+    url = usvString(url);
+    isAsync = arguments.length < 3 || realm.isTruthy(isAsync);
+    run("html.xhr.xhr_open", request, method, url, isAsync, this.#responseType !== "");
   }
 
   setRequestHeader(name, value) {
@@ -57,6 +60,7 @@ class XMLHttpRequest extends XMLHttpRequestEventTarget {
   set responseType(type) {
     if (!["", "text", "json"].includes(type)) realm.unsupported(`the responseType ${type}`);
     if (this.readyState >= this.LOADING) throw error("InvalidStateError");
+    if (realm.isWindow && get(this, "synchronous")) throw error("InvalidAccessError");
     this.#responseType = type;
   }
 

@@ -55,6 +55,8 @@ class Loops:
         """The run then only repeats another, so it is brought to its end without choices."""
         self._too_late_for: set[int] = set()
         """The serials of closings that a message has missed, and so all later ones too."""
+        self._settled: list[tuple[Point, Point]] = []
+        """Pairs that no message orders, and of which the first was taken to come first."""
         self.run.on_work = self._worked
         self._weighed_at = monotonic()
         self._turns_waited = 0
@@ -123,6 +125,23 @@ class Loops:
             return True
         user_agent.clock.require(second.moment, [first.moment], user_agent.slack())
         return False
+
+    def was_there_for(self, made: Stamp, sent: Stamp) -> bool:
+        one, other = cast(Point, made), cast(Point, sent)
+        ways = [(one, other), (other, one)]
+        for first, second in ways:
+            if first.is_before(second) or any(
+                first.is_before(early) and late.is_before(second) for early, late in self._settled
+            ):
+                return first is one
+        user_agent = self.running.user_agent
+        ways.sort(key=lambda way: way[0].serial)
+        ways = [way for way in ways if user_agent.is_in_time(way[0].moment, [way[1].moment])]
+        usually = "the channel is there" if ways[0][0] is one else "the channel is late"
+        is_usual = len(ways) == 1 or self._either((usually, one.serial, other.serial))
+        self._settled.append(way := ways[not is_usual])
+        user_agent.clock.require(way[0].moment, [way[1].moment], self.run.slack())
+        return way[0] is one
 
     def was_aborted_before(self, stamp: Stamp) -> bool:
         sent = cast(Point, stamp)

@@ -29,6 +29,7 @@ class Peers(Protocol):
     def posted(self) -> Stamp: ...
     def was_sent(self, receiver: SharingUserAgent, entry: Entry) -> None: ...
     def came_first(self, one: Stamp, other: Stamp) -> bool: ...
+    def was_there_for(self, made: Stamp, sent: Stamp) -> bool: ...
     def was_aborted_before(self, stamp: Stamp) -> bool: ...
     def terminate(self, worker: SharingUserAgent, close: Callable[[], None]) -> None: ...
     def run_the_workers(self) -> bool: ...
@@ -52,6 +53,9 @@ class SharingUserAgent(OracleUserAgent):
 
     def came_first(self, one: Stamp, other: Stamp) -> bool:
         return self._peers().came_first(one, other)
+
+    def was_there_for(self, made: Stamp, sent: Stamp) -> bool:
+        return self._peers().was_there_for(made, sent)
 
     def was_aborted_before(self, stamp: Stamp) -> bool:
         return self._peers().was_aborted_before(stamp)
@@ -86,6 +90,12 @@ class SharingUserAgent(OracleUserAgent):
                 (clock := self.clock.fork()).wait_until(limit)
                 self._overdue[now, limit] = clock.now
         return [self._overdue[now, limit] for limit in limits]
+
+    def pause(self) -> None:
+        if self.run.has_footprints:
+            raise Untrackable("time that passes within a task")
+        self._has_been_held_up = True
+        self.clock.wait_any_time([], 0)
 
     def _creep(self, milliseconds: float) -> None:
         self._has_been_held_up = True
@@ -145,10 +155,6 @@ class WorkerUserAgent(SharingUserAgent):
 
     def renders_a_last_frame(self) -> bool:
         return not self.run.either(("no last frame", self.next_serial()))
-
-    def pause(self) -> None:
-        self._has_been_held_up = True
-        self.clock.wait_any_time([], 0)
 
 
 def sent_of(entry: Entry) -> Sent | None:

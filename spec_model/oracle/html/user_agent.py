@@ -117,6 +117,7 @@ class OracleUserAgent(UserAgent):
         queue = self.event_loop.task_queues[task.source]
         if entry := self._ending:
             queue.rotate()
+            entry.source = task.source  # A departure may have given it another.
         elif task.kind == "fire unhandledrejection" and not self.run.may_use("rejection-events"):
             queue.pop()
             return
@@ -188,6 +189,9 @@ class OracleUserAgent(UserAgent):
     def module_was_asked_for(self, key: Hashable) -> None:
         if self.prompt_files:
             self.prompt_files.asks_for(key)
+
+    def preloads_the_imports_of(self, url: str) -> bool:
+        return not self.run.either(("preloads no imports", url))
 
     def may_interrupt_the_parser(self) -> bool:
         entry = self.current
