@@ -52,6 +52,8 @@ class ScriptError(Exception):
 
 class Bridge:
     _invoke: JSObject
+    guard: Callable[[str, Sequence[object]], None] | None = None
+    """Looks at each call first, once there is another document."""
 
     def __init__(self, global_: Global) -> None:
         self._global = global_
@@ -115,6 +117,8 @@ class Bridge:
 
     def _arguments(self, name: str, text: str, boxes: Sequence[JSObject]) -> list[object]:
         arguments = self._decode(text, boxes)
+        if self.guard:
+            self.guard(name, arguments)
         document = self._global.associated_document
         if document and document.has_skipped_a_pause and _may_look_at_the_tree(name, arguments):
             if self._global.event_loop.user_agent.may_interrupt_the_parser():

@@ -101,7 +101,9 @@ def default_passive_value(type_: str, event_target: EventTarget) -> bool:
     """https://dom.spec.whatwg.org/#default-passive-value"""
     # 1. A listener for the whole page must not hold up scrolling.
     if type_ in ("touchstart", "touchmove", "wheel", "mousewheel"):
-        if document := event_target.global_.associated_document:
+        if document := getattr(
+            event_target, "node_document", event_target.global_.associated_document
+        ):
             if event_target in (
                 document.global_,
                 document,

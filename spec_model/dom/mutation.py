@@ -17,9 +17,12 @@ from .nodes import (
     DocumentType,
     Element,
     Node,
+    ProcessingInstruction,
     Text,
     contains,
 )
+
+_ANYWHERE = (Comment.node_type, ProcessingInstruction.node_type)
 
 
 def pre_insert(node: Node, parent: Node, child: Node | None) -> Steps[Node]:
@@ -55,6 +58,7 @@ def insert(
         # 7.1. Adopting a node removes it from its old parent.
         if added.parent:
             yield from remove(added)
+        added.adopt_into(parent.other_document)
         # 7.2-7.3. It takes its place.
         parent.children.insert(
             parent.children.index(child) if child else len(parent.children), added
@@ -198,7 +202,7 @@ def replace_data(node: CharacterData, data: str) -> Steps[None]:
     queue_a_mutation_record(MutationRecord("characterData", node, old_value=node.data))
     # 5-7. The new data takes the place of the old.
     node.data = data
-    # 8-12. Omitted: there are no ranges or processing instructions.
+    # 8-12. Omitted: there are no ranges, and a processing instruction has no attributes.
     # 13. A script element whose text this is may run now.
     if node.parent:
         yield from node.parent.children_changed_steps()
@@ -235,7 +239,7 @@ def _nodes_of(node: Node) -> list[Node]:
 def _ensure_pre_insert_validity(
     node: Node, parent: Node, child: Node | None, leaving: Sequence[Node] = ()
 ) -> None:
-    if isinstance(parent, Document) and parent.global_.associated_document.skeleton:
+    if parent is (page := parent.global_.associated_document) and page.skeleton:
         raise Unsupported("To change the children of the document itself, give a whole page.")
     if isinstance(parent, CharacterData | DocumentType) or contains(node, parent):
         raise ScriptError("HierarchyRequestError")
@@ -247,13 +251,15 @@ def _ensure_pre_insert_validity(
         if isinstance(node, DocumentType):
             raise ScriptError("HierarchyRequestError")
         return
-    # Apart from comments, a document has at most a doctype and then an element.
+    # Apart from comments and their like, a document has at most a doctype and then an element.
     place = parent.children.index(child) if child else len(parent.children)
     before, after = (
         [n for n in side if n not in leaving]
         for side in (parent.children[:place], parent.children[place:])
     )
-    kinds = [n.node_type for n in (*before, *_nodes_of(node), *after) if not isinstance(n, Comment)]
+    kinds = [
+        n.node_type for n in (*before, *_nodes_of(node), *after) if n.node_type not in _ANYWHERE
+    ]
     if kinds not in (
         [],
         [DocumentType.node_type],

@@ -19,6 +19,8 @@ class Node(EventTarget):
     node_type: int
     node_name: str
     global_: Window
+    other_document: Document | None = None
+    """Its node document, if that is not the page's."""
 
     def __init__(self, global_: Window) -> None:
         super().__init__(global_)
@@ -98,7 +100,16 @@ class Node(EventTarget):
     def owner_document(self) -> Node | None:
         if isinstance(root := self.root, DocumentFragment) and root.is_a_templates:
             raise Unsupported("The model lacks the document that owns a template's contents.")
-        return None if isinstance(self, Document) else self.global_.associated_document
+        return None if isinstance(self, Document) else self.node_document
+
+    @property
+    def node_document(self) -> Document:
+        return self.other_document or self.global_.associated_document
+
+    def adopt_into(self, other_document: Document | None) -> None:
+        if other_document is not self.other_document:
+            for node in (self, *self.descendants()):
+                node.other_document = other_document
 
     @property
     def child_text_content(self) -> str:
@@ -137,6 +148,14 @@ class Text(CharacterData):
 
 class Comment(CharacterData):
     interface, node_type, node_name = "Comment", 8, "#comment"
+
+
+class ProcessingInstruction(CharacterData):
+    interface, node_type = "ProcessingInstruction", 7
+
+    def __init__(self, global_: Window, data: str, target: str) -> None:
+        super().__init__(global_, data)
+        self.node_name = target
 
 
 class DocumentFragment(Node):
@@ -209,7 +228,24 @@ class Document(Node):
     interface, node_type, node_name = "Document", 9, "#document"
 
     def get_the_parent(self, event: Event) -> EventTarget | None:
-        return None if event.type == "load" else self.global_
+        return None if event.type == "load" or self.other_document else self.global_
+
+    @property
+    def document_element(self) -> Element | None:
+        return next(iter(self.element_children), None)
+
+    @property
+    def head(self) -> Element | None:
+        return self._in_the_html_element("head")
+
+    @property
+    def body(self) -> Element | None:
+        return self._in_the_html_element("body")
+
+    def _in_the_html_element(self, local_name: str) -> Element | None:
+        html = self.document_element
+        children = html.element_children if html and html.local_name == "html" else []
+        return next((child for child in children if child.local_name == local_name), None)
 
     @property
     def text_content(self) -> None:
@@ -224,8 +260,10 @@ def clone(node: Node, subtree: bool) -> Node:
     copy: Node
     if isinstance(node, Element) and node not in node.global_.associated_document.skeleton:
         copy = node.copy()
-    elif isinstance(node, CharacterData):
+    elif isinstance(node, Text | Comment):
         copy = type(node)(node.global_, node.data)
+    elif isinstance(node, DocumentType):
+        copy = DocumentType(node.global_, node.node_name)
     elif isinstance(node, DocumentFragment):
         copy = DocumentFragment(node.global_)
     else:

@@ -3,14 +3,18 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
+from itertools import takewhile
 
 from spec_model.ecma262.values import Steps
 from spec_model.errors import Unsupported
 
 from ..dom.events import Event, fire_an_event
-from ..dom.nodes import Element
+from ..dom.nodes import Element, Node, contains
+from ..dom.selectors import get_element_by_id
 from .elements import HTMLElement
 from .listeners import note_cause
+from .user_interaction import click
 
 _INPUT_TYPES = frozenset(
     "button checkbox color date datetime-local email file hidden image month number password radio "
@@ -19,6 +23,9 @@ _INPUT_TYPES = frozenset(
 _TYPED_INTO = ("email", "hidden", "number", "password", "search", "tel", "text", "url")
 _CONSTRAINTS = frozenset({"max", "min", "pattern", "step"})
 _SURELY_VALID = {"email": r"[\w.]+@[a-z]{1,63}\.[a-z]{1,63}", "number": r"\d{1,9}", "url": "(?!)"}
+_LABELABLE = ("button", "input", "meter", "output", "progress", "select", "textarea")
+_INTERACTIVE = ("audio", "details", "textarea", "video")
+"""Those that may count as interactive, and yet have no activation behavior."""
 _COMMANDS = frozenset({"commandfor", "popovertarget"})
 
 
@@ -62,7 +69,8 @@ class Button(Activatable):
 class Input(Button):
     dirty_checkedness: bool | None = None
     """Once a script or a click has set it."""
-    _was_checked = False
+    _were_checked: Sequence[Input] = ()
+    """Of its group, before the click that is being dispatched."""
 
     @property
     def type(self) -> str:
@@ -71,8 +79,41 @@ class Input(Button):
 
     @property
     def checkedness(self) -> bool:
+        if self._is_checked and len(self._checked_in_its_group()) > 1:
+            raise Unsupported("The model lacks which of two checked radio buttons stays so.")
+        return self._is_checked
+
+    @checkedness.setter
+    def checkedness(self, value: bool) -> None:
+        self.dirty_checkedness = value
+        self._uncheck_the_others()
+
+    @property
+    def _is_checked(self) -> bool:
         is_dirty = self.dirty_checkedness is not None
         return bool(self.dirty_checkedness) if is_dirty else "checked" in self.attributes
+
+    def _checked_in_its_group(self) -> list[Input]:
+        """Any but a radio button with a name is alone in its group."""
+        group, name = [self], self.attributes.get("name")
+        if name and self.type == "radio":
+            group += (
+                each
+                for each in self.root.descendants()
+                if isinstance(each, Input) and each is not self and each.type == "radio"
+                if each.attributes.get("name") == name and each.form_owner is self.form_owner
+            )
+        return [each for each in group if each._is_checked]
+
+    def _uncheck_the_others(self) -> None:
+        for other in self._checked_in_its_group()[1:] if self._is_checked else ():
+            other.dirty_checkedness = False
+
+    def post_connection_steps(self) -> Steps[None]:
+        if self.type == "radio" and self._is_checked and len(self._checked_in_its_group()) > 1:
+            self.global_.session.steer("which of two checked radio buttons stays so")
+            self._uncheck_the_others()
+        yield from ()
 
     def attribute_change_steps(
         self, name: str, old_value: str | None, value: str | None
@@ -88,15 +129,20 @@ class Input(Button):
         return copy
 
     def legacy_pre_activation_behavior(self) -> None:
-        if self.type == "checkbox":
-            self._was_checked, self.dirty_checkedness = self.checkedness, not self.checkedness
+        if self.type in ("checkbox", "radio"):
+            self._were_checked = self._checked_in_its_group()
+            self.checkedness = self.type == "radio" or not self.checkedness
 
     def legacy_canceled_activation_behavior(self) -> None:
-        if self.type == "checkbox":
-            self.dirty_checkedness = self._was_checked
+        if self.type in ("checkbox", "radio"):
+            self.checkedness = False
+            for each in self._were_checked:
+                each.checkedness = True
 
     def activation_behavior(self, event: Event) -> Steps[None]:
-        if self.type == "checkbox":
+        if self.type == "radio" and self in self._were_checked:
+            self.global_.session.steer("whether a click on a checked radio button is a change")
+        elif self.type in ("checkbox", "radio"):
             if self.is_connected:
                 yield from fire_an_event(self, Event("input", bubbles=True, composed=True))
                 yield from fire_an_event(self, Event("change", bubbles=True))
@@ -104,6 +150,33 @@ class Input(Button):
             yield from super().activation_behavior(event)
         elif self.type not in _TYPED_INTO:
             yield from Activatable.activation_behavior(self, event)
+
+
+class Label(Activatable):
+    @property
+    def control(self) -> Element | None:
+        if "for" in self.attributes:
+            candidates = [get_element_by_id(self.root, self.attributes["for"])]
+        else:
+            candidates = [*self.descendant_elements()]
+        return next((each for each in candidates if each and _is_labelable(each)), None)
+
+    def activation_behavior(self, event: Event) -> Steps[None]:
+        """The text leaves this to the platform. Every browser clicks the control, in this task."""
+        control, target = self.control, event.target
+        assert isinstance(target, Node)
+        if control is None or contains(control, target):
+            return
+        inside = takewhile(lambda each: each is not self, target.inclusive_ancestor_elements())
+        if any(each.local_name in _INTERACTIVE or "usemap" in each.attributes for each in inside):
+            yield from super().activation_behavior(event)
+        note_cause(control, "focus")
+        yield from click(control, event.is_trusted)
+
+
+def _is_labelable(element: Element) -> bool:
+    is_hidden = isinstance(element, Input) and element.type == "hidden"
+    return element.namespace == "html" and element.local_name in _LABELABLE and not is_hidden
 
 
 def is_disabled(control: Element) -> bool:
@@ -115,7 +188,7 @@ def is_disabled(control: Element) -> bool:
 
 def _submit(form: Element, submitter: Element) -> Steps[None]:
     """As far as a listener that cancels it lets it go."""
-    if not form.is_connected or form.firing_submission_events:
+    if not form.is_in_the_page or form.firing_submission_events:
         return
     if "novalidate" not in form.attributes and "formnovalidate" not in submitter.attributes:
         controls = (each for each in form.root.descendant_elements() if each.form_owner is form)

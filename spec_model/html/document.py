@@ -73,14 +73,6 @@ class Document(nodes.Document):
         return next(iter(self.skeleton or self.element_children), None)
 
     @property
-    def head(self) -> Element | None:
-        return self._in_the_html_element("head")
-
-    @property
-    def body(self) -> Element | None:
-        return self._in_the_html_element("body")
-
-    @property
     def title_element(self) -> Element | None:
         titles = (each for each in self.descendant_elements() if each.local_name == "title")
         return next((title for title in titles if title.namespace == "html"), None)
@@ -103,11 +95,6 @@ class Document(nodes.Document):
         from .markup import has_quirks
 
         return has_quirks(program.script)
-
-    def _in_the_html_element(self, local_name: str) -> Element | None:
-        html = self.document_element
-        children = html.element_children if html and html.local_name == "html" else []
-        return next((child for child in children if child.local_name == local_name), None)
 
     @property
     def visible_current_script(self) -> HTMLScriptElement | None:

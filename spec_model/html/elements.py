@@ -34,7 +34,7 @@ _CLASSES = {
     "button": "activation.Button",
     "details": "details.Details",
     "input": "activation.Input",
-    "label": "activation.Activatable",
+    "label": "activation.Label",
     "link": "link_element.HTMLLinkElement",
     "script": "script_element.HTMLScriptElement",
     "select": "activation.Activatable",

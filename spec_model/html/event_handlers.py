@@ -156,7 +156,10 @@ def get_the_current_value_of_the_event_handler(
     event_handler = event_target.event_handler_map.get(type_) or EventHandler()
     # 3. An attribute's text is compiled now.
     if isinstance(raw := event_handler.value, InternalRawUncompiledHandler):
-        # 3.1-3.6. An element's handler has the element, its form and the document as scopes.
+        # 3.1-3.2. Scripting is enabled only in the page's own document.
+        if event_target is raw.element and raw.element.other_document:
+            return None
+        # 3.3-3.6. An element's handler has the element, its form and the document as scopes.
         scopes: list[object] = [{}, {}, {}]
         if event_target is raw.element:
             is_associated = raw.element.local_name in _FORM_ASSOCIATED

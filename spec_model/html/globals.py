@@ -35,6 +35,7 @@ _IN_A_WINDOW = {
     "html/js/window.js": "window name event",
     "html/js/window-properties.js": "status closed length top parent frames",
     "html/js/dialogs.js": "alert confirm prompt",
+    "html/js/scrolling.js": "scroll scrollBy scrollTo",
     "dom/js/collections.js": "NodeList HTMLCollection",
     "html/js/window-events.js": "onload onpageshow onclick",
     "html/js/window-handlers.js": " ".join(f"on{type_}" for type_ in of_a_window()),
@@ -42,6 +43,7 @@ _IN_A_WINDOW = {
     "html/js/ui-events.js": "UIEvent CompositionEvent FocusEvent KeyboardEvent MouseEvent "
     "PointerEvent WheelEvent SubmitEvent ToggleEvent",
     "dom/js/nodes.js": "Node CharacterData Text Comment DocumentFragment DocumentType",
+    "dom/js/processing-instructions.js": "ProcessingInstruction",
     "dom/js/document.js": "document Document HTMLDocument",
     "dom/js/ranges.js": "Range",
     "dom/js/elements.js": "Element",

@@ -5,10 +5,19 @@ from __future__ import annotations
 import re
 
 from spec_model.ecma262.values import Steps
+from spec_model.errors import Unsupported
 
 from ..dom.bridge import ScriptError
 from ..dom.mutation import insert, replace_all, replace_child
-from ..dom.nodes import Comment, Document, DocumentFragment, Element, Node, Text
+from ..dom.nodes import (
+    Comment,
+    Document,
+    DocumentFragment,
+    Element,
+    Node,
+    ProcessingInstruction,
+    Text,
+)
 from .elements import create_element
 from .markup import read_fragment
 from .parser import build_a_fragment
@@ -88,6 +97,8 @@ def inner_html(node: Node) -> str:
 def outer_html(node: Node) -> str:
     if isinstance(node, Comment):
         return f"<!--{node.data}-->"
+    if isinstance(node, ProcessingInstruction):
+        raise Unsupported("The model lacks the markup of a processing instruction.")
     if isinstance(node, Text):
         is_raw = isinstance(node.parent, Element) and _is_one_of(node.parent, _RAW_TEXT)
         return node.data if is_raw else node.data.translate(_IN_TEXT)

@@ -29,6 +29,7 @@ _CAUSES = {
         *("canplay", "cuechange", "durationchange", "emptied", "ended", "loaded", "loadstart"),
         *("pause", "play", "progress", "seek", "stalled", "suspend", "timeupdate", "waiting"),
     ),
+    "scrolling": ("scroll",),
     "selection": ("select",),
     "style": ("animation", "transition", "webkitAnimation", "webkitTransition"),
 }
@@ -48,7 +49,7 @@ def note_listener(target: EventTarget, type_: str, capture: bool = False) -> Non
         raise Unsupported(_NOT_FIRED.format(type_))
     if document and type_ not in document.heard:
         document.heard.add(type_)
-        _refuse_unfired_events(document.causes, {type_})
+        _refuse_unfired_events(target, document.causes, {type_})
     if type_ in _AFTER_LOADING and document:
         # An element's load event stops at the document.
         if capture and (type_ == "error" or target is not global_):
@@ -57,18 +58,22 @@ def note_listener(target: EventTarget, type_: str, capture: bool = False) -> Non
         _refuse_if(is_own or (capture and document.captures_loads and document.loads_something))
 
 
-def note_cause(element: Element, cause: str) -> None:
+def note_cause(element: EventTarget, cause: str) -> None:
     """It has no bearing on order, for as long as nobody listens for its events."""
     document = element.global_.associated_document
+    assert document is not None
     if cause not in document.causes:
         document.causes.add(cause)
-        _refuse_unfired_events({cause}, document.heard)
+        _refuse_unfired_events(element, {cause}, document.heard)
 
 
-def _refuse_unfired_events(causes: set[str], heard: set[str]) -> None:
+def _refuse_unfired_events(target: EventTarget, causes: set[str], heard: set[str]) -> None:
     for type_ in sorted(heard):
         if is_a_handler(type_.lower()) or type_.startswith(("focus", "DOMFocus")):
-            if any(type_.startswith(_CAUSES[cause]) for cause in causes):
+            found = {cause for cause in causes if type_.startswith(_CAUSES[cause])}
+            if found == {"scrolling"}:
+                target.global_.session.steer("whether the page has room to scroll")
+            elif found:
                 raise Unsupported(_NOT_FIRED.format(type_))
 
 

@@ -68,8 +68,10 @@ class Page(Agent):
         def run_the_script() -> None:
             self.user_agent.in_parallel(the_rest_of_the_parse(window))
             self._let_the_user_click()
+            document = window.associated_document
+            document.base_urls_of_inline_scripts.add(document.base_url)
             window.realm.drive(run_a_classic_script(script, window))
-            window.associated_document.runs_the_bare_script = False
+            document.runs_the_bare_script = False
 
         queue_a_global_task(NETWORKING_TASK_SOURCE, window, run_the_script, kind="run the script")
 

@@ -123,9 +123,8 @@ def _acts(window: Window, part: Part, is_a_script: bool) -> bool:
     if not is_a_script:
         is_the_bodys = part.kind == "attributes" or part.data == "body"
         has_a_handler = is_the_bodys and any(name.startswith("on") for name in attributes)
-        preloads = part.data == "link" and "modulepreload" in attributes.get("rel", "").lower()
         opens = part.data == "details" and "open" in attributes
-        return has_a_handler or preloads or opens or part.data == "base"
+        return has_a_handler or _preloads(part) or opens or part.data == "base"
     if part.namespace != "html":
         return True
     if "async" in attributes and "module" in attributes.get("type", "").lower():
@@ -135,6 +134,10 @@ def _acts(window: Window, part: Part, is_a_script: bool) -> bool:
     else:
         only_asks = attributes.get("type") == "module"
     return not only_asks or window.session.may_use(LATE_FILES)
+
+
+def _preloads(part: Part) -> bool:
+    return part.data == "link" and "modulepreload" in dict(part.attributes).get("rel", "").lower()
 
 
 def _insert(window: Window, part: Part, parent: Node) -> Node:
@@ -172,6 +175,8 @@ def fill_the_body(window: Window, parts: Sequence[Part]) -> None:
     skeleton = {each.local_name: each for each in window.associated_document.skeleton}
     nodes: dict[int, Node] = {}
     for place, part in enumerate(parts):
+        if _preloads(part):
+            raise Unsupported("The markup of a body takes no modulepreload: give a whole page.")
         if part.kind == "attributes" or (part.kind == "element" and part.data in skeleton):
             element = skeleton.get(part.data) or nodes[part.parent]
             assert isinstance(element, Element)
@@ -183,11 +188,14 @@ def fill_the_body(window: Window, parts: Sequence[Part]) -> None:
 
 
 def build_a_fragment(window: Window, parts: Sequence[Part], is_inert: bool) -> DocumentFragment:
-    """The scripts of an inert one never run."""
+    """The scripts of an inert one never run.
+
+    Ruling: those of any other are async, as in every browser. The text has them keep their order.
+    """
     nodes: dict[int, Node] = {-1: (fragment := DocumentFragment(window))}
     for place, part in enumerate(parts):
         nodes[place] = node = _create(window, part)
         if isinstance(node, HTMLScriptElement):
-            node.already_started, node.force_async = is_inert, False
+            node.already_started = is_inert
         nodes[part.parent].takes_the_parsed_nodes.attach(node)
     return fragment

@@ -31,7 +31,7 @@ Result = ClassicScript | ModuleScript | None
 
 class HTMLScriptElement(HTMLElement):
     parser_inserted = False
-    """There is one document, so this stands for its parser document."""
+    """Only the page's document has a parser, so this stands for its parser document."""
     force_async = True
     from_an_external_file = False
     ready_to_be_parser_executed = False
@@ -150,7 +150,9 @@ def prepare_the_script_element(el: HTMLScriptElement) -> Steps[None]:
     # 15. It has started.
     el.already_started = True
     settings_object.session.uses("script-elements")
-    # 16-18. Omitted: there is one document, and scripting is enabled.
+    # 16-18. Scripting is enabled only in the page's own document.
+    if el.other_document:
+        return
     # 19. This one is for browsers without modules.
     if "nomodule" in attributes and el.type == "classic":
         return
@@ -291,7 +293,10 @@ def execute_the_script_element(el: HTMLScriptElement) -> Steps[None]:
     """https://html.spec.whatwg.org/multipage/scripting.html#execute-the-script-element"""
     document, result = el.global_.associated_document, el.result
     assert result != "uninitialized"
-    # 1-3. Omitted: there is one document, and rendering is never blocked.
+    # 1-2. One that has moved to another document since it was prepared does not run.
+    if el.other_document:
+        return
+    # 3. Omitted: rendering is never blocked.
     # 4. A failed fetch is reported only now, when the script's turn has come.
     if result is None:
         yield from fire_an_event(el, Event("error"))

@@ -53,8 +53,11 @@ def _is_out_of_reach(element: Element) -> bool:
     return is_closed or "inert" in attributes or "popover" in attributes
 
 
-def click(element: Element) -> Steps[None]:
-    """https://html.spec.whatwg.org/multipage/interaction.html#dom-click"""
+def click(element: Element, is_trusted: bool = False) -> Steps[None]:
+    """https://html.spec.whatwg.org/multipage/interaction.html#dom-click
+
+    A label passes a user's click on in the same way, and that stays trusted.
+    """
     # 1. A disabled control ignores it.
     if element.local_name in ("button", "input", "select", "textarea"):
         from .activation import is_disabled
@@ -67,7 +70,7 @@ def click(element: Element) -> Steps[None]:
     # 3. It is being clicked.
     element.click_in_progress_flag = True
     # 4. Listeners run now, on top of the calling script, so no microtask runs between them.
-    yield from dispatch(_click_event(is_trusted=False), element)
+    yield from dispatch(_click_event(is_trusted), element)
     # 5. The click is over.
     element.click_in_progress_flag = False
 

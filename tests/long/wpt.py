@@ -53,6 +53,18 @@ def page_for(root, name):
         if "window" in scopes:
             tags = "".join(f'<script src="{script}"></script>\n' for script in scripts)
             body = f"<script>{_global('Window')}</script>\n<div id=log></div>\n{tags}"
+        elif "dedicatedworker-module" in scopes and not {"worker", "dedicatedworker"} & {
+            *scopes.split(",")
+        }:
+            paths = (
+                "/resources/testharness.js",
+                *(re.sub("^(?!/)", "./", each) for each in scripts),
+            )
+            imports = "".join(f"import {json.dumps(path)};\n" for path in paths)
+            worker = file.with_suffix(".worker-module.js")
+            worker.write_text(f"{_global('Worker')}\n{imports}done();\n")
+            start = f"new Worker({json.dumps(worker.name)}, {{ type: 'module' }})"
+            body = f"<script>fetch_tests_from_worker({start})</script>"
         else:
             imports = json.dumps(["/resources/testharness.js", *scripts])[1:-1]
             worker = file.with_suffix(".worker.js")

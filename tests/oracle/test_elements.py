@@ -58,7 +58,10 @@ def test_a_page_as_people_write_it(selector, line):
         ("<a href=next.html id=a></a><script>a.click()</script>", "<a>"),
         ("<form><button id=a></button></form><script>a.click()</script>", "navigation"),
         ("<form><input required><button id=a></button></form><script>a.click()</script>", "valid"),
-        ("<input type=radio id=a><script>a.click()</script>", "<input>"),
+        ("<input type=file id=a><script>a.click()</script>", "<input>"),
+        ("<script>new Document().createElement('p')</script>", "XML"),
+        ("<script>document.cloneNode().readyState</script>", "another document"),
+        ("<script>document.cloneNode(true).head.innerHTML</script>", "another document"),
         ("<details name=a open></details><details name=a open></details>", "<details>"),
         ("<p id=a></p><p id=a></p><script>a</script>", "several elements"),
         ("<video id=a></video><script>a.play()</script>", "HTMLMediaElement.play"),
@@ -206,3 +209,36 @@ def test_a_worker_cannot_replace_self():
 def test_a_browser_may_throw_for_a_worker_of_another_scheme():
     script = "try { new Worker('file:///w.js') } catch (error) { console.log(error.name) }"
     assert check(script, ["SecurityError"]).verdict == "undecided"
+
+
+@pytest.mark.parametrize(
+    ("script", "log", "verdict"),
+    [
+        ("scrollBy(0, 10)", ["scroll"], "fail"),
+        ("scrollBy(0, 10); onscroll = () => console.log('scroll')", ["scroll"], "undecided"),
+        ("a.onchange = () => console.log('change'); a.click()", ["change"], "undecided"),
+    ],
+)
+def test_an_event_that_is_up_to_the_browser_is_not_ruled_out(script, log, verdict):
+    assert check(Program(script, html="<input type=radio checked id=a>"), log).verdict == verdict
+
+
+def test_microtasks_run_between_a_users_click_on_a_label_and_that_on_its_control():
+    script = """addEventListener("click", (event) => {
+      console.log(event.target.id, event.isTrusted);
+      queueMicrotask(() => console.log("microtask"));
+    });"""
+    html = "<label id=a for=b>Text</label><input type=checkbox id=b>"
+    answer = orders(Program(script, html=html, clicks=("#a",)))
+    assert answer.orders == [["a true", "microtask", "b true", "microtask"]]
+
+
+@pytest.mark.parametrize(
+    ("markup", "script", "name"),
+    [
+        ("<link rel=modulepreload href=a.js>", "", "whole page"),
+        ("", "document.head.innerHTML = '<base href=b/>'; import('./a.js')", "<base>"),
+    ],
+)
+def test_what_a_bare_script_would_get_wrong_is_refused(markup, script, name):
+    assert name in check(Program(script, html=markup), []).reason

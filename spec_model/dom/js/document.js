@@ -1,7 +1,8 @@
 // Bindings for the document. Its state is in html/document.py.
 
 const { global } = realm;
-const { call, error, expect, expose, get, run } = realm.require("dom/js/bridge.js");
+const { call, error, expect, expose, get, interfaceObjects, is, run } =
+  realm.require("dom/js/bridge.js");
 const { declare } = realm.require("dom/js/interfaces.js");
 const { LookUps, Node, NonElementParentNode, ParentNode, UNSCOPABLES, include } =
   realm.require("dom/js/nodes.js");
@@ -11,6 +12,7 @@ const { childrenOf, liveList, noteLookAmongChildren, sameObject, storable } =
 const { NAMESPACES, validName } = realm.require("dom/js/elements.js");
 realm.require("html/js/html-elements.js");
 
+const others = () => realm.require("dom/js/other-documents.js");
 const location = () => realm.require("html/js/location.js");
 
 function matching(document, selectors) {
@@ -20,7 +22,11 @@ function matching(document, selectors) {
 
 class Document extends Node {
   constructor() {
-    realm.unsupported("new Document()");
+    if (new.target !== interfaceObjects.get(Document)) realm.unsupported("a subclass of Document");
+    return others().make("new_document", global, "Document");
+  }
+  get implementation() {
+    return others().implementation;
   }
   get documentElement() {
     return get(expect(this, Document), "document_element");
@@ -93,7 +99,9 @@ class Document extends Node {
     return get(document, "current_document_readiness");
   }
   createElement(name) {
-    return call("html.elements.create_element", global, validName(`${name}`).toLowerCase());
+    name = validName(`${name}`).toLowerCase();
+    if (this === document) return call("html.elements.create_element", global, name);
+    return others().make("create_element_in", expect(this, Document), name);
   }
   createElementNS(namespace, name) {
     [namespace, name] = [`${namespace}`, validName(`${name}`)];
@@ -109,6 +117,11 @@ class Document extends Node {
   createComment(data) {
     return call("dom.nodes.Comment", global, `${data}`);
   }
+  createProcessingInstruction(target, data) {
+    target = validName(`${target}`);
+    if ((data = `${data}`).includes("?>")) throw error("InvalidCharacterError");
+    return call("dom.nodes.ProcessingInstruction", global, data, target);
+  }
   createDocumentFragment() {
     return call("dom.nodes.DocumentFragment", global);
   }
@@ -119,11 +132,12 @@ class Document extends Node {
     return realm.require("html/js/legacy-events.js").createEvent(`${name}`);
   }
   importNode(node, subtree = false) {
-    if (node === document) throw error("NotSupportedError");
+    if (is(node, Document)) throw error("NotSupportedError");
     if (typeof subtree === "object" && subtree) realm.unsupported("importNode's options");
     return call("dom.nodes.clone", expect(node, Node), realm.isTruthy(subtree));
   }
 }
+
 for (const Mixin of [ParentNode, NonElementParentNode, LookUps]) include(Document, Mixin);
 realm.define(
   Symbol.unscopables,
@@ -139,4 +153,4 @@ expose("HTMLDocument", declare(HTMLDocument), "dom");
 const document = get(global, "associated_document");
 realm.accessor("document", () => (realm.uses("dom"), document), undefined);
 
-return { document };
+return { Document, document };

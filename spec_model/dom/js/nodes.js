@@ -96,7 +96,7 @@ class Node extends Unconstructible {
     return get(expect(this, Node), "owner_document");
   }
   get baseURI() {
-    return (expect(this, Node), realm.require("html/js/location.js").baseUrl());
+    return realm.require("html/js/location.js").baseUrl(get(expect(this, Node), "global_"));
   }
   isSameNode(other) {
     return expect(this, Node) === nodeOrNull(other);
@@ -105,7 +105,9 @@ class Node extends Unconstructible {
     return get(expect(this, Node), "root");
   }
   cloneNode(subtree = false) {
-    return call("dom.nodes.clone", expect(this, Node), realm.isTruthy(subtree));
+    subtree = realm.isTruthy(subtree);
+    if (!is(this, interfaces.Document)) return call("dom.nodes.clone", expect(this, Node), subtree);
+    return realm.require("dom/js/other-documents.js").make("clone_a_document", this, subtree);
   }
   hasChildNodes() {
     return childrenOf(this, "children").length > 0;

@@ -59,11 +59,10 @@ class HTMLInputElement extends HTMLElement {
     else setValue(this, value);
   }
   get checked() {
-    if (typeOf(this) === "radio") realm.unsupported("checked on a radio button");
-    return get(this, "checkedness");
+    return get(expect(this, HTMLInputElement), "checkedness");
   }
   set checked(value) {
-    put(expect(this, HTMLInputElement), "dirty_checkedness", realm.isTruthy(value));
+    put(expect(this, HTMLInputElement), "checkedness", realm.isTruthy(value));
   }
 }
 reflect(HTMLInputElement, "defaultValue", "value");

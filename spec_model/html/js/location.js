@@ -65,8 +65,8 @@ function storableUrl(value) {
   return facts?.isUrl ? realm.require("dom/js/stored-text.js").storableUrl(facts) : `${value}`;
 }
 
-function baseUrl() {
-  const url = call("dom.bridge.get", realm.global, "api_base_url");
+function baseUrl(global) {
+  const url = call("dom.bridge.get", global, "api_base_url");
   return url === PARTS.href ? part("href") : openUrl(url);
 }
 

@@ -76,7 +76,15 @@ const KeyboardEvent = eventInterface("KeyboardEvent", UIEvent, "dom", {
   keyCode: unsignedLong,
   location: unsignedLong,
   repeat: boolean,
+  which: unsignedLong,
 });
+// Some browsers give the keyCode for it, whatever the script said.
+const givenWhich = Object.getOwnPropertyDescriptor(KeyboardEvent.prototype, "which").get;
+function which() {
+  const given = realm.primordials.apply(givenWhich, this, []);
+  return given === this.keyCode ? given : realm.open("browser", given, { whole: true });
+}
+realm.accessor("which", which, undefined, KeyboardEvent.prototype);
 legacyInitializer(KeyboardEvent, {
   view,
   key: text,
