@@ -140,7 +140,7 @@ class Loops:
         usually = "the channel is there" if ways[0][0] is one else "the channel is late"
         is_usual = len(ways) == 1 or self._either((usually, one.serial, other.serial))
         self._settled.append(way := ways[not is_usual])
-        user_agent.clock.require(way[0].moment, [way[1].moment], self.run.slack())
+        user_agent.clock.require(way[0].moment, [way[1].moment], user_agent.slack())
         return way[0] is one
 
     def was_aborted_before(self, stamp: Stamp) -> bool:
