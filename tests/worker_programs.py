@@ -4,12 +4,13 @@ The brute force shares nothing with the oracle. It interleaves single statements
 where the oracle runs whole tasks in one fixed order and sorts the log out afterwards.
 """
 
+import math
 import random
 from functools import cache
-from itertools import count
+from itertools import combinations, count
 from typing import NamedTuple
 
-from spec_model import Program
+from spec_model import Program, before, check, orders
 
 WINDOW = 0
 TICK = 10
@@ -75,6 +76,28 @@ def program(blocks):
     start = "".join(f"const w{n} = new Worker('{n}.js'); w{n}.onmessage = hear;\n" for n in numbers)
     files = {f"{n}.js": f"onmessage = {hear[n]};\n{others[n - 1]}" for n in numbers}
     return Program(f"const hear = {hear[0]};\n{start}{main}", files=files)
+
+
+def differences(seed, timed):
+    """Where `orders`, `check` or `before` disagrees with the brute force about one program."""
+    blocks, rng = draw(seed, timed), random.Random(seed)
+    subject, slack, permitted = program(blocks), 0 if timed else math.inf, logs(blocks, timed)
+    found = orders(subject, slack)
+    if not found.complete or set(map(tuple, found.orders)) != permitted:
+        yield f"orders: {found}"
+    some = rng.choice(sorted(permitted))
+    for log in some, tuple(rng.sample(some, len(some))):
+        verdict = check(subject, log, slack).verdict
+        if verdict not in (("pass",) if log in permitted else ("fail", "late")):
+            yield f"check {log}: {verdict}"
+    pairs = list(combinations(sorted({line for log in permitted for line in log}), 2))
+    for pair in rng.sample(pairs, min(1, len(pairs))):
+        both = (log for log in permitted if set(pair) <= set(log))
+        ways = tuple(sorted({log.index(pair[0]) < log.index(pair[1]) for log in both}))
+        right = {(): None, (True,): "always", (False,): "never"}.get(ways, "sometimes")
+        answer = before(subject, *pair, slack)
+        if answer.verdict or answer.answer != right or set(map(tuple, answer.orders)) - permitted:
+            yield f"before {pair}: {answer}"
 
 
 class Loop(NamedTuple):

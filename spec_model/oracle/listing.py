@@ -141,11 +141,8 @@ def _beginnings(search: Search, start: Run, wanted: _Wanted, cause: Undecided) -
         raise cause
     limits = search.budget.limits
     search.run_limits = replace(start.budget.limits, log_length=min(_BEGINNING, limits.log_length))
-    search.budget.limits = replace(
-        limits, work=min(limits.work, search.work + _WORK_FOR_BEGINNINGS)
-    )
-    runs = _whole(search, wanted).runs
-    search.budget.limits = limits
+    with search.briefly(_WORK_FOR_BEGINNINGS):
+        runs = _whole(search, wanted).runs
 
     def is_part_of_another(run: Run) -> bool:
         size = len(run.log)

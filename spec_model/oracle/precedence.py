@@ -22,7 +22,7 @@ from spec_model.oracle.wording import quote
 
 _MOST_LINES = 40
 _RANDOM_RUNS = 40
-_WORK_FOR_GUARANTEES = 1_200_000
+_WORK_FOR_GUARANTEES = _WORK_FOR_A_REASON = 1_200_000
 
 _Pair = tuple[str, str]
 
@@ -66,7 +66,7 @@ def _ways(
 
 def _forced_by(search: Search, slack: float, run: Run, early: str, late: str) -> tuple[str, str]:
     if slack != math.inf and run.horizon:
-        with suppress(Undecided, Unsupported):
+        with suppress(Undecided, Unsupported), search.briefly(_WORK_FOR_A_REASON):
             if len(_ways(search, math.inf, early, late)[0]) == 2:
                 why = f"Only a timer that fires well after it is due puts {quote(late)} first."
                 return "timer-delay", why

@@ -2,7 +2,8 @@
 
 import math
 from collections.abc import Callable, Generator, Iterator, Sequence
-from contextlib import suppress
+from contextlib import contextmanager, suppress
+from dataclasses import replace
 from functools import cache
 from heapq import heappop, heappush
 from itertools import count
@@ -55,6 +56,16 @@ class Search(Question):
         self.schedules += is_counted
         self.work += run.work()
         return run
+
+    @contextmanager
+    def briefly(self, work: int) -> Iterator[None]:
+        """Allow only this much more work."""
+        limits = self.budget.limits
+        self.budget.limits = replace(limits, work=min(limits.work, self.work + work))
+        try:
+            yield
+        finally:
+            self.budget.limits = limits
 
     def usual(self) -> Run:
         """The oldest ready task first, with no padding."""

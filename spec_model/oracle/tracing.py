@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
 from itertools import islice
 from typing import Any, NamedTuple
 
@@ -126,16 +125,11 @@ def _schedules(search: Search, slack: float | None, limit: int) -> _Found:
 
 
 def _list_briefly(search: Search, slack: float | None, limit: int) -> Listing:
-    limits = search.budget.limits
-    search.budget.limits = replace(
-        limits, work=min(limits.work, search.work + _WORK_FOR_LATE_ORDERS)
-    )
     try:
-        return list_orders(search, slack, limit)
+        with search.briefly(_WORK_FOR_LATE_ORDERS):
+            return list_orders(search, slack, limit)
     except (Undecided, Unsupported) as error:
         return Listing(reason=sentence(error))
-    finally:
-        search.budget.limits = limits
 
 
 def _schedule_for(search: Search, slack: float | None) -> _Schedule:

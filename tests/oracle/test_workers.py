@@ -22,16 +22,22 @@ def whole(program, slack=0):
 
 @pytest.mark.parametrize("seed", [*range(30), 88])
 def test_the_search_finds_what_brute_force_does(seed):
-    blocks = worker_programs.draw(seed)
-    expected = {" ".join(log) for log in worker_programs.logs(blocks)}
-    assert whole(worker_programs.program(blocks), math.inf) == expected
+    assert not list(worker_programs.differences(seed, timed=False))
 
 
 @pytest.mark.parametrize("seed", [*range(12), 156])
 def test_so_it_does_with_delays_and_busy_waits(seed):
-    blocks = worker_programs.draw(seed, timed=True)
-    expected = {" ".join(log) for log in worker_programs.logs(blocks, timed=True)}
-    assert whole(worker_programs.program(blocks)) == expected
+    assert not list(worker_programs.differences(seed, timed=True))
+
+
+def test_before_tries_no_places_for_the_other_lines_of_workers():
+    script = f"{HEAR} for (let i = 0; i < 12; i++) w.postMessage(i)"
+    program = with_worker(
+        script, "onmessage = (e) => { console.log('got', e.data); postMessage(e.data) }"
+    )
+    few = Limits(schedules=10)
+    assert before(program, "3", "11", limits=few).answer == "always"
+    assert before(program, "3", "got 11", limits=few).answer == "sometimes"
 
 
 def test_a_workers_line_comes_no_sooner_than_its_timer():

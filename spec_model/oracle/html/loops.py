@@ -33,6 +33,8 @@ _TASKS_BEFORE_TERMINATING = 200
 """A worker's task of that much work is taken for endless, if it is terminated within these."""
 _LONGER, _LONGEST = 4, 64 * _ENDLESS_WORK
 """The other choice is to let it do this many times as much, up to a limit, in case it ends."""
+_STEPS_OF_A_TURN = 40
+"""What choosing among loops adds to a task, as `Limits.work` counts."""
 _WEIGHING_INTERVAL = 0.05
 """Seconds. Weighing the heaps takes time, and so does filling them."""
 
@@ -173,6 +175,7 @@ class Loops:
     def run_the_workers(self) -> bool:
         """Until the window has a turn. False once nothing more can happen anywhere."""
         while found := self._next():
+            self.run.steps += _STEPS_OF_A_TURN
             self._share_the_memory()
             self.running, entry = found
             is_a_message = bool(entry and sent_of(entry))
@@ -185,6 +188,7 @@ class Loops:
             self._give_a_turn(self.running, is_a_message)
         self.running = self.main
         self._rule_on_stuck_workers(0)
+        self.log.finish()
         return False
 
     def _share_the_memory(self) -> None:

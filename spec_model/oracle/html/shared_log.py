@@ -8,7 +8,7 @@ a loop, one answer is to wait for a line that has not been printed yet.
 from __future__ import annotations
 
 from collections import deque
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, MutableSequence, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, Protocol, cast
 
@@ -16,7 +16,7 @@ from spec_model.moment import Moment
 from spec_model.oracle.choices import Option, OptionT
 from spec_model.oracle.html.causality import Loop, Point
 from spec_model.oracle.run import LINES_OF_WORKERS, Pruned, Run
-from spec_model.printed import Printed, first_line_of
+from spec_model.printed import Printed, first_line_of, split_lines
 
 
 class Loops(Protocol):
@@ -37,7 +37,7 @@ class Loops(Protocol):
     def another_can_act(self, loop: Loop | None, limits: Sequence[Moment]) -> bool: ...
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False)
 class HeldLine:
     name: int
     label: str
@@ -45,6 +45,8 @@ class HeldLine:
     entry: str | Printed
     printed: Point
     origin: object
+    riders: Sequence[HeldLine] = ()
+    """Its loop's lines just before it, whose places are not in question."""
 
 
 class _Cut(NamedTuple):
@@ -62,6 +64,8 @@ class SharedLog:
         self.leaving: HeldLine | None = None
         """The line that is being recorded."""
         self._held: dict[Loop, deque[HeldLine]] = {}
+        self._riders: dict[Loop, list[HeldLine]] = {}
+        """A worker's lines that wait for its next one that is in question, or for the end."""
         self._is_in_use = self.run.may_use(LINES_OF_WORKERS)
         self.run.on_line = self._add
 
@@ -76,16 +80,24 @@ class SharedLog:
             return self._record_at_once(text, entry)
         if loops.running.is_muted:
             return None
-        loops.running.silent_turns = 0
         origin = run.host.origin() if run.keeps_origins else None
         label = f"a line of the {loops.running.user_agent.name} reaches the log"
         line = HeldLine(loops.new_name(), label, text, entry, loops.stamp(), origin)
-        run.question.first_lines[line.name] = first_line_of(entry)
-        lines = self._held.setdefault(loops.running, deque())
+        lines: MutableSequence[HeldLine]
+        if loops.running is loops.main or self._is_in_question(line):
+            line.riders, loops.running.silent_turns = self._riders.pop(loops.running, ()), 0
+            run.question.first_lines[line.name] = first_line_of(entry)
+            lines = self._held.setdefault(loops.running, deque())
+        else:
+            lines = self._riders.setdefault(loops.running, [])
         lines.append(line)
         if len(lines) > run.budget.limits.log_length:
             raise run.budget.exceeded("log_length", "The log is too long: it may never end")
         return self.flush(is_between_tasks=False)
+
+    def _is_in_question(self, line: HeldLine) -> bool:
+        observed = self.run.question.observed
+        return observed is None or not observed.isdisjoint(split_lines(line.text or ""))
 
     def _record_at_once(self, text: str | None, entry: str | Printed) -> None:
         try:
@@ -98,6 +110,9 @@ class SharedLog:
 
     def flush(self, is_between_tasks: bool) -> None:
         while any(self._held.values()):
+            if (own := self._windows_line()) and not self._is_in_question(own):
+                self._record(own, is_between_tasks)
+                continue
             offered = self._options(is_between_tasks)
             awake = [option for option in offered if option.name not in self.asleep]
             if not awake:
@@ -112,11 +127,15 @@ class SharedLog:
             if isinstance(chosen, HeldLine):
                 self._record(chosen, is_between_tasks)
             elif isinstance(chosen, _Cut):
+                self._riders[chosen.loop] = [*self._held[chosen.loop][0].riders]
                 self._held[chosen.loop].clear()
                 chosen.loop.is_muted = True
             else:
                 self.asleep.update(option.name for option in offered)
                 return
+
+    def finish(self) -> None:
+        self._write(sorted((line for each in self._riders.values() for line in each), key=_serial))
 
     def _options(self, is_between_tasks: bool) -> list[Option]:
         """The usual one first: the line that was printed first, unless it is usually not."""
@@ -165,8 +184,12 @@ class SharedLog:
         if line.printed.loop is not main:
             limits = self._limits(is_between_tasks)
             main.user_agent.clock.require(line.printed.moment, limits, self.run.slack())
-        self.leaving = self._held[line.printed.loop].popleft()
-        self.run.record(line.text, line.entry)
+        self._write([*line.riders, self._held[line.printed.loop].popleft()])
+
+    def _write(self, lines: Sequence[HeldLine]) -> None:
+        for line in lines:
+            self.leaving = line
+            self.run.record(line.text, line.entry)
         self.leaving = None
 
 
