@@ -40,6 +40,19 @@ def test_before_tries_no_places_for_the_other_lines_of_workers():
     assert before(program, "3", "got 11", limits=few).answer == "sometimes"
 
 
+def test_a_wrong_log_of_a_pool_is_rejected_without_trying_its_schedules():
+    script = """const jobs = [1, 2, 3, 4, 5, 6, 7, 8];
+        for (let i = 0; i < 4; i++) {
+          const w = new Worker('w.js');
+          const next = () => (jobs.length ? w.postMessage(jobs.shift()) : w.terminate());
+          w.onmessage = (e) => { console.log('done', e.data); next() };
+          next();
+        }"""
+    worker = "onmessage = (e) => { console.log('job', e.data); setTimeout(postMessage, 9, e.data) }"
+    judgement = check(with_worker(script, worker), ["job 1", "done 8"], limits=Limits(schedules=60))
+    assert (judgement.verdict, judgement.line) == ("fail", 2)
+
+
 def test_a_workers_line_comes_no_sooner_than_its_timer():
     script = "new Worker('w.js'); setTimeout(() => console.log('a'), 10);"
     script += "setTimeout(() => console.log('b'), 200)"

@@ -20,6 +20,8 @@ class Loop:
     owner: Loop | None = None
     asleep: set[int] = field(default_factory=set)
     """The options that it has passed over, to wait for what another loop may send."""
+    last_turn: int = 0
+    """The serial at which it last took an option."""
     is_over: bool = False
     terminated: Point | None = None
     close: Callable[[], None] = lambda: None

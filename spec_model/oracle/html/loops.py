@@ -107,7 +107,9 @@ class Loops:
         sent, loop = cast(Point, wait.sent), self.of[receiver]
         # It follows only those of the receiver's tasks that its sender has heard of.
         entry.serial, entry.ready = sent.knows.get(loop, 0), max(entry.ready, sent.reading)
-        self.run.question.note_inbox((loop.key, wait.source, wait.label))
+        # An owner that has heard of a worker's latest task could not have got ahead of it.
+        if sent.loop is not loop.owner or entry.serial < loop.last_turn:
+            self.run.question.note_inbox((loop.key, wait.source, wait.label))
 
     def posted(self) -> Point:
         self._worked(_WORK_OF_A_MESSAGE)
@@ -279,6 +281,7 @@ class Loops:
             return None
         entries[0].put_off_for(chosen)
         loop.asleep.clear()
+        loop.last_turn = loop.user_agent.next_serial()
         return loop, chosen
 
     def give_up_waiting(self) -> None:

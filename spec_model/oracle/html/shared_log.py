@@ -69,8 +69,9 @@ class SharedLog:
         self._is_in_use = self.run.may_use(LINES_OF_WORKERS)
         self.run.on_line = self._add
 
-    def holds_back(self, loop: Loop) -> bool:
-        return bool(self.asleep and self._held.get(loop))
+    def holds_back(self, loop: Loop) -> int:
+        """2 for the window, since nothing that it does next can get ahead of its line."""
+        return bool(self.asleep and self._held.get(loop)) * (1 + (loop is self.loops.main))
 
     def _add(self, text: str | None, entry: str | Printed) -> None:
         loops, run = self.loops, self.run
