@@ -6,6 +6,7 @@ Python and JavaScript are outlined alike, by the indentation that their formatte
 import re
 from collections.abc import Iterable, Sequence
 from functools import cache
+from itertools import count
 from pathlib import Path
 from textwrap import dedent, indent
 from typing import NamedTuple
@@ -63,8 +64,7 @@ def source(file: str, overrides: Iterable[Override] = ()) -> str:
 
 def link(override: Override) -> str:
     """The first line of the docstring of the Python algorithm that it changes."""
-    lines = _lines(override.file)
-    return lines[_body(lines, override.algorithm).start].strip('" \n')
+    return _lines(override.file)[_body(override.file, override.algorithm).start].strip('" \n')
 
 
 def _inside_out(override: Override) -> tuple[int, bool, bool]:
@@ -94,7 +94,7 @@ def _lines(file: str) -> Sequence[str]:
 def _place(override: Override) -> range:
     """A step runs from its comment to the next statement with a step that is not its own."""
     lines, step = _lines(override.file), override.step
-    body = _body(lines, override.algorithm)
+    body = _body(override.file, override.algorithm)
     if not step:
         quotes = [i for i in body for _ in range(lines[i].count('"""'))]
         last = max(i for i in body if not lines[i].startswith("    #"))
@@ -116,7 +116,9 @@ def _substeps(override: Override) -> range:
     return _block(lines, next(heads))
 
 
-def _body(lines: Sequence[str], algorithm: str) -> range:
+@cache
+def _body(file: str, algorithm: str) -> range:
+    lines = _lines(file)
     body = range(len(lines))
     for name in algorithm.split("."):
         heads = ((i, _HEAD.match(lines[i])) for i in body if name in lines[i])
@@ -126,8 +128,9 @@ def _body(lines: Sequence[str], algorithm: str) -> range:
 
 def _block(lines: Sequence[str], head: int) -> range:
     """The lines that are indented under a head, which may itself take several."""
-    start = stop = next(i for i in _statement(lines, head) if lines[i].endswith((":\n", "{\n"))) + 1
-    while (at := _next(lines, stop)) < len(lines) and _depth(lines[at]) > _depth(lines[head]):
+    start = stop = next(i for i in count(head) if lines[i].endswith((":\n", "{\n"))) + 1
+    depth = _depth(lines[head])
+    while (at := _next(lines, stop)) < len(lines) and _depth(lines[at]) > depth:
         stop = at + 1
     return range(start, stop)
 

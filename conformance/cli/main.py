@@ -30,6 +30,7 @@ COMMANDS = (
     "book",
 )
 """Modules of this package that export `command`. Only the one in use is imported."""
+_OBJECTS_AT_START_UP = 30_000
 
 
 class Commands(click.Group):
@@ -63,6 +64,18 @@ def loopspec() -> None:
     """In what order may this JavaScript run, and does this implementation get it right?"""
 
 
+def _put_off_collecting() -> None:
+    """Imports leave no garbage, and looking for it would take a twentieth of a short command."""
+    usual = gc.get_threshold()
+
+    def as_usual(phase: str, info: object) -> None:
+        gc.set_threshold(*usual)
+        gc.callbacks.remove(as_usual)
+
+    gc.callbacks.append(as_usual)
+    gc.set_threshold(_OBJECTS_AT_START_UP)
+
+
 def _run() -> None:
     endings = (each for each in signal.Signals if each.name in ("SIGINT", "SIGTERM", "SIGHUP"))
     interrupt_on(each for each in endings if signal.getsignal(each) != signal.SIG_IGN)
@@ -79,4 +92,5 @@ def main() -> None:
         from conformance.cli.memory_cap import supervise
 
         supervise(_run)
+    _put_off_collecting()
     _run()

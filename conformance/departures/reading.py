@@ -1,6 +1,7 @@
 """Reads the overrides out of a departure's source."""
 
 import ast
+import re
 from collections.abc import Iterator
 from pathlib import Path
 from textwrap import dedent
@@ -9,6 +10,9 @@ import tree_sitter_javascript
 from tree_sitter import Language, Parser
 
 from spec_model.overrides import Override
+
+_NAME = re.compile(r'#.*|"[^"\n]*"|\.\w+|(\w+)')
+"""Comments, strings and attributes give an empty one."""
 
 
 def overrides_in(path: Path) -> Iterator[Override]:
@@ -24,10 +28,10 @@ def _in_python(text: str) -> Iterator[Override]:
         match node:
             case ast.Expr(ast.Call(args=[algorithm, *number])):
                 code, names = "pass\n", set()
-            case ast.FunctionDef(decorator_list=[ast.Call(args=[algorithm, *number])], body=body):
+            case ast.FunctionDef(decorator_list=[ast.Call(args=[algorithm, *number])]):
                 start = next(i for i in range(node.lineno, len(lines)) if lines[i - 1][-2] == ":")
                 code = dedent("".join(lines[start : node.end_lineno]))
-                names = {n.id for each in body for n in ast.walk(each) if isinstance(n, ast.Name)}
+                names = set(_NAME.findall(code))
             case _:
                 continue
         name = ast.unparse(algorithm)

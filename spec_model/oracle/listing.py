@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 
 from spec_model.errors import LimitReached, Undecided
 from spec_model.limits import Limits, flag_of
@@ -38,8 +39,7 @@ class Listing:
     """Whether more slack would have let some run go another way."""
 
 
-@dataclass(frozen=True)
-class _Wanted:
+class _Wanted(NamedTuple):
     slack: float | None
     limit: float
     plenty: int | None

@@ -13,10 +13,13 @@ from spec_model.overrides import ROOT, Override, source
 _PADDING = "\n" * MODEL_LINES
 
 _COMMENT_OR_INDENT = re.compile(r"^[ ]*(?://.*|/\*[\s\S]*?\*/)?", re.MULTILINE)
-_INTRINSIC = re.compile(
-    r"(?<![\w.$])(Array|BigInt|Boolean|(?:Aggregate|Range|Reference|Syntax|Type|URI)?Error|JSON|Map"
-    r"|Math|Number|Object|Proxy|Reflect|RegExp|Set|String|Symbol|WeakMap|WeakSet|globalThis)\b"
+_INTRINSICS = frozenset(
+    "AggregateError Array BigInt Boolean Error JSON Map Math Number Object Proxy RangeError "
+    "ReferenceError Reflect RegExp Set String Symbol SyntaxError TypeError URIError WeakMap "
+    "WeakSet globalThis".split()
 )
+_LIKE_AN_INTRINSIC = re.compile(r"[A-Zg](?<![\w.$].)\w+")
+"""With a letter first, a search can skip ahead."""
 
 
 @lru_cache(maxsize=256)
@@ -50,7 +53,7 @@ def _source_of(name: str, overrides: tuple[Override, ...]) -> str:
     text = _text(name, overrides)
     if not text.startswith("(function"):  # Those that targets evaluate too bring their own.
         text = f'(function(realm){{"use strict";{text}\n}})'
-    intrinsics = ",".join(sorted(set(_INTRINSIC.findall(text))))
+    intrinsics = ",".join(sorted(_INTRINSICS.intersection(_LIKE_AN_INTRINSIC.findall(text))))
     return f"{_PADDING}{RUNTIME}.loaded=({{{intrinsics}}})=>{text}"
 
 

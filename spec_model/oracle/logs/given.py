@@ -30,7 +30,7 @@ class GivenLog:
         """The streams that it may have been taken without."""
         self.lines = [line for entry in entries for line in split_lines(entry)]
         self.keys = [self.key(line) for line in self.lines] if typed else self.lines
-        self.may_have_reports = any(map(_ANY_REPORT.match, self.keys))
+        self.may_have_reports = any(map(re.compile(_ANY_REPORT).match, self.keys))
         self._ends: dict[tuple[str, int], dict[int, bool]] = {}
 
     def key(self, line: str) -> str:
@@ -77,9 +77,9 @@ class GivenLog:
         found: list[int] = []
         keys = self.keys
         while (index := self.past_blanks(index)) < len(keys):
-            if (_NODE_WARNING if in_node else _BROWSER_WARNING).match(keys[index]):
+            if re.match(_NODE_WARNING if in_node else _BROWSER_WARNING, keys[index]):
                 index += 1
-            elif has_errors and in_node and _NODE_CRASH.match(keys[index]):
+            elif has_errors and in_node and re.match(_NODE_CRASH, keys[index]):
                 return [*found, *self._past_a_crash(index)]
             elif has_errors and keys[index].lstrip().startswith("Uncaught"):
                 index += 1
@@ -93,7 +93,8 @@ class GivenLog:
 
     def _past_a_crash(self, index: int) -> list[int]:
         """Node's report ends with a frame, the error's fields or its own version."""
-        marked = [at for at in range(index, len(self.keys)) if _NODE_REPORT.match(self.keys[at])]
+        is_marked = re.compile(_NODE_REPORT).match
+        marked = [at for at in range(index, len(self.keys)) if is_marked(self.keys[at])]
         if not marked:
             return []
         ends = [marked[-1] + 1]
@@ -102,11 +103,11 @@ class GivenLog:
         return ends
 
 
-_NODE_WARNING = re.compile(r"\(node:\d+\) |\(Use `\w+ --trace-|Timeout duration was set to 1\.$")
-_BROWSER_WARNING = re.compile(r"\[Violation\] ")
-_NODE_CRASH = re.compile(r"\S.*:\d+$|\s*$|Uncaught|\[?\w*(?:Error|Rejection)\b")
-_NODE_REPORT = re.compile(r"Node\.js v\d|\s*at .*:\d+:\d+\)?(?: \{)?$|\s*\^+\s*$")
-_ANY_REPORT = re.compile(rf"\s*Uncaught|\[Violation|{_NODE_WARNING.pattern}|{_NODE_REPORT.pattern}")
+_NODE_WARNING = r"\(node:\d+\) |\(Use `\w+ --trace-|Timeout duration was set to 1\.$"
+_BROWSER_WARNING = r"\[Violation\] "
+_NODE_CRASH = r"\S.*:\d+$|\s*$|Uncaught|\[?\w*(?:Error|Rejection)\b"
+_NODE_REPORT = r"Node\.js v\d|\s*at .*:\d+:\d+\)?(?: \{)?$|\s*\^+\s*$"
+_ANY_REPORT = rf"\s*Uncaught|\[Violation|{_NODE_WARNING}|{_NODE_REPORT}"
 
 
 @dataclass(frozen=True)
