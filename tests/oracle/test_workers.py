@@ -116,6 +116,11 @@ ON_THE_30TH_TICK = (
         ("", "", "new Worker('late.js')"),
         ("w.onerror = () => console.log('late')", "", "throw 0"),
         ("onerror = () => console.log('late')", "", "throw 0"),
+        (
+            "new BroadcastChannel('c').onmessage = () => console.log('late')",
+            "",
+            "new BroadcastChannel('c').postMessage(0)",
+        ),
     ],
 )
 def test_a_worker_may_get_through_any_number_of_ticks_before_its_owner_hears(script, first, later):

@@ -10,7 +10,8 @@ from spec_model.ecma262.lowering import syntax
 from spec_model.ecma262.script import Script
 from spec_model.oracle.html.causality import Loop
 
-_WAYS_OUT = re.compile(rb"\b(?:console|Worker|importScripts)\b")
+_WAYS_OUT = re.compile(rb"\b(?:console|Worker|importScripts|BroadcastChannel|revokeObjectURL)\b")
+"""The names by which a worker can reach the log, another loop, or more code."""
 _MAKING_CODE = frozenset(
     name_of(module_called(stem)) for stem in ("dynamic-code", "indirect-eval", "import-calls")
 )
