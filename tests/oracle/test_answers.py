@@ -254,7 +254,11 @@ def test_slack_that_matters_in_one_schedule_is_not_forgotten_in_the_next():
 def test_slack_mattered_to_an_attempt_if_it_did_to_any_run():
     attempt = judging.Attempt()
     for mattered in (True, False):
-        attempt.add(SimpleNamespace(slack_mattered=mattered, fixed_slack=0, mismatch=None))
+        attempt.add(
+            SimpleNamespace(
+                leaves_workers_untried=False, slack_mattered=mattered, fixed_slack=0, mismatch=None
+            )
+        )
     assert attempt.slack_mattered
 
 
