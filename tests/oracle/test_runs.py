@@ -87,7 +87,7 @@ def test_a_run_is_usual_until_it_answers_no():
 
 def test_the_slack_of_a_real_clock_is_10_ms_and_one_more_for_20_000_turns():
     run = Run(search_of(""), None)
-    run.realms = [SimpleNamespace(fuel_spent=20_000, other_work=40_000)]
+    run.realm = SimpleNamespace(fuel_spent=20_000, other_work=40_000)
     assert (run.slack(), run.slack_mattered) == (13, False)
 
 
