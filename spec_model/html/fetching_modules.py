@@ -87,18 +87,9 @@ def fetch_a_modulepreload_module_script_graph(
                     result, settings_object, lambda _: None
                 )
 
-    def in_a_task(result: ModuleScript | None) -> Steps[None]:
-        steps = partial(settings_object.realm.drive, on_single_fetch_complete(result))
-        queue_a_global_task(NETWORKING_TASK_SOURCE, settings_object, steps, kind="module is ready")
-        yield from ()
-
-    # 1. Only the module itself is sure to be fetched.
-    # Ruling: if it is there already, a task says so. To the letter, the link's load event would
-    # come in the middle of its insertion, as it does in no browser.
-    is_there = isinstance(settings_object.module_map.get((url, JAVASCRIPT)), ModuleScript)
-    steps = in_a_task if is_there else on_single_fetch_complete
+    # 1. Only the module itself is sure to be fetched. If it is there already, the link hears now.
     yield from fetch_a_single_module_script(
-        url, settings_object, JAVASCRIPT, steps, integrity=integrity
+        url, settings_object, JAVASCRIPT, on_single_fetch_complete, integrity=integrity
     )
 
 
