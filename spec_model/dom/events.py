@@ -24,6 +24,9 @@ _MOUSE_EVENTS = ("MouseEvent", "PointerEvent", "DragEvent", "WheelEvent")
 class Event(PlatformObject):
     """https://dom.spec.whatwg.org/#concept-event"""
 
+    may_be_trusted = False
+    """No standard says, and browsers differ."""
+
     def __init__(
         self,
         type_: str,
@@ -50,6 +53,12 @@ class Event(PlatformObject):
         self.canceled_flag = False
         self.in_passive_listener_flag = False
         self.dispatch_flag = False
+
+    @property
+    def visible_is_trusted(self) -> bool:
+        if self.may_be_trusted and not self.is_trusted and self.target:
+            self.target.global_.session.steer("whether a click that a label passes on is trusted")
+        return self.is_trusted
 
 
 @dataclass(eq=False)

@@ -87,9 +87,9 @@ def remove(node: Node, suppress_observers: bool = False) -> Steps[None]:
     # 3-4. Omitted: there are no ranges or iterators.
     # 5-6. Note its neighbours.
     old_previous_sibling, old_next_sibling = node.previous_sibling, node.next_sibling
-    # 7. It leaves.
+    # 7. It leaves, and keeps its document.
     parent.children.remove(node)
-    node.parent = None
+    node.parent, node.is_a_templates = None, parent.root.is_a_templates
     # 8-14. Omitted: there are no slots, custom elements or removing steps.
     # 15. Observers of a subtree follow it until they are next notified.
     for inclusive_ancestor in parent.inclusive_ancestors():

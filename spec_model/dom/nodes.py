@@ -20,7 +20,9 @@ class Node(EventTarget):
     node_name: str
     global_: Window
     other_document: Document | None = None
-    """Its node document, if that is not the page's."""
+    """Its node document, if a script has made that."""
+    is_a_templates = False
+    """For a root: its tree is a template's contents, or was copied or taken from them."""
 
     def __init__(self, global_: Window) -> None:
         super().__init__(global_)
@@ -98,13 +100,18 @@ class Node(EventTarget):
 
     @property
     def owner_document(self) -> Node | None:
-        if isinstance(root := self.root, DocumentFragment) and root.is_a_templates:
+        if self.root.is_a_templates:
             raise Unsupported("The model lacks the document that owns a template's contents.")
         return None if isinstance(self, Document) else self.node_document
 
     @property
     def node_document(self) -> Document:
         return self.other_document or self.global_.associated_document
+
+    @property
+    def has_no_window(self) -> bool:
+        """Whether its node document is not the page's. A template's contents have their own."""
+        return bool(self.other_document) or self.root.is_a_templates
 
     def adopt_into(self, other_document: Document | None) -> None:
         if other_document is not self.other_document:
@@ -161,11 +168,11 @@ class ProcessingInstruction(CharacterData):
 class DocumentFragment(Node):
     interface, node_type, node_name = "DocumentFragment", 11, "#document-fragment"
 
-    is_a_templates = False
-
 
 class Element(Node):
     node_type = 1
+    follows_an_open_form = False
+    """The parser may have given it a form that is not its ancestor."""
 
     loads_something = False
     firing_submission_events = False
@@ -207,7 +214,10 @@ class Element(Node):
             candidates = list(named)[:1]
         else:
             candidates = list(self.inclusive_ancestor_elements())
-        return next((each for each in candidates if each.local_name == "form"), None)
+        form = next((each for each in candidates if each.local_name == "form"), None)
+        if self.follows_an_open_form and not form and "form" not in self.attributes:
+            raise Unsupported("The model lacks the controls of a <form> that another tag closes.")
+        return form
 
 
 class DocumentType(Node):
@@ -274,6 +284,13 @@ def clone(node: Node, subtree: bool) -> Node:
         if node.takes_the_parsed_nodes is not node:
             for child in node.takes_the_parsed_nodes.children:
                 copy.takes_the_parsed_nodes.attach(clone(child, subtree))
+    return copy
+
+
+def clone_node(node: Node, subtree: bool) -> Node:
+    """Unlike an imported copy, this one stays in the node's document."""
+    copy = clone(node, subtree)
+    copy.is_a_templates = node.root.is_a_templates
     return copy
 
 

@@ -69,6 +69,8 @@ class Button(Activatable):
 class Input(Button):
     dirty_checkedness: bool | None = None
     """Once a script or a click has set it."""
+    is_unchecked_by_another = False
+    """Before anything else had set it."""
     _were_checked: Sequence[Input] = ()
     """Of its group, before the click that is being dispatched."""
 
@@ -107,6 +109,7 @@ class Input(Button):
 
     def _uncheck_the_others(self) -> None:
         for other in self._checked_in_its_group()[1:] if self._is_checked else ():
+            other.is_unchecked_by_another |= other.dirty_checkedness is None
             other.dirty_checkedness = False
 
     def post_connection_steps(self) -> Steps[None]:
@@ -120,6 +123,10 @@ class Input(Button):
     ) -> Steps[None] | None:
         if name == "type" and self.dirty_value and self.type not in ("password", "text"):
             raise Unsupported("The model lacks a change of type for an <input> that has a value.")
+        is_added = old_value is None and value is not None
+        if name == "checked" and is_added and self.is_unchecked_by_another:
+            # The text checks it again, and browsers do not.
+            raise Unsupported("The model lacks defaultChecked on a radio that another unchecked.")
         return super().attribute_change_steps(name, old_value, value)
 
     def copy(self) -> Element:
@@ -171,7 +178,7 @@ class Label(Activatable):
         if any(each.local_name in _INTERACTIVE or "usemap" in each.attributes for each in inside):
             yield from super().activation_behavior(event)
         note_cause(control, "focus")
-        yield from click(control, event.is_trusted)
+        yield from click(control, event)
 
 
 def _is_labelable(element: Element) -> bool:

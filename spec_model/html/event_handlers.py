@@ -7,7 +7,7 @@ from functools import partial
 from typing import cast
 
 from spec_model.ecma262.values import JSObject, Steps, Thrown
-from spec_model.errors import BadProgram
+from spec_model.errors import BadProgram, Unsupported
 
 from ..dom.bridge import Callback, Value
 from ..dom.events import (
@@ -18,7 +18,7 @@ from ..dom.events import (
     remove_an_event_listener,
     set_the_canceled_flag,
 )
-from ..dom.nodes import Element
+from ..dom.nodes import Element, Node
 from .handler_names import WINDOW_EVENT_HANDLERS
 from .listeners import note_listener
 from .scripting import (
@@ -54,7 +54,8 @@ def determine_the_target_of_an_event_handler(event_target: EventTarget, type_: s
     # 2. Even for a body.
     if type_ not in WINDOW_EVENT_HANDLERS | _WINDOW_REFLECTING:
         return event_target
-    # 3-4. But its onload, its onerror and their like are the window's.
+    # 3. Omitted: a script cannot reach the handlers of another document's body.
+    # 4. But its onload, its onerror and their like are the window's.
     return event_target.global_
 
 
@@ -128,7 +129,13 @@ def event_handler_processing_algorithm(
 ) -> Steps[object]:
     """https://html.spec.whatwg.org/multipage/webappapis.html#the-event-handler-processing-algorithm"""
     global_ = event_target.global_
-    # 1-3. The handler as it is now. It may always run.
+    # 1. Scripting is disabled in a document that has no window.
+    if isinstance(event_target, Node) and event_target.has_no_window:
+        if isinstance(event_target.event_handler_map[type_].value, Callback):
+            # Every browser calls this one all the same.
+            raise Unsupported("The model lacks on-handlers in a template or another document.")
+        return None
+    # 2-3. The handler as it is now.
     callback = yield from get_the_current_value_of_the_event_handler(event_target, type_)
     # 4. Its text may not have compiled.
     if callback is None:
@@ -156,9 +163,7 @@ def get_the_current_value_of_the_event_handler(
     event_handler = event_target.event_handler_map.get(type_) or EventHandler()
     # 3. An attribute's text is compiled now.
     if isinstance(raw := event_handler.value, InternalRawUncompiledHandler):
-        # 3.1-3.2. Scripting is enabled only in the page's own document.
-        if event_target is raw.element and raw.element.other_document:
-            return None
+        # 3.1-3.2. Omitted: no document is sandboxed.
         # 3.3-3.6. An element's handler has the element, its form and the document as scopes.
         scopes: list[object] = [{}, {}, {}]
         if event_target is raw.element:

@@ -6,7 +6,7 @@ and parser.py then builds it part by part.
 
 import re
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Literal, NamedTuple
 
 import turbohtml
@@ -14,15 +14,16 @@ import turbohtml
 from spec_model.errors import Unsupported
 
 _Position = tuple[int, int]
+_CONTROLS = frozenset("button fieldset input output select textarea".split())
 
 
 class Part(NamedTuple):
-    kind: Literal["element", "text", "comment", "doctype", "attributes"]
+    kind: Literal["element", "text", "comment", "instruction", "doctype", "attributes"]
     """`attributes` are those of a late <html> or <body> tag, which go to `parent`."""
     parent: int
     """The place of another part in the list, or -1."""
     data: str
-    """For an element, its name."""
+    """For an element, its name. For a processing instruction, its target, a space and its data."""
     attributes: tuple[tuple[str, str], ...] = ()
     namespace: str = "html"
     starts_at: _Position | None = None
@@ -30,16 +31,21 @@ class Part(NamedTuple):
     """For an element with an end tag: the line on which its start tag ends."""
     attribute_lines: tuple[tuple[str, range], ...] = ()
     """The lines that each attribute stands on."""
+    follows_an_open_form: bool = False
 
 
 @lru_cache(maxsize=32)
 def read_page(markup: str) -> Sequence[Part]:
-    document = turbohtml.parse(
+    document = _parse(markup)
+    parts = _with_stray_controls(_with_late_attributes(_parts(document), markup))
+    _refuse_moving_past_a_script(document, markup)
+    return parts
+
+
+def _parse(markup: str) -> turbohtml.Document:
+    return turbohtml.parse(
         markup, source_locations=True, scripting=True, allow_declarative_shadow_roots=False
     )
-    parts = _with_late_attributes(_parts(document), markup)
-    _refuse_moving_past_a_script(parts)
-    return parts
 
 
 @lru_cache(maxsize=32)
@@ -65,10 +71,11 @@ def has_quirks(markup: str) -> bool:
 
 
 def read_fragment(markup: str, context: str) -> Sequence[Part]:
+    parse = partial(turbohtml.parse_fragment, markup, source_locations=True, scripting=True)
     try:
-        return _parts(turbohtml.parse_fragment(markup, context, scripting=True))
+        return _parts(parse(context))
     except ValueError:  # An element that HTML does not know has no rules of its own.
-        return _parts(turbohtml.parse_fragment(markup, "span", scripting=True))
+        return _parts(parse("span"))
 
 
 def _parts(root: turbohtml.Node) -> list[Part]:
@@ -91,8 +98,9 @@ def _part(node: turbohtml.Node, parent: int) -> Part:
         return Part("comment", parent, node.data)
     if isinstance(node, turbohtml.Doctype):
         return Part("doctype", parent, node.name)
-    if not isinstance(node, turbohtml.Element):
-        return Part("comment", parent, node.html[1:-1])  # As <?xml …?> has always been.
+    if isinstance(node, turbohtml.ProcessingInstruction):
+        return Part("instruction", parent, f"{node.target} {node.data}")
+    assert isinstance(node, turbohtml.Element)
     attributes = tuple((name, node.attr(name) or "") for name in node.attrs)
     part = Part("element", parent, node.tag, attributes, node.namespace.name.lower())
     if not (location := node.source_location):
@@ -140,17 +148,49 @@ def _with_late_attributes(parts: list[Part], markup: str) -> list[Part]:
     return parts
 
 
-def _refuse_moving_past_a_script(parts: Sequence[Part]) -> None:
-    """As happens to an element that strays into a table. The script would see another tree."""
-    latest = last_script = (0, 0)
-    for part in parts:
-        if part.starts_at is None:
-            continue
-        if part.starts_at < (latest if _is_a_script(part) else last_script):
-            line = max(latest, last_script)[0]
-            raise Unsupported(f"The model lacks how a parser moves line {line} past a script.")
-        latest = max(latest, part.starts_at)
-        last_script = part.starts_at if _is_a_script(part) else last_script
+def _with_stray_controls(parts: list[Part]) -> list[Part]:
+    """A form that another tag has closed, as in <table><form><tr>, still takes later controls."""
+    is_left_open = False
+    for place, part in enumerate(parts):
+        if part.kind == "element":
+            is_left_open |= part.data == "form" and part.content_line is None
+            if is_left_open and part.data in _CONTROLS:
+                parts[place] = part._replace(follows_an_open_form=True)
+    return parts
+
+
+def _refuse_moving_past_a_script(document: turbohtml.Document, markup: str) -> None:
+    """Later markup can change what stands before a script, by straying into a table or by closing
+    a <b> too early. The script would see another tree. So each is compared with the markup's start.
+    """
+    roots = _roots(document)
+    ends = [
+        script.source_location.end_tag
+        for script in document.find_all("script")
+        if script.source_location and script.parent not in roots
+    ]
+    if not ends:
+        return
+    # The parser's offsets count each line break as one.
+    markup, whole = re.sub(r"\r\n?", "\n", markup), _without_late_attributes(document)
+    for end in filter(None, ends):
+        so_far = _without_late_attributes(_parse(markup[: end.end_offset]))
+        if not whole.startswith(re.sub(r"(?<=</script>)(</[^<>]+>)+\Z", "", so_far)):
+            line = end.end_line
+            raise Unsupported(
+                f"The model lacks how a parser moves nodes past a script: line {line}."
+            )
+
+
+def _roots(document: turbohtml.Document) -> list[turbohtml.Element]:
+    """No markup moves a script that is a child of one of these."""
+    return [root for name in ("html", "head", "body") if (root := document.find(name))]
+
+
+def _without_late_attributes(document: turbohtml.Document) -> str:
+    for root in _roots(document):
+        root.attrs.clear()
+    return document.html
 
 
 def _is_a_script(part: Part) -> bool:

@@ -10,7 +10,15 @@ from spec_model.user_agent import LATE_FILES
 
 from ..dom.mutation import change_attribute, insert, set_text_content
 from ..dom.mutation_observers import is_observed
-from ..dom.nodes import Comment, DocumentFragment, DocumentType, Element, Node, Text
+from ..dom.nodes import (
+    Comment,
+    DocumentFragment,
+    DocumentType,
+    Element,
+    Node,
+    ProcessingInstruction,
+    Text,
+)
 from .elements import create_element
 from .event_handlers import locate_an_event_handler
 from .event_loop import perform_a_microtask_checkpoint
@@ -164,7 +172,12 @@ def _insert(window: Window, part: Part, parent: Node) -> Node:
 
 def _create(window: Window, part: Part) -> Node:
     if part.kind == "element":
-        return create_element(window, part.data, part.namespace, part.attributes)
+        element = create_element(window, part.data, part.namespace, part.attributes)
+        element.follows_an_open_form = part.follows_an_open_form
+        return element
+    if part.kind == "instruction":
+        target, _, data = part.data.partition(" ")
+        return ProcessingInstruction(window, data, target)
     kinds = {"text": Text, "comment": Comment, "doctype": DocumentType}
     node: Node = kinds[part.kind](window, part.data)
     return node
@@ -188,14 +201,16 @@ def fill_the_body(window: Window, parts: Sequence[Part]) -> None:
 
 
 def build_a_fragment(window: Window, parts: Sequence[Part], is_inert: bool) -> DocumentFragment:
-    """The scripts of an inert one never run.
-
-    Ruling: those of any other are async, as in every browser. The text has them keep their order.
+    """The scripts of an inert one never run. Those of any other are like ones that a script made:
+    see https://html.spec.whatwg.org/multipage/parsing.html#scriptTag
     """
     nodes: dict[int, Node] = {-1: (fragment := DocumentFragment(window))}
     for place, part in enumerate(parts):
         nodes[place] = node = _create(window, part)
         if isinstance(node, HTMLScriptElement):
-            node.already_started = is_inert
+            if not is_inert and (part.namespace == "svg" or part.content_line is None):
+                # Only some browsers run these.
+                raise Unsupported("The model lacks a fragment's script in SVG or with no end tag.")
+            node.already_started, node.force_async = is_inert, not is_inert
         nodes[part.parent].takes_the_parsed_nodes.attach(node)
     return fragment

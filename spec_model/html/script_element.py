@@ -136,7 +136,8 @@ def prepare_the_script_element(el: HTMLScriptElement) -> Steps[None]:
         if "src" in attributes:
             raise Unsupported("The model lacks the error of an import map with a src.")
         el.already_started = True
-        register_an_import_map(settings_object, source_text)
+        if not el.has_no_window:
+            register_an_import_map(settings_object, source_text)
         return
     elif type_string == "speculationrules":
         # 12. Omitted: only some browsers know these, and report their errors.
@@ -151,7 +152,7 @@ def prepare_the_script_element(el: HTMLScriptElement) -> Steps[None]:
     el.already_started = True
     settings_object.session.uses("script-elements")
     # 16-18. Scripting is enabled only in the page's own document.
-    if el.other_document:
+    if el.has_no_window:
         return
     # 19. This one is for browsers without modules.
     if "nomodule" in attributes and el.type == "classic":
@@ -293,8 +294,8 @@ def execute_the_script_element(el: HTMLScriptElement) -> Steps[None]:
     """https://html.spec.whatwg.org/multipage/scripting.html#execute-the-script-element"""
     document, result = el.global_.associated_document, el.result
     assert result != "uninitialized"
-    # 1-2. One that has moved to another document since it was prepared does not run.
-    if el.other_document:
+    # 1-2. One that has moved to another document, or into a template, does not run.
+    if el.has_no_window:
         return
     # 3. Omitted: rendering is never blocked.
     # 4. A failed fetch is reported only now, when the script's turn has come.

@@ -53,10 +53,10 @@ def _is_out_of_reach(element: Element) -> bool:
     return is_closed or "inert" in attributes or "popover" in attributes
 
 
-def click(element: Element, is_trusted: bool = False) -> Steps[None]:
+def click(element: Element, labels_click: Event | None = None) -> Steps[None]:
     """https://html.spec.whatwg.org/multipage/interaction.html#dom-click
 
-    A label passes a user's click on in the same way, and that stays trusted.
+    A label passes a click on in the same way. A user's stays trusted, and a script's may become so.
     """
     # 1. A disabled control ignores it.
     if element.local_name in ("button", "input", "select", "textarea"):
@@ -70,7 +70,9 @@ def click(element: Element, is_trusted: bool = False) -> Steps[None]:
     # 3. It is being clicked.
     element.click_in_progress_flag = True
     # 4. Listeners run now, on top of the calling script, so no microtask runs between them.
-    yield from dispatch(_click_event(is_trusted), element)
+    event = _click_event(is_trusted=bool(labels_click and labels_click.is_trusted))
+    event.may_be_trusted = bool(labels_click)
+    yield from dispatch(event, element)
     # 5. The click is over.
     element.click_in_progress_flag = False
 

@@ -34,7 +34,7 @@ class XMLHttpRequest(EventTarget):
         super().__init__(global_)
         self.state = UNSENT
         self.send_flag = self.synchronous = False
-        self.method = self.url = ""
+        self.method = self.url = self.url_as_given = ""
         self.status = 0
         self.received_text = ""
         self.fetch_controller: object | None = None
@@ -53,7 +53,7 @@ def xhr_open(
         raise ScriptError("SecurityError")
     # 4. Omitted: the method's case does not change the answer.
     # 5-6. The URL must parse. An earlier request is untouched if it does not.
-    if parse_a_url(url, this.global_.api_base_url) is None:
+    if (parsed_url := parse_a_url(url, this.global_.api_base_url)) is None:
         raise ScriptError("SyntaxError")
     # 7-8. Omitted: the binding has seen to the default, and a password does not change the answer.
     # 9. A window cannot wait for a response of any type but the default.
@@ -62,14 +62,9 @@ def xhr_open(
     # 10. An earlier request is dropped.
     this.fetch_controller = None
     # 11. Start afresh.
-    this.send_flag, this.method, this.url, this.status, this.received_text = (
-        False,
-        method,
-        url,
-        0,
-        "",
-    )
-    this.synchronous = not is_async
+    this.send_flag, this.synchronous = False, not is_async
+    this.method, this.url, this.url_as_given = method, parsed_url.href, url
+    this.status, this.received_text = 0, ""
     # 12. Listeners are called at once.
     if this.state != OPENED:
         this.state = OPENED
@@ -112,7 +107,7 @@ def xhr_send(this: XMLHttpRequest) -> Steps[None]:
         def process_response_part() -> None:
             this.global_.realm.drive(steps())
 
-        label = f"{what} {this.url}"
+        label = f"{what} {this.url_as_given}"
         queue_a_fetch_task(
             this.global_, label, process_response_part, lambda: this.fetch_controller is controller
         )
@@ -148,7 +143,7 @@ def xhr_send(this: XMLHttpRequest) -> Steps[None]:
 
     # 11.10. The request goes on in parallel.
     later("response to", process_response)
-    # 11.11. Omitted: there is no timeout.
+    # 11.11-11.12. Omitted: there is no timeout.
 
 
 def send_a_synchronous_request(this: XMLHttpRequest) -> Steps[None]:

@@ -62,6 +62,21 @@ def test_a_page_as_people_write_it(selector, line):
         ("<script>new Document().createElement('p')</script>", "XML"),
         ("<script>document.cloneNode().readyState</script>", "another document"),
         ("<script>document.cloneNode(true).head.innerHTML</script>", "another document"),
+        (
+            "<template id=t><p></template><script>p = t.content.firstChild;"
+            "p.onclick = () => {}; p.click()</script>",
+            "on-handlers",
+        ),
+        ("<script>new Range().createContextualFragment('<script>1')</script>", "end tag"),
+        (
+            "<script>new Range().createContextualFragment('<svg><script>1<\\/script>')</script>",
+            "SVG",
+        ),
+        (
+            "<input type=radio name=r id=a checked><input type=radio name=r id=b><script>"
+            "b.click(); a.removeAttribute('checked'); a.setAttribute('checked', '')</script>",
+            "radio",
+        ),
         ("<details name=a open></details><details name=a open></details>", "<details>"),
         ("<p id=a></p><p id=a></p><script>a</script>", "several elements"),
         ("<video id=a></video><script>a.play()</script>", "HTMLMediaElement.play"),
@@ -242,3 +257,48 @@ def test_microtasks_run_between_a_users_click_on_a_label_and_that_on_its_control
 )
 def test_what_a_bare_script_would_get_wrong_is_refused(markup, script, name):
     assert name in check(Program(script, html=markup), []).reason
+
+
+@pytest.mark.parametrize(
+    ("script", "log"),
+    [
+        ("t.content.firstChild.click()", []),
+        ("t.content.cloneNode(true).firstChild.click()", []),
+        ("p = t.content.firstChild; p.remove(); p.click()", []),
+        ("document.importNode(t.content, true).firstChild.click()", ["handler"]),
+        ("p = t.content.firstChild.cloneNode(); t.after(p); p.remove(); p.click()", ["handler"]),
+        ("s.src = 'data:,console.log(1)'; t.after(s); t.content.append(s)", []),
+        (
+            """s.type = "importmap"; s.text = '{"imports": {"a": "data:text/javascript,"}}';
+            document.implementation.createHTMLDocument().body.append(s);
+            import("a").catch((error) => console.log(error.name))""",
+            ["TypeError"],
+        ),
+    ],
+)
+def test_scripting_is_disabled_where_there_is_no_window(script, log):
+    markup = f"""<body><template id=t><p onclick="console.log('handler')"></template>
+        <script>s = document.createElement("script"); {script}</script>"""
+    answer = orders(page(markup))
+    assert (answer.orders, answer.complete) == ([log], True), answer.reason
+
+
+def test_a_request_keeps_the_base_that_it_was_opened_under():
+    markup = """<base id=b href=old/><script>const request = new XMLHttpRequest();
+        request.open("GET", "a.txt", false); b.href = "new/"; request.send();
+        console.log(request.responseText)</script>"""
+    program = page(markup, files={"old/a.txt": "old", "new/a.txt": "new"})
+    assert orders(program).orders == [["old"]]
+
+
+def test_what_the_parser_makes_of_a_fragment():
+    markup = """<p id=p></p><script>p.innerHTML = "<?a b c?><?xml d?><script><\\/script>";
+        const [instruction, xml, script] = p.childNodes;
+        console.log(instruction.target, instruction.data, xml.nodeName, script.async)</script>"""
+    assert orders(page(markup)).orders == [["a b c #comment false"]]
+
+
+def test_browsers_may_trust_a_scripts_click_that_a_label_passes_on():
+    markup = """<label id=a><input onclick="console.log(event.isTrusted)"></label>
+        <script>a.click()</script>"""
+    assert check(page(markup), ["true"]).verdict == "undecided"

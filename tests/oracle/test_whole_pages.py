@@ -62,6 +62,10 @@ def test_an_observer_may_get_parsed_nodes_in_any_batches():
         ("<script>addEventListener('error', () => {}, true)</script><img src=a.png>", "images"),
         ("<meta http-equiv=refresh content=0>", "http-equiv"),
         ("<table><script>0</script><hr></table>", "past a script"),
+        ("<table><script>0</script>text</table>", "past a script"),
+        ("<b><p><script>0</script></b></p>", "past a script"),
+        ("<table><script></script><td><i><script>0</script></i></td><i><script>1</script>", "past"),
+        ("<table><form><tr><td><button id=a></table></form><script>a.click()</script>", "<form>"),
     ],
 )
 def test_what_the_model_lacks_is_named(markup, named):
@@ -138,3 +142,10 @@ def test_a_deferred_script_before_its_turn_breaks_the_rule_of_scripts():
     markup = "<script defer src=a.js></script><script defer src=b.js></script>"
     program = page(markup, a="console.log('a')", b="console.log('b')")
     assert check(program, ["b", "a"]).rule.name == "script-order"
+
+
+def test_a_script_deep_in_markup_that_no_later_tag_moves_is_taken():
+    markup = """<table>stray \U0001f600\r\n<td><b><script>console.log(1)</script></b></table>\r
+        <svg><script>console.log(2)</script></svg><template><script>0</script></template>
+        <form><p><button id=a type=button><script>a.click()</script><body lang=en>"""
+    assert orders(Program(markup, page=True)).orders == [["1", "2"]]

@@ -88,7 +88,7 @@ const isTrusted = {
   __proto__: null,
   enumerable: true,
   get() {
-    return get(expect(this, interfaces.Event), "is_trusted");
+    return get(expect(this, interfaces.Event), "visible_is_trusted");
   },
 };
 

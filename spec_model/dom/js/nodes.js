@@ -106,7 +106,8 @@ class Node extends Unconstructible {
   }
   cloneNode(subtree = false) {
     subtree = realm.isTruthy(subtree);
-    if (!is(this, interfaces.Document)) return call("dom.nodes.clone", expect(this, Node), subtree);
+    if (!is(this, interfaces.Document))
+      return call("dom.nodes.clone_node", expect(this, Node), subtree);
     return realm.require("dom/js/other-documents.js").make("clone_a_document", this, subtree);
   }
   hasChildNodes() {
