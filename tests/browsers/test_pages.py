@@ -6,6 +6,7 @@ import pytest
 from loading_chains import CHAINS, page
 
 from conformance.targets.base import Job
+from conformance.targets.browsers import pages
 from conformance.targets.browsers.server import HarnessServer
 from spec_model.features import WITH_FILES
 from spec_model.folder import Folder
@@ -78,6 +79,22 @@ def test_nothing_is_cached(browser):
     for n in "12":
         files = {"a.js": f"console.log({n})"}
         assert run(browser, page("import('/a.js'); new Worker('a.js')", files)) == [n, n]
+
+
+def test_a_preloaded_module_is_not_kept_for_the_next_program(browser):
+    markup = '<link rel="modulepreload" href="a.js"><script type="module" src="a.js"></script>'
+    for n in "12":
+        program = Program(markup, page=True, path="p.html", files={"a.js": f"console.log({n})"})
+        assert run(browser, program) == [n]
+
+
+def test_a_worker_that_fails_to_start_gets_one_more_try(browser, monkeypatch):
+    """As though the browser had lost its script the first time."""
+    scripts = iter(["("])
+    written = pages.worker_script
+    monkeypatch.setattr(pages, "worker_script", lambda text: next(scripts, None) or written(text))
+    script = "new Worker('a.js').onerror = () => console.log('error')"
+    assert run(browser, page(script, {"a.js": "console.log('started')"})) == ["started"]
 
 
 @pytest.mark.parametrize(

@@ -134,6 +134,7 @@ class _Handler(BaseHTTPRequestHandler):
             "Content-Type": f"{media_type}; charset=utf-8",
             "Content-Length": str(len(body)),
             "Cache-Control": "no-store",
+            "Vary": "*",  # Or WebKit gives what one program preloads to all later ones.
         }
         if self.headers["Origin"] == "null":  # A worker from a data: URL.
             headers["Access-Control-Allow-Origin"] = "*"

@@ -52,6 +52,9 @@ class BrowserTarget(Target):
         self.features = frozenset(outcome.log)
 
     def run(self, job: Job) -> Outcome:
+        return self._run(job, is_the_first_try=True)
+
+    def _run(self, job: Job, is_the_first_try: bool) -> Outcome:
         assert self._server, "start() comes first"
         browser = self._browser
         if not browser or not browser.alive:
@@ -72,6 +75,9 @@ class BrowserTarget(Target):
             self._stop_browser()
             cause = str(error).partition("\n")[0].rstrip(".")
             return Outcome([], "crash", f"The browser died: {cause}.", browser.output)
+        # About once in 1,000 times, Chromium fails to start a worker whose script it has fetched.
+        if answer["aWorkerFailed"] and is_the_first_try:
+            return self._run(job, is_the_first_try=False)
         if refusal := self._server.visit.refusal:
             return Outcome([], "unsupported", refusal)
         return Outcome(answer["log"], answer["status"], answer["reason"], captured=True)

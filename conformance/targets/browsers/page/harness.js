@@ -24,6 +24,7 @@ class FrameRun {
   #mouse = null;
   #timeout;
   #outcome = null;
+  #aWorkerFailed = false;
   #answer = null;
   #clicked = null;
   #preloading = new AbortController();
@@ -82,6 +83,10 @@ class FrameRun {
 
   refuse(reason) {
     this.#finish("unsupported", reason);
+  }
+
+  workerFailed() {
+    this.#aWorkerFailed = true;
   }
 
   atEnd(callback) {
@@ -157,7 +162,7 @@ class FrameRun {
 
   #finish(status, reason) {
     if (this.#outcome) return;
-    this.#outcome = { status, reason, log: this.#log };
+    this.#outcome = { status, reason, log: this.#log, aWorkerFailed: this.#aWorkerFailed };
     clearTimeout(this.#timeout);
     this.work.abandon();
     for (const end of this.#endings) end();

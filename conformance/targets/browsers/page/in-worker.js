@@ -109,6 +109,7 @@
     keptAlive: sealed(Set),
     print: (line) => work.stir(tell("line", line)),
     refuse: (reason) => tell("refuse", reason),
+    workerFailed: () => tell("workerFailed"),
     atEnd() {}, // A worker's own workers end with it.
     attach(_, { wrap, after }) {
       wrap(globalThis, "name", () => name, "get");

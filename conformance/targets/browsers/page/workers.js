@@ -93,10 +93,12 @@
   const POLL_INTERVAL = 5;
   /** Firefox never ends a closed worker that was still sending a port. */
   const POLLS_FOR_DEATH = 50;
+  /** Milliseconds. In Firefox, a module worker whose import fails may give no sign at all. */
+  const WAIT_FOR_MODULES = 2000;
   const endings = new WeakMap();
 
   /** To its owner, a worker is one more route to flush: it answers when it has nothing left. */
-  function follow(worker) {
+  function follow(worker, isModule) {
     let state = "starting";
     let waiting = null;
 
@@ -119,6 +121,7 @@
       apply(then, home.fetch(url), [lookAgain, () => become("over")]);
     }
     const hasEnded = () => state === "over" || state === "failed";
+    const giveUp = () => state === "starting" && become("failed");
     const ask = () => apply(postMessage, worker, [{ [job.mark]: "ask" }]);
     const reports = {
       started: () => become("running"),
@@ -127,6 +130,7 @@
       line: (line) => run.print(line),
       lastsAtLeast: (delay) => work.lastsAtLeast(delay),
       refuse: (reason) => run.refuse(reason),
+      workerFailed: () => run.workerFailed(),
     };
 
     function onMessage(event) {
@@ -142,6 +146,7 @@
       const name = event.message?.split(`${job.mark}: `)[1];
       if (name) run.refuse(`A worker's function called ${name} hides what the harness needs.`);
       // Its script could not be fetched or parsed, unless this error has overtaken "started".
+      run.workerFailed();
       become("failed");
     }
 
@@ -154,6 +159,7 @@
       if (hasEnded()) return done();
       waiting = done;
       if (state === "running") ask();
+      else if (isModule) home.setTimeout(giveUp, WAIT_FOR_MODULES);
     });
   }
 
@@ -173,7 +179,7 @@
     const code = `/*${job.mark}*/(${run.workerSource})(${settings})`;
     args[1] = { __proto__: null, credentials, name: code, type };
     const worker = make();
-    follow(worker);
+    follow(worker, type === "module");
     return worker;
   });
   after(Worker.prototype, "postMessage", () => work.stir());
