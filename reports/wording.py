@@ -17,6 +17,8 @@ def excuse(result: Result) -> str:
         return ""
     if result.known == "rare":
         return "So few of the generated programs are undecided that the run allows for them."
+    if result.verdict == "undecided" and result.known_departures:
+        return "It is either right, or wrong only by a known departure."
     if result.known == "browsers":
         return "All three browsers share this departure from the standard."
     return "Listed as a known failure."

@@ -282,12 +282,15 @@ def _severity(result: Result) -> tuple[bool, int]:
 def _under_known_departures(
     target: Target, scenario: Scenario, attempt: _Attempt, settings: Settings
 ) -> tuple[Departures, str]:
-    """The likely departures that explain a rejected log; or else why it is undecided after all.
+    """The likely departures that explain a log that has not passed; or else why a rejected one is
+    undecided after all.
 
     This looks at the one log, so that what is excused does not depend on what else was run.
     """
     known = settings.known.about(scenario, target)
-    if not is_rejected(attempt.judgement) or known.suspected(scenario.name) == frozenset():
+    is_undecided = attempt.ran and attempt.judgement.verdict == Verdict.UNDECIDED
+    is_in_question = is_undecided or is_rejected(attempt.judgement)
+    if not is_in_question or known.suspected(scenario.name) == frozenset():
         return (), ""
 
     def possible(names: Iterable[str]) -> Departures:
@@ -298,6 +301,10 @@ def _under_known_departures(
     log = TargetLog(program, tuple(attempt.log), slack_of(target), features, wrong_line=line)
     as_run = replace(log, way=ways_of(target)[-1 if attempt.is_the_other_log else 0])
     likely = possible(_likely(target, scenario, settings))
+    if is_undecided:
+        # If one explains it, the log is either right or a known failure.
+        quick = attempt.judgement.limit != "seconds"  # Any other is tolerated if it is rare.
+        return () if log.passes_under([]) else explain(as_run, likely, quick), ""
     if found := explain(as_run, likely) or explain(log, likely):
         return found, ""
     excused = [CATALOGUE[name] for name in known.excused_departures(settings.strict)]

@@ -97,12 +97,15 @@ class KnownFailures:
 
     def excuse(self, result: Result, strict: bool) -> Literal["listed", "browsers"] | None:
         """The value of `result.known`."""
-        if result.unsettled == "clock":  # Only an entry that would allow any verdict will do.
-            return "listed" if result.name in self.intermittent else None
+        if result.unsettled == "clock":  # Only what would excuse either verdict will do.
+            return "listed" if result.name in self.intermittent else self._by_cause(result, strict)
         if result.verdict not in FAILING and not is_unsettled(result):
             return "listed" if result.verdict == "pass" and result.name in self.failures else None
         if result.name in self.failures or result.name in self.intermittent:
             return "listed"
+        return self._by_cause(result, strict)
+
+    def _by_cause(self, result: Result, strict: bool) -> Literal["listed", "browsers"] | None:
         causes = set(result.known_departures)
         if not causes or causes - self.excused_departures(strict):
             return None

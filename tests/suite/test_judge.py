@@ -71,6 +71,26 @@ def test_an_undecided_log_is_retried_only_if_it_may_have_been_cut_off():
     assert judge(Scripted("x", "a"), STEERED).verdict == "undecided"
 
 
+@pytest.mark.parametrize(
+    ("log", "departures", "known"),
+    [
+        ("b a", ["newest-microtask-first"], "listed"),
+        ("b a", [], None),
+        ("b x", ["newest-microtask-first"], None),
+    ],
+)
+def test_an_undecided_log_is_excused_if_a_listed_departure_prints_it(log, departures, known):
+    program = Program(
+        """if (Math.random() < 0.999) {
+          queueMicrotask(() => console.log("a"));
+          queueMicrotask(() => console.log("b"));
+        }"""
+    )
+    settings = Settings(known=KnownFailures(departures=tuple(departures)))
+    result = judge(Scripted(log.split()), program, settings)
+    assert (result.verdict, result.known) == ("undecided", known)
+
+
 def test_a_log_that_leads_where_the_model_cannot_follow_is_undecided():
     program = Program(
         """let late = false;
