@@ -127,6 +127,8 @@ class Input(Button):
         if name == "checked" and is_added and self.is_unchecked_by_another:
             # The text checks it again, and browsers do not.
             raise Unsupported("The model lacks defaultChecked on a radio that another unchecked.")
+        if name == "checked" and is_added and self.dirty_checkedness is None:
+            self._uncheck_the_others()
         return super().attribute_change_steps(name, old_value, value)
 
     def copy(self) -> Element:

@@ -20,11 +20,13 @@ def matches(text: str, metadata_list: str) -> bool:
     if not hashes:
         return True
     algorithm = max(hashes)
-    # A file's text has lost its byte order mark, if it had one.
     bodies = (f"{mark}{text}".encode(errors="replace") for mark in ("", "\ufeff"))
-    actual = {b64encode(hashlib.new(algorithm, body).digest()).decode() for body in bodies}
-    if actual & hashes[algorithm]:
+    actual, marked = (b64encode(hashlib.new(algorithm, body).digest()).decode() for body in bodies)
+    if actual in hashes[algorithm]:
         return True
-    if {each.rstrip("=") for each in actual} & {each.rstrip("=") for each in hashes[algorithm]}:
+    if marked in hashes[algorithm]:
+        # A file's text has lost the mark, here and where a browser is given it.
+        raise Unsupported("The model lacks the hash of a file with a byte order mark.")
+    if actual.rstrip("=") in {each.rstrip("=") for each in hashes[algorithm]}:
         raise Unsupported("The model lacks what browsers make of a hash with the wrong padding.")
     return False

@@ -1,5 +1,8 @@
 """What a page holds is taken if it has no bearing on order, and refused if it has."""
 
+from base64 import b64encode
+from hashlib import sha256
+
 import pytest
 
 from spec_model import Program, check, orders
@@ -23,6 +26,8 @@ TEMPLATE = """<!DOCTYPE html>
 <script>
 function start(text) { setTimeout(() => console.log(text), 0); document.forms[0].who.focus(); }
 </script></body></html>"""
+
+MARKED = b64encode(sha256("\ufeff1".encode()).digest()).decode()
 
 
 def page(markup, **options):
@@ -53,6 +58,7 @@ def test_a_page_as_people_write_it(selector, line):
         ("<script>f = () => import('./a.js')</script><base href=b/><script>f()</script>", "<base>"),
         ("<base href=b/><a href=#a id=a></a><script>a.click()</script>", "<a>"),
         ("<script src=data:,1 integrity=SHA256-a></script>", "hash"),
+        (f"<script src=data:,1 integrity=sha256-{MARKED}></script>", "byte order mark"),
         ("<svg><script href='a.js'/></svg>", "end tag"),
         ("<svg><script defer href=a.js></script></svg>", "SVG"),
         ("<a href=next.html id=a></a><script>a.click()</script>", "<a>"),
@@ -302,3 +308,10 @@ def test_browsers_may_trust_a_scripts_click_that_a_label_passes_on():
     markup = """<label id=a><input onclick="console.log(event.isTrusted)"></label>
         <script>a.click()</script>"""
     assert check(page(markup), ["true"]).verdict == "undecided"
+
+
+def test_a_radio_that_gets_the_checked_attribute_unchecks_the_others():
+    markup = """<input type=radio name=r id=a><input type=radio name=r id=b><script>
+        a.checked = true; b.setAttribute("checked", ""); b.removeAttribute("checked");
+        console.log(a.checked, b.checked)</script>"""
+    assert orders(page(markup)).orders == [["false false"]]
