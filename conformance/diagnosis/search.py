@@ -30,10 +30,11 @@ def explain(log: TargetLog, among: Iterable[Departure], quick: bool = False) -> 
 
     A search among many that finds nothing is slow, unless it is `quick`.
     """
+    among = tuple(among)
     if not (candidates := _candidates(log, among)):
         return ()
     usual = briefly(log.program) if quick else THOROUGH
-    for guess, limits in _guesses(log, candidates, usual, THOROUGH if quick else LONG):
+    for guess, limits in _guesses(log, candidates, among, usual, THOROUGH if quick else LONG):
         if log.passes_under(guess, limits):
             if len(guess) > _MOST_AT_ONCE:
                 guess = _needed_by_one_schedule(log, guess, limits)
@@ -64,7 +65,7 @@ def doubt_under(log: TargetLog, among: Iterable[Departure]) -> str:
 
 
 def _guesses(
-    log: TargetLog, candidates: Departures, limits: Limits, further: Limits
+    log: TargetLog, candidates: Departures, among: Departures, limits: Limits, further: Limits
 ) -> Iterator[tuple[Departures, Limits]]:
     """Sets of departures, each with how far to look for a schedule that prints the log."""
 
@@ -94,6 +95,9 @@ def _guesses(
         loaders = (tuple(d for d in whole if d.features & WITH_FILES) for whole in wholes)
         yield from ((group, BRIEF) for group in [*loaders, *wholes] if group)
         yield from ((group, limits) for group in wholes)
+        # One departure may lead the program to features that its usual order does not use.
+        regardless = sorted(_by_browser(sorted(among, key=preference)), key=len, reverse=True)
+        yield from ((group, further) for group in [*regardless[:1], *wholes[:1]])
     yield from growing(in_browsers)
     yield from ((group, limits) for group in _by_browser(candidates))
     yield from growing(candidates)

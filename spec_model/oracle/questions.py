@@ -8,7 +8,7 @@ from typing import NamedTuple, TypeVar
 from spec_model.answers import Guarantees, Judgement, Orders, Precedence, Profile, Verdict
 from spec_model.ecma262.engine import thread
 from spec_model.errors import Undecided, Unsupported
-from spec_model.features import TIMERS
+from spec_model.features import TIMERS, WITH_FILES
 from spec_model.limits import Budget, Limits
 from spec_model.oracle.endless import first_look, look
 from spec_model.oracle.judging import judge
@@ -16,6 +16,7 @@ from spec_model.oracle.listing import list_orders
 from spec_model.oracle.logs.given import GivenLog
 from spec_model.oracle.run import Run
 from spec_model.oracle.search import Search
+from spec_model.oracle.wandering import with_wandering
 from spec_model.oracle.witness import Witness
 from spec_model.oracle.wording import sentence
 from spec_model.overrides import Override
@@ -158,7 +159,10 @@ def agreement(
         if (usual := search.usual()).mismatch is None:
             yield usual
         search.track_open_values()
-        yield from search.all_runs(slack)
+        every_run = search.all_runs(slack)
+        yield from (
+            with_wandering(every_run, search, slack) if search.used & WITH_FILES else every_run
+        )
 
     def work() -> Agreement:
         nonlocal furthest

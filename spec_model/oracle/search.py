@@ -79,7 +79,7 @@ class Search(Question):
                 return usual
             return min(options(), key=run.promise_of)
 
-        return self._pruning(slack, (), policy)
+        return self.pruning(slack, (), policy)
 
     def all_runs(self, slack: float | None, *, or_at_any_slack: bool = False) -> Iterator[Run]:
         """Runs that between them have every outcome. Each may stop where it leaves the log.
@@ -160,10 +160,10 @@ class Search(Question):
                 heappush(branches, (rank, next(serials), run.path, depth, option.name))
             return ranked[0][3]
 
-        yield self._pruning(slack, (), policy)
+        yield self.pruning(slack, (), policy)
         while branches:
             (strayed, *_), _, path, depth, name = heappop(branches)
-            yield self._pruning(slack, [*path[:depth], name], policy)
+            yield self.pruning(slack, [*path[:depth], name], policy)
 
     def reduced_runs(self, slack: float | None) -> Iterator[Run]:
         """Raises `Untrackable`. The work that it has done then does not count."""
@@ -202,7 +202,10 @@ class Search(Question):
             raise Untrackable("the time between two readings")
         return run
 
-    def _pruning(self, slack: float | None, prefix: Sequence[int], policy: Policy) -> Run:
+    def pruning(
+        self, slack: float | None, prefix: Sequence[int], policy: Policy, is_counted: bool = True
+    ) -> Run:
+        """A run that stops at a wrong line."""
         run = Run(self, slack, prefix, policy)
         run.prunes = True
-        return self.execute(run)
+        return self.execute(run, is_counted)
