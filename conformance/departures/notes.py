@@ -4,12 +4,15 @@ from __future__ import annotations
 
 import math
 from collections import Counter, deque
+from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Literal, cast
 
 if TYPE_CHECKING:
+    from spec_model.dom.bridge import Value
     from spec_model.html.event_loop import EventLoop, Task
     from spec_model.html.global_scope import Global
+    from spec_model.html.window import Window
 
 FROM_OUTSIDE = {"animation-frames", "clicks", "fetch", "page-load", "xhr"}
 """The features whose tasks come whenever the user agent likes."""
@@ -26,6 +29,11 @@ class Notes:
     library_jobs: deque[Task] = field(default_factory=deque)
     failed_scripts: tuple[object, ...] = ()
     """The elements that have had their error event."""
+    held_errors: list[Value] | None = None
+    late_microtasks: int = 0
+    sources_made: int = 0
+    waiting_imports: tuple[Callable[[], None], ...] = ()
+    """For each, what queues its next microtask."""
     times_asked: Counter[object] = field(default_factory=Counter)
 
 
@@ -39,6 +47,47 @@ def this_time(global_: Global, *question: str | int) -> bool:
     times_asked = notes(global_.event_loop).times_asked
     times_asked[question] += 1
     return global_.session.either((*question, times_asked[question]))
+
+
+def a_source_of_its_own(event_loop: EventLoop) -> str:
+    """For a task that keeps no order with any other."""
+    notes(event_loop).sources_made += 1
+    return f"unordered {notes(event_loop).sources_made}"
+
+
+def is_put_off(
+    global_: Global, again: Callable[[], object], queue_a_microtask: Callable[..., None]
+) -> bool:
+    """Whether some steps go behind the other microtasks, to be tried `again` there. Those that are
+    put off themselves do not count, or two would wait for each other for ever."""
+    kept, loop = notes(global_.event_loop), global_.event_loop
+
+    def look_again() -> None:
+        kept.late_microtasks -= 1
+        again()
+
+    if len(loop.microtask_queue) > kept.late_microtasks and this_time(global_, "later"):
+        global_.session.count_microtask()
+        kept.late_microtasks += 1
+        queue_a_microtask(look_again, loop, kind="promise job")
+        return True
+    return False
+
+
+def release_the_imports(event_loop: EventLoop) -> None:
+    kept = notes(event_loop)
+    waiting, kept.waiting_imports = kept.waiting_imports, ()
+    for go_on in waiting:
+        go_on()
+
+
+def parser_waits_for_a_module(global_: Global) -> bool:
+    if global_.event_loop.worker_global_scope:
+        return False
+    page = cast("Window", global_).associated_document
+    waiting = page.list_of_scripts_that_will_execute_when_the_document_has_finished_parsing
+    is_parsed = page.current_document_readiness == "interactive"
+    return is_parsed and bool(waiting) and waiting[0].type == "module"
 
 
 def is_idle(event_loop: EventLoop, timers: Literal["none", "due", "any"]) -> bool:

@@ -78,3 +78,10 @@ def test_no_response_can_beat_an_abort_in_the_task_that_fetched():
         request.abort();"""
     overrides = CATALOGUE["aborted-fetch-rejects-in-a-task"].overrides
     assert spec_model.orders(script, overrides=overrides).orders == [["rejected"]]
+
+
+def test_steps_that_may_be_late_do_not_wait_for_each_other():
+    script = "for (const n of 'abc') import('./a.js').then(() => console.log(n))"
+    overrides = CATALOGUE["second-import-call-lags"].overrides
+    answer = spec_model.orders(Program(script, files={"a.js": ""}), overrides=overrides)
+    assert (answer.orders, answer.complete) == ([[*"abc"]], True)

@@ -1,6 +1,8 @@
 """The parser may go on inside the microtask that loads a module. That module, the deferred
 scripts that are ready, DOMContentLoaded and load then come with no checkpoint between them, and the
 next module among the microtasks.
+url = "https://html.spec.whatwg.org/multipage/parsing.html#the-end"
+step = "5.1"
 rule = "checkpoint-after-callback"
 features = ["modules"]
 [seen."modules/deferred-modules-microtasks-before-its-load-event"]
@@ -11,16 +13,58 @@ webkit = { log = ["imported", "importer", "next script", "microtask"], times = 1
 webkit = { log = ["load", "microtask"], times = 100 }
 [seen."modules/second-element-waits-for-the-modules-microtasks"]
 webkit = { log = ["tick 1", "load", "tick 2", "tick 3"], times = 100 }
+[seen."modules/deferred-module-waits-for-an-import-calls-microtasks"]
+webkit = { log = ["tick 5", "inline", "tick 6"], times = 100 }
 """
 
 from collections.abc import Callable
+from functools import partial
 
-from conformance.departures.notes import this_time
+from conformance.departures.notes import is_put_off, parser_waits_for_a_module, this_time
 from conformance.departures.writing import as_written, step
 from spec_model.html.document import Document
-from spec_model.html.page_load import the_end
+from spec_model.html.event_loop import queue_a_microtask
+from spec_model.html.fetching_modules import OnComplete, queue_a_task_to_complete
+from spec_model.html.global_scope import Global
+from spec_model.html.module_scripts import ModuleScript
+from spec_model.html.page_load import Parsing, go_on, resume_the_parser, the_end
 from spec_model.html.script_element import HTMLScriptElement
 from spec_model.html.window import Window
+
+
+@step(queue_a_task_to_complete)
+def _(settings_object: Global, on_complete: OnComplete, result: ModuleScript | None) -> None:
+    loop = settings_object.event_loop
+    is_in_a_microtask = loop.performing_a_microtask_checkpoint
+    # One that does not parse is known to be ready as it arrives, before any microtask.
+    may_have_company = loop.microtask_queue if is_in_a_microtask else result and not result.record
+    if (
+        may_have_company
+        and parser_waits_for_a_module(settings_object)
+        and not this_time(settings_object, "waits")
+    ):
+        if is_in_a_microtask:
+            on_complete(result)
+        else:
+            queue_a_microtask(partial(on_complete, result), loop, kind="promise job")
+        return
+    as_written()
+
+
+@step(resume_the_parser)
+def _(window: Window, rest: Parsing) -> None:
+    loop = window.event_loop
+
+    def go_on_in_a_microtask() -> None:
+        if not is_put_off(window, go_on_in_a_microtask, queue_a_microtask):
+            go_on(window, rest)
+            loop.performing_a_microtask_checkpoint = True
+
+    has_company = loop.performing_a_microtask_checkpoint and loop.microtask_queue
+    if has_company and parser_waits_for_a_module(window) and not this_time(window, "waits"):
+        go_on_in_a_microtask()
+        return
+    as_written()
 
 
 @step(the_end, "5.1")

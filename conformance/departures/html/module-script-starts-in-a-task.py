@@ -24,7 +24,7 @@ from spec_model.html.fetching_modules import (
 from spec_model.html.global_scope import Global
 
 
-@step(fetch_the_descendants_of_and_link, "3")
+@step(fetch_the_descendants_of_and_link, "1")
 def _(settings_object: Global, on_complete: OnComplete) -> None:
     on_complete = partial(queue_a_task_to_complete, settings_object, on_complete)
     as_written()

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from conformance.departures.notes import this_time
+from conformance.departures.notes import is_put_off
 from conformance.departures.writing import as_written, step
 from spec_model.ecma262.values import JSObject
 from spec_model.html.agent import Agent
@@ -11,8 +11,8 @@ from spec_model.html.event_loop import queue_a_microtask
 
 @step(Agent.enqueue_promise_job)
 def _(self: Agent, job: JSObject, kind: str) -> None:
-    if kind == "late" and self.event_loop.microtask_queue and this_time(self.global_, "later"):
+    if kind == "late":
         again = partial(self.enqueue_promise_job, job, kind)
-        queue_a_microtask(again, self.event_loop, kind="promise job")
-        return
+        if is_put_off(self.global_, again, queue_a_microtask):
+            return
     as_written()

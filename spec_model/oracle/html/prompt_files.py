@@ -27,7 +27,7 @@ _HARMLESS = (
     "the_end 8",
     "the_end 9",
     "execute_the_script_element",
-    "fetch_the_descendants_of_and_link 3",
+    "fetch_the_descendants_of_and_link 1",
     "host_load_imported_module 7",
 )
 """Steps of those files that have no part in when a file counts as there."""

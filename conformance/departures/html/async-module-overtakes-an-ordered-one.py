@@ -1,0 +1,35 @@
+"""An inserted module that has async set to false may let an async one that is ready too go first.
+url = "https://html.spec.whatwg.org/multipage/scripting.html#script-processing-src-sync"
+step = "35.3.3"
+rule = "script-order"
+features = ["modules", "script-elements"]
+[seen."modules/two-elements-for-one-module-keep-their-order"]
+chromium = { log = ["module", "async", "in order"], times = 46 }
+firefox = { log = ["module", "async", "in order"], times = 100 }
+webkit = { log = ["module", "async", "in order"], times = 100 }
+"""
+
+from conformance.departures.notes import this_time
+from conformance.departures.writing import as_written, step
+from spec_model.html.event_loop import queue_a_global_task
+from spec_model.html.script_element import HTMLScriptElement, execute_in_order
+
+
+@step(execute_in_order)
+def _(el: HTMLScriptElement) -> None:
+    window = el.global_
+    page = window.associated_document
+
+    def execute() -> None:
+        as_written()
+
+    def execute_later() -> None:
+        if el in page.list_of_scripts_that_will_execute_in_order_as_soon_as_possible:
+            execute()
+            page.scripts_have_changed()
+
+    has_a_rival = el.type == "module" and page.set_of_scripts_that_will_execute_as_soon_as_possible
+    if has_a_rival and not this_time(window, "keeps its place"):
+        queue_a_global_task("ordered modules", window, execute_later, kind="module is ready")
+    else:
+        execute()
