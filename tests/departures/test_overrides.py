@@ -21,8 +21,8 @@ each_departure = pytest.mark.parametrize("departure", CATALOGUE.values(), ids=CA
 
 
 def examples(departure):
-    names = departure.seen[0].scenario if departure.seen else EXAMPLES[departure.name]
-    return [scenario.load(scenario.SHIPPED / f"{name}.toml").program for name in names.split()]
+    names = [each.scenario for each in departure.seen] or EXAMPLES[departure.name].split()
+    return [scenario.load(scenario.SHIPPED / f"{name}.toml").program for name in names]
 
 
 def orders(program, overrides=()):

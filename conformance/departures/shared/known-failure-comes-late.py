@@ -19,12 +19,12 @@ def _(
     def fail_late(
         script: ModuleScript | None, go_on: OnSingleFetchComplete = on_single_fetch_complete
     ) -> Steps[None]:
-        def fail() -> None:
-            if not is_put_off(settings_object, fail, queue_a_microtask):
+        def tell() -> None:
+            if not is_put_off(settings_object, tell, queue_a_microtask):
                 settings_object.realm.drive(go_on(script))
 
         if not script or script.parse_error or script.error_to_rethrow:
-            queue_a_microtask(fail, settings_object.event_loop, kind="promise job")
+            queue_a_microtask(tell, settings_object.event_loop, kind="promise job")
         else:
             yield from go_on(script)
 

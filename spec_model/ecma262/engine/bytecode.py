@@ -1,8 +1,8 @@
 """Compiles each of the model's JavaScript files once per process, not once per realm.
 
 Compiling them would be a third of a verdict's time. The binding offers no way to keep bytecode, so
-this calls the engine's C API, which the binding's library exports except on Windows. It reads two
-pointers out of the binding's Context object, which is why that package's version is pinned.
+this calls the engine's C API, which the binding's library exports except on Windows. It reads one
+pointer out of the binding's Context object, which is why that package's version is pinned.
 """
 
 import ctypes
@@ -21,8 +21,7 @@ _FIRST_COLLECTION = 768 << 10
 """Bytes. The engine would first collect at a third of this, which the model alone can fill."""
 
 # A Context is a Python object's header, the JSRuntime pointer, and then the JSContext pointer.
-_RUNTIME_OFFSET = object.__basicsize__
-_CONTEXT_OFFSET = _RUNTIME_OFFSET + ctypes.sizeof(c_void_p)
+_CONTEXT_OFFSET = object.__basicsize__ + ctypes.sizeof(c_void_p)
 
 
 class _Value(ctypes.Structure):
@@ -40,6 +39,7 @@ def _c_api() -> Any:
         ("JS_EvalFunction", _Value, (_Value,)),
         ("JS_GetException", _Value, ()),
         ("JS_FreeValue", None, (_Value,)),
+        ("JS_GetRuntime", c_void_p, ()),
         ("JS_SetGCThreshold", None, (c_size_t,)),
         ("js_free", None, (c_void_p,)),
     ):
@@ -56,7 +56,7 @@ _api = _c_api()
 def put_off_collecting(context: _quickjs.Context) -> None:
     """Most realms are then closed before they have looked for garbage."""
     if _api:
-        _api.JS_SetGCThreshold(_pointer(context, _RUNTIME_OFFSET), _FIRST_COLLECTION)
+        _api.JS_SetGCThreshold(_api.JS_GetRuntime(_pointer(context)), _FIRST_COLLECTION)
 
 
 def run(context: _quickjs.Context, source: str) -> bool:
@@ -90,8 +90,8 @@ def _compiled(source: str) -> bytes | None:
     return code
 
 
-def _pointer(context: _quickjs.Context, offset: int = _CONTEXT_OFFSET) -> c_void_p:
-    return c_void_p.from_address(id(context) + offset)
+def _pointer(context: _quickjs.Context) -> c_void_p:
+    return c_void_p.from_address(id(context) + _CONTEXT_OFFSET)
 
 
 def _release(pointer: c_void_p, value: _Value) -> bool:
