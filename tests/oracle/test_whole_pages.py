@@ -2,7 +2,8 @@
 
 import pytest
 
-from spec_model import Program, check, orders
+from spec_model import Limits, Program, agreement, check, orders
+from spec_model.oracle import wandering
 
 
 def page(markup, **files):
@@ -149,3 +150,14 @@ def test_a_script_deep_in_markup_that_no_later_tag_moves_is_taken():
         <svg><script>console.log(2)</script></svg><template><script>0</script></template>
         <form><p><button id=a type=button><script>a.click()</script><body lang=en>"""
     assert orders(Program(markup, page=True)).orders == [["1", "2"]]
+
+
+def test_chance_finds_a_schedule_that_a_short_search_misses(monkeypatch):
+    """The files may arrive in any order, and nothing is printed until all have."""
+    script = """const arrived = [];
+        const wait = (name) => import(`./${name}.js`).then(() => arrived.push(name));
+        Promise.all([..."abcde"].map(wait)).then(() => arrived.forEach((n) => console.log(n)));"""
+    program = Program(script, files={f"{name}.js": "" for name in "abcde"})
+    assert agreement(program, [*"decab"], limits=Limits(schedules=15)).witness
+    monkeypatch.setattr(wandering, "_EVERY", 100)
+    assert not agreement(program, [*"decab"], limits=Limits(schedules=15)).witness
