@@ -31,6 +31,7 @@ class Notes:
     """The elements that have had their error event."""
     held_errors: list[Value] | None = None
     late_microtasks: int = 0
+    modules_in_the_markup: tuple[str, ...] = ()
     sources_made: int = 0
     waiting_imports: tuple[Callable[[], None], ...] = ()
     """For each, what queues its next microtask."""
