@@ -21,7 +21,7 @@ def _(
     callbacks: list[OnSingleFetchComplete],
 ) -> Steps[None]:
     if module_script is None:
-        for callback in callbacks[1:]:
-            yield from fetch_a_single_module_script(url, settings_object, module_type, callback)
+        for later in callbacks[1:]:
+            yield from fetch_a_single_module_script(url, settings_object, module_type, later)
         del callbacks[1:]
     as_written()
