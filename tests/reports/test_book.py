@@ -209,9 +209,11 @@ def search(tab, query):
 def test_a_search_ranks_the_answer_near_the_top(tab, shipped_index):
     tab.open(shipped_index)
     assert search(tab, "real click")[0] == "events/real-click-runs-microtasks-between-listeners"
+    # A whole topic has no one answer, but nothing from another topic may come first.
+    first = search(tab, "async/await")[:5]
+    assert {name.split("/")[0] for name in first} == {"async-functions", "tutorials"}
     answers = {
         "element.click()": "events/scripted-click-runs-microtasks-afterwards",
-        "async/await": "async-functions/work-starts-at-the-call-not-the-await",
         "setTimeout(0)": "tutorials/zero-delay-means-now",
         "promise vs setTimeout": "tutorials/timer-in-a-promise-and-promise-in-a-timer",
         "await in a loop": "async-functions/awaiting-in-a-loop-is-sequential",
@@ -294,8 +296,8 @@ def test_each_log_under_a_browsers_name_is_its_evidence_for_the_program_shown(ta
         assert (each["departure"], each["browser"]) == (name, seen.browser)
         subject = scenario.load(scenario.SHIPPED / f"{seen.scenario}.toml")
         listed = known.load(known.SHIPPED / f"{seen.browser}.toml")
-        code = [subject.html, subject.source, *subject.files.values()]
-        assert each["code"] == [text.rstrip("\n") + "\n" for text in code if text]
+        code = [*filter(None, [subject.html, subject.source]), *subject.files.values()]
+        assert each["code"] == [text.rstrip("\n") + "\n" for text in code]
         assert each["setting"] == [*subject.clicks, *subject.responses]
         assert each["log"] == list(seen.log)
         assert f"{listed.version} printed this in {seen.times} of 100 runs" in each["remark"]

@@ -3,6 +3,7 @@ url = "https://html.spec.whatwg.org/multipage/scripting.html#prepare-the-script-
 step = "34.2"
 rule = "source-order"
 features = ["modules"]
+broad = true
 [seen."modules/inline-async-module-precedes-a-later-file"]
 firefox = { log = ["blocking", "module"], times = 100 }
 """
