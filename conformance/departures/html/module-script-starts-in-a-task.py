@@ -9,7 +9,6 @@ firefox = { log = ["module", "microtask", "load"], times = 100 }
 webkit = { log = ["module", "microtask", "load"], times = 100 }
 [seen."script-elements/async-inline-module-precedes-deferred"]
 chromium = { log = ["deferred", "async"], times = 100 }
-firefox = { log = ["deferred", "async"], times = 100 }
 webkit = { log = ["deferred", "async"], times = 100 }
 """
 
