@@ -1,7 +1,6 @@
 """Reads the overrides out of a departure's source."""
 
 import ast
-import re
 from collections.abc import Iterator
 from pathlib import Path
 from textwrap import dedent
@@ -10,9 +9,6 @@ import tree_sitter_javascript
 from tree_sitter import Language, Parser
 
 from spec_model.overrides import Override
-
-_NAME = re.compile(r'#.*|"[^"\n]*"|\.\w+|(\w+)')
-"""Comments, strings and attributes give an empty one."""
 
 
 def overrides_in(path: Path) -> Iterator[Override]:
@@ -31,7 +27,8 @@ def _in_python(text: str) -> Iterator[Override]:
             case ast.FunctionDef(decorator_list=[ast.Call(args=[algorithm, *number])]):
                 start = next(i for i in range(node.lineno, len(lines)) if lines[i - 1][-2] == ":")
                 code = dedent("".join(lines[start : node.end_lineno]))
-                names = set(_NAME.findall(code))
+                parts = (part for statement in node.body for part in ast.walk(statement))
+                names = {part.id for part in parts if isinstance(part, ast.Name)}
             case _:
                 continue
         name = ast.unparse(algorithm)

@@ -67,7 +67,7 @@ class TargetLog:
         self, witness: Witness, departures: Iterable[Departure], limits: Limits
     ) -> bool:
         """Whether it passes under these departures by much the same schedule. It takes one run."""
-        return bool(_agreement.__wrapped__(self, frozenset(departures), limits, witness).witness)
+        return bool(_search(self, frozenset(departures), limits, witness).witness)
 
     def passes_under(self, departures: Iterable[Departure], limits: Limits = BRIEF) -> bool:
         return self.agreement(departures, limits) == math.inf
@@ -101,8 +101,7 @@ def never_ends(program: Program, departure: Departure, way: Way) -> bool:
     return answer.endless or answer.verdict == "undecided"
 
 
-@lru_cache(2**15)
-def _agreement(
+def _search(
     log: TargetLog,
     departures: frozenset[Departure],
     limits: Limits,
@@ -113,6 +112,9 @@ def _agreement(
     return spec_model.agreement(
         log.program, log.lines, log.slack, limits=limits, overrides=overrides, following=following
     )
+
+
+_agreement = lru_cache(2**15)(_search)
 
 
 @lru_cache(2**15)

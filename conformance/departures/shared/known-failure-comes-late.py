@@ -28,6 +28,6 @@ def _(
         else:
             yield from go_on(script)
 
-    if graph is None and url in dict(settings_object.module_map.keys()):
+    if graph is None and any(known == url for known, _ in settings_object.module_map):
         on_single_fetch_complete = fail_late
     as_written()
