@@ -159,15 +159,14 @@ def test_a_terminated_worker_is_not_waited_for(browser):
 def test_workers_die_with_their_program(browser):
     files = {
         "a.js": "new Worker('b.js')",
-        "b.js": "const c = new BroadcastChannel('c'); setInterval(() => c.postMessage(0), 5)",
+        "b.js": "const c = new BroadcastChannel('c'); c.onmessage = () => c.postMessage(0)",
     }
-    listen = "new BroadcastChannel('c').onmessage = () => console.log('alive');"
-    outcome = attempt(browser, page(listen + "new Worker('a.js')", files), timeout=1.5)
-    assert (outcome.status, outcome.log[:1]) == ("timeout", ["alive"])
-    assert (
-        run(browser, page(f"setTimeout(() => {{ {listen} setTimeout(() => {{}}, 50) }}, 200)"))
-        == []
-    )
+    call = """const c = new BroadcastChannel("c"), calls = setInterval(() => c.postMessage(0), 5);
+      c.onmessage = () => { console.log("alive"); clearInterval(calls); c.close() };"""
+    assert run(browser, page(call + "new Worker('a.js')", files)) == ["alive"]
+    # A browser may take a moment to end them.
+    later = f"setTimeout(() => {{ {call} setTimeout(clearInterval, 100, calls) }}, 500)"
+    assert run(browser, page(later)) == []
 
 
 def test_what_cannot_be_run_is_unsupported(browser, tmp_path):
