@@ -29,7 +29,7 @@ LEANING_ON_DEPENDENCIES = [
     "tests/reports/test_formats.py",  # junitparser
     "tests/reports/test_schemas.py",  # pydantic, jsonschema
     "tests/reports/test_book.py",  # jinja2, markupsafe, pygments
-    "tests/targets/test_daemons.py",  # psutil, websockets
+    "tests/targets/test_daemons.py",  # psutil
     "tests/browsers/test_sandbox.py",  # selenium
 ]
 

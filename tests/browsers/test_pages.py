@@ -169,6 +169,21 @@ def test_workers_die_with_their_program(browser):
     assert run(browser, page(later)) == []
 
 
+@pytest.mark.parametrize("browser", ["firefox"], indirect=True)
+def test_being_driven_hangs_no_worker_that_starts_another(browser):
+    """Under WebDriver BiDi, a few in a hundred hang."""
+    files = {
+        "a.js": "new Worker('b.js').onmessage = () => postMessage(0)",
+        "b.js": "postMessage(0)",
+    }
+    script = """(function start(left) {
+      if (!left) return console.log("end");
+      const worker = new Worker("a.js");
+      worker.onmessage = () => { worker.terminate(); start(left - 1) };
+    })(150)"""
+    assert attempt(browser, page(script, files), timeout=90).log == ["end"]
+
+
 def test_what_cannot_be_run_is_unsupported(browser, tmp_path):
     (tmp_path / "latin.js").write_bytes(b"'\xe9'")
     (tmp_path / "named.js").write_text("function name() {}")

@@ -1,13 +1,14 @@
-"""Headless Firefox, which speaks WebDriver BiDi itself and needs no driver."""
+"""Headless Firefox, which takes WebDriver's commands itself and needs no driver."""
 
 import json
 from contextlib import suppress
 from pathlib import Path
 
 from conformance.targets.browsers.browser import HEIGHT, WIDTH, Browser
-from conformance.targets.browsers.session import BidiSession
+from conformance.targets.browsers.session import MarionetteSession
 
 PREFERENCES = {
+    "marionette.port": 0,
     # Nothing goes round the proxy, not even to another port of this machine.
     "network.proxy.type": 1,
     "network.proxy.allow_hijacking_localhost": True,
@@ -31,12 +32,12 @@ PREFERENCES = {
 }
 
 
-class Firefox(Browser[BidiSession]):
+class Firefox(Browser[MarionetteSession]):
     name = "firefox"
     title = "Firefox"
     packages = "firefox-esr"
 
-    def _launch(self, folder: Path) -> BidiSession:
+    def _launch(self, folder: Path) -> MarionetteSession:
         binary = self._find("LOOPSPEC_FIREFOX", "firefox", "firefox-esr")
         host, port = self.proxy.split(":")
         preferences: dict[str, object] = dict(PREFERENCES)
@@ -52,23 +53,16 @@ class Firefox(Browser[BidiSession]):
             encoding="utf-8",
         )
         self._spawn(
-            [
-                binary,
-                "--headless",
-                "--no-remote",
-                "--profile",
-                profile,
-                "--remote-debugging-port=0",
-            ],
+            [binary, "--headless", "--no-remote", "--profile", profile, "--marionette"],
             MOZ_CRASHREPORTER_DISABLE="1",
             MOZ_HEADLESS_WIDTH=str(WIDTH),
             MOZ_HEADLESS_HEIGHT=str(HEIGHT),
         )
-        bidi_port = self._wait_for(lambda: _announced_port(profile))
-        return self._starting(lambda: BidiSession(bidi_port))
+        announced = self._wait_for(lambda: _announced_port(profile))
+        return self._starting(lambda: MarionetteSession(announced))
 
 
 def _announced_port(profile: Path) -> int | None:
-    with suppress(FileNotFoundError, json.JSONDecodeError):
-        return int(json.loads((profile / "WebDriverBiDiServer.json").read_bytes())["ws_port"])
+    with suppress(FileNotFoundError, ValueError):
+        return int((profile / "MarionetteActivePort").read_bytes())
     return None

@@ -1,10 +1,12 @@
-"""One tab of a running browser, behind either of the two WebDriver protocols."""
+"""One tab of a running browser, behind either of two forms of WebDriver."""
 
 import itertools
 import json
+import socket
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
+from functools import partial
 from typing import Any
 
 from selenium.common.exceptions import WebDriverException
@@ -15,8 +17,8 @@ from selenium.webdriver.remote.command import Command
 from selenium.webdriver.remote.remote_connection import RemoteConnection
 from selenium.webdriver.remote.webdriver import WebDriver
 from urllib3.exceptions import HTTPError
-from websockets.exceptions import WebSocketException
-from websockets.sync.client import connect
+
+_TIMEOUTS = {"script": 2**31 - 1}
 
 
 class SessionError(Exception):
@@ -32,9 +34,16 @@ class BrowserSession(ABC):
     def open(self, url: str) -> None:
         """Go to a page, and wait until it has loaded."""
 
-    @abstractmethod
     def call(self, function: str, argument: str) -> str:
         """Call a function of the page, and give the string that its promise is fulfilled with."""
+        answer = self._execute(f"{function}(arguments[0]).then(arguments[1])", argument)
+        if not isinstance(answer, str):
+            raise SessionError("the harness page was interrupted")
+        return answer
+
+    @abstractmethod
+    def _execute(self, script: str, argument: str) -> object:
+        """WebDriver's Execute Async Script."""
 
     @abstractmethod
     def click(self, x: int, y: int) -> None:
@@ -60,7 +69,7 @@ def _commands() -> Iterator[None]:
         yield
     except WebDriverException as error:
         raise SessionError(error.msg or type(error).__name__) from error
-    except (HTTPError, WebSocketException, OSError) as error:
+    except (HTTPError, OSError) as error:
         raise SessionError("the connection to it was lost") from error
 
 
@@ -73,7 +82,7 @@ class ClassicSession(BrowserSession):
 
     def __init__(self, port: int, capabilities: dict[str, Any]) -> None:
         options = ArgOptions()
-        for name, value in {**capabilities, "timeouts": {"script": 2**31 - 1}}.items():
+        for name, value in {**capabilities, "timeouts": _TIMEOUTS}.items():
             options.set_capability(name, value)
         self._connection = RemoteConnection(
             client_config=ClientConfig(
@@ -90,13 +99,9 @@ class ClassicSession(BrowserSession):
         with _commands():
             self.driver.get(url)
 
-    def call(self, function: str, argument: str) -> str:
-        script = f"{function}(arguments[0]).then(arguments[1])"
+    def _execute(self, script: str, argument: str) -> object:
         with _commands():
-            answer = self.driver.execute_async_script(script, argument)
-        if not isinstance(answer, str):
-            raise SessionError("the harness page was interrupted")
-        return answer
+            return self.driver.execute_async_script(script, argument)
 
     def click(self, x: int, y: int) -> None:
         with _commands():
@@ -106,54 +111,50 @@ class ClassicSession(BrowserSession):
         self._connection.close()  # type: ignore[no-untyped-call]
 
 
-class BidiSession(BrowserSession):
-    """WebDriver BiDi, straight to the browser. Selenium would need a driver for that."""
+class MarionetteSession(BrowserSession):
+    """Firefox's own form of the WebDriver commands, for which Selenium would need geckodriver.
+
+    https://firefox-source-docs.mozilla.org/testing/marionette/Protocol.html
+
+    Firefox also speaks WebDriver BiDi. But a session of that watches for new workers, and while
+    anything does, `new Worker` in a worker sometimes never returns.
+    """
 
     def __init__(self, port: int) -> None:
         self._ids = itertools.count(1)
-        self._resources = ExitStack()
         with _commands():
-            connection = connect(
-                f"ws://127.0.0.1:{port}/session",
-                proxy=None,
-                open_timeout=None,
-                ping_interval=None,
-                close_timeout=0,
-                max_size=None,
-            )
-            self._socket = self._resources.enter_context(connection)
-        session = self._send("session.new", capabilities={})
+            self._socket = socket.create_connection(("127.0.0.1", port))
+            self._answers = self._socket.makefile("rb")
+            self._receive()  # A greeting.
+        session = self._send("NewSession", timeouts=_TIMEOUTS)
         self.version = session["capabilities"]["browserVersion"]
-        self._tab = self._send("browsingContext.getTree")["contexts"][0]["context"]
 
     def open(self, url: str) -> None:
-        self._send("browsingContext.navigate", context=self._tab, url=url, wait="complete")
+        self._send("Navigate", url=url)
 
-    def call(self, function: str, argument: str) -> str:
-        answer = self._send(
-            "script.callFunction",
-            functionDeclaration=f"(argument) => {function}(argument)",
-            arguments=[{"type": "string", "value": argument}],
-            target={"context": self._tab},
-            awaitPromise=True,
-        )
-        if answer["type"] != "success":
-            raise SessionError(answer["exceptionDetails"]["text"])
-        return str(answer["result"]["value"])
+    def _execute(self, script: str, argument: str) -> object:
+        return self._send("ExecuteAsyncScript", script=script, args=[argument])["value"]
 
     def click(self, x: int, y: int) -> None:
-        self._send("input.performActions", context=self._tab, actions=_mouse_click(x, y))
+        self._send("PerformActions", actions=_mouse_click(x, y))
 
     def close(self) -> None:
-        self._resources.close()
+        self._answers.close()
+        self._socket.close()
 
-    def _send(self, method: str, **params: object) -> Any:
-        """No event is subscribed to, so the next message is the answer."""
+    def _send(self, command: str, **parameters: object) -> Any:
+        message = json.dumps([0, next(self._ids), f"WebDriver:{command}", parameters]).encode()
         with _commands():
-            self._socket.send(
-                json.dumps({"id": next(self._ids), "method": method, "params": params})
-            )
-            answer = json.loads(self._socket.recv())
-        if answer["type"] == "error":
-            raise SessionError(answer["message"])
-        return answer["result"]
+            self._socket.sendall(b"%d:%b" % (len(message), message))
+            _, _, error, result = self._receive()
+        if error:
+            raise SessionError(error["message"])
+        return result
+
+    def _receive(self) -> Any:
+        """A message is its length in bytes, a colon, and JSON."""
+        digits = iter(partial(self._answers.read, 1), b":")
+        try:
+            return json.loads(self._answers.read(int(b"".join(itertools.takewhile(bool, digits)))))
+        except ValueError as error:
+            raise ConnectionError("It stopped in mid-message.") from error
