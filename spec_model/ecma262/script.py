@@ -4,8 +4,9 @@ import os
 from dataclasses import dataclass
 from typing import Literal
 
-Goal = Literal["script", "console", "commonjs", "module"]
-"""`console` is a classic script that may have a top-level await, as in a browser's console."""
+Goal = Literal["script", "worker", "console", "commonjs", "module"]
+"""`worker` is a classic script with no window around it. `console` is one that may have a top-level
+await, as in a browser's console."""
 Mode = Literal["plain", "tracked", "decisions"]
 """`tracked` follows open values. `decisions` also reports which way each condition goes."""
 

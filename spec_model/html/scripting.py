@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, TypeAlias, cast
 
-from spec_model.ecma262.script import Script
+from spec_model.ecma262.script import Goal, Script
 from spec_model.ecma262.values import JSObject, Steps, Thrown
 from spec_model.errors import BadProgram
 
@@ -48,7 +48,8 @@ def create_a_classic_script(
     first_line = first_line or settings.session.sources.first_line(url, source, is_a_file)
     try:
         # 10. Parse it.
-        result = settings.session.compile(source, "script", first_line)
+        goal: Goal = "worker" if settings.event_loop.worker_global_scope else "script"
+        result = settings.session.compile(source, goal, first_line)
     except BadProgram as error:
         # 11. If that fails, the error is thrown whenever it is run.
         return error

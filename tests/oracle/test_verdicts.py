@@ -127,6 +127,10 @@ def test_polling_for_a_timer_ends():
     [
         ("try { localStorage.clear() } catch {}", "localStorage"),
         ("const top = 1", "top"),
+        ("let { left, top } = { left: 1, top: 2 }", "named top"),
+        ("const [, { a: window = 1 }] = [0, {}]", "named window"),
+        ("class location {}", "named location"),
+        ("async function* document() {}", "named document"),
         ("setImmediate(() => {})", "--host node"),
         ("document.body.getBoundingClientRect()", "getBoundingClientRect"),
         ("document.body.innerHTML = '<iframe>'", "<iframe>"),

@@ -30,6 +30,12 @@ def test_so_it_does_with_delays_and_busy_waits(seed):
     assert not list(worker_programs.differences(seed, timed=True))
 
 
+def test_a_worker_may_declare_the_names_that_a_window_keeps():
+    """As Chromium and Firefox print."""
+    worker = "const window = self, { top } = { top: 1 }, location = 2; postMessage(top + location)"
+    assert whole(with_worker(HEAR, worker)) == {"3"}
+
+
 def test_before_tries_no_places_for_the_other_lines_of_workers():
     script = f"{HEAR} for (let i = 0; i < 12; i++) w.postMessage(i)"
     program = with_worker(

@@ -113,7 +113,7 @@ def _lower(source: _Source) -> Script:
     text, root, goal, es_module = _parse(source)
     imported = es_module.imported if es_module else source.imported
     words = _words_in(text)
-    if goal == "script" and not words.isdisjoint(_UNFORGEABLE):
+    if goal == "script" and source.goal != "worker" and not words.isdisjoint(_UNFORGEABLE):
         _refuse_redeclaring_the_window(root)
     reflective = analysis.is_reflective(text, root)
     probed = words & NOT_IN_BROWSERS
@@ -185,7 +185,8 @@ def _reaches_its_variables_by_name(root: Node) -> bool:
 
 
 def _parse(source: _Source) -> tuple[bytes, Node, Goal, Module | None]:
-    goal, budget, padding = source.goal, source.budget, b"\n" * (source.first_line - 1)
+    goal = "script" if source.goal == "worker" else source.goal
+    budget, padding = source.budget, b"\n" * (source.first_line - 1)
     text = padding + syntax.clean(source.text)
     if goal == "module":
         from spec_model.ecma262.lowering.modules import parse_module
@@ -203,11 +204,21 @@ def _parse(source: _Source) -> tuple[bytes, Node, Goal, Module | None]:
 
 
 def _refuse_redeclaring_the_window(root: Node) -> None:
-    """A browser then runs nothing at all, while an emulator or a worker runs the script."""
-    declared = "(program (lexical_declaration (variable_declarator name: (identifier) @node)))"
-    for node in syntax.find(root, declared):
-        if (name := (node.text or b"").decode()) in _UNFORGEABLE:
-            raise Unsupported(f"In a browser, a global let or const named {name} is a SyntaxError")
+    """A browser then runs nothing at all, while an emulator runs the script."""
+    from spec_model.ecma262.lowering.scopes import bound_names
+
+    kinds = ("class_declaration", "function_declaration")
+    declarations = [each for each in root.children if each.type.endswith(kinds)]
+    for statement in root.children:
+        if statement.type == "lexical_declaration":
+            declarations += (e for e in statement.children if e.type == "variable_declarator")
+    for declaration in declarations:
+        for name in map(syntax.text_of, bound_names(syntax.field(declaration, "name"))):
+            if name in _UNFORGEABLE:
+                raise Unsupported(
+                    f"A browser refuses a script with a global let, const, class or function "
+                    f"named {name}"
+                )
 
 
 def _global_variables(root: Node) -> list[str]:
