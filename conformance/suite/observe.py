@@ -97,7 +97,8 @@ def observe(target: Target, program: Program, name: str, settings: Settings, wai
         each = result.model_copy(update={"log": list(log), "stderr": outcome.stderr})
         if log and outcome.status == "timeout" and not (outlook.verdict or result.lacks):
             _judge_the_beginning(each, target, job)
-        each.reason = f"{each.reason} {_ending(outcome, wait)}".strip()
+        if (ending := _ending(outcome, wait)) not in each.reason:
+            each.reason = f"{each.reason} {ending}".strip()
         results[log] = each
     commonest = [results[log] for log, _ in counts.most_common()]
     result = max(commonest, key=lambda each: MILDEST_FIRST.index(each.verdict))

@@ -115,3 +115,19 @@ def test_a_target_that_does_not_start_leaves_the_others_logs():
     assert "Cannot run './gone'" in done.stderr
     status, [result] = run(PUZZLE, "gone.toml", "example")
     assert (status, result["verdict"]) == (2, "pass")
+
+
+def test_a_browser_is_diagnosed_with_its_own_departures_first():
+    """A departure of Chromium's gives this log too. WebKit prints it in most runs."""
+    script = """for (const n of [1, 2])
+      import("./no.js").catch(() => { console.log(n); setTimeout(() => console.log("timer")) })"""
+    results = (run(script, "webkit", "--repeat", 10) for _ in range(5))
+    [result] = next(results for status, results in results if status == 1)
+    assert all("webkit" in each["browsers"] for each in result["diagnosis"])
+    assert (bool(result["diagnosis"]), result.get("known")) == (True, None)
+
+
+def test_a_refusal_is_given_once():
+    Path("latin.js").write_bytes("'é'".encode("latin-1"))
+    _, [result] = run("import('./latin.js')", "chromium", "--wait", 2)
+    assert result["reason"].count("not UTF-8") == 1
