@@ -4,14 +4,19 @@ from __future__ import annotations
 
 import math
 from collections import Counter, deque
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
+from functools import partial
 from typing import TYPE_CHECKING, Literal, cast
 
 if TYPE_CHECKING:
     from spec_model.dom.bridge import Value
+    from spec_model.ecma262.values import Steps
     from spec_model.html.event_loop import EventLoop, Task
+    from spec_model.html.fetching_modules import OnSingleFetchComplete
     from spec_model.html.global_scope import Global
+    from spec_model.html.module_scripts import ModuleScript
+    from spec_model.html.script_element import HTMLScriptElement
     from spec_model.html.window import Window
 
 FROM_OUTSIDE = {"animation-frames", "clicks", "fetch", "page-load", "xhr"}
@@ -32,6 +37,7 @@ class Notes:
     held_errors: list[Value] | None = None
     late_microtasks: int = 0
     modules_in_the_markup: tuple[str, ...] = ()
+    has_a_shared_module: bool = False
     sources_made: int = 0
     waiting_imports: tuple[Callable[[], None], ...] = ()
     """For each, what queues its next microtask."""
@@ -54,6 +60,20 @@ def a_source_of_its_own(event_loop: EventLoop) -> str:
     """For a task that keeps no order with any other."""
     notes(event_loop).sources_made += 1
     return f"unordered {notes(event_loop).sources_made}"
+
+
+def in_a_task_of_its_own(
+    global_: Global, on_complete: OnSingleFetchComplete, queue_a_global_task: Callable[..., object]
+) -> OnSingleFetchComplete:
+    """Steps that hear of a module's fetch in a later task, which keeps no order with any other."""
+
+    def later(script: ModuleScript | None) -> Steps[None]:
+        steps = partial(global_.realm.drive, on_complete(script))
+        source = a_source_of_its_own(global_.event_loop)
+        queue_a_global_task(source, global_, steps, kind="module is ready")
+        yield from ()
+
+    return later
 
 
 def is_put_off(
@@ -89,6 +109,15 @@ def parser_waits_for_a_module(global_: Global) -> bool:
     waiting = page.list_of_scripts_that_will_execute_when_the_document_has_finished_parsing
     is_parsed = page.current_document_readiness == "interactive"
     return is_parsed and bool(waiting) and waiting[0].type == "module"
+
+
+def gives_way(el: HTMLScriptElement, scripts: Iterable[HTMLScriptElement]) -> bool:
+    """Whether a module that is ready lets another of these go first, which a file that they share
+    may have made ready too. It needs `shared/modules-asked-for-again`."""
+    has_a_rival = el.type == "module" and any(s is not el and s.type == "module" for s in scripts)
+    if not has_a_rival or not notes(el.global_.event_loop).has_a_shared_module:
+        return False
+    return not this_time(el.global_, "keeps its place")
 
 
 def is_idle(event_loop: EventLoop, timers: Literal["none", "due", "any"]) -> bool:

@@ -102,6 +102,37 @@ def test_orders_and_check_as_a_browser():
     assert check("bubble\ncapture", "firefox")[0] == "fail"
 
 
+ADD = """const add = (keys) =>
+  document.head.append(Object.assign(document.createElement("script"), keys));"""
+BAD_HASH = f"""<script>{ADD}
+  const tell = (event) => console.log(event.type);
+  const keys = {{ type: "module", src: "a.js", integrity: "sha256-{"A" * 43}=" }};
+  for (const _ of "ab") add({{ ...keys, onload: tell, onerror: tell }});
+</script>"""
+BESIDE_A_CLASSIC_SCRIPT = f"""<script>{ADD}
+  add({{ type: "module", async: false, text: "console.log('ordered')" }});
+  add({{ src: "a.js" }});
+</script><script type="module">console.log("deferred")</script>"""
+TWO_INLINE = "".join(f"<script type=module async>console.log({n})</script>" for n in "12")
+PRELOADED = """<link rel="modulepreload" href="a.js" onload="console.log('load')">
+<script type="module">import "./a.js"; console.log("run")</script>"""
+
+
+@pytest.mark.parametrize(
+    ("browser", "page", "printed"),
+    [
+        ("webkit", BAD_HASH, ["error", "error"]),
+        ("firefox", BESIDE_A_CLASSIC_SCRIPT, ["ordered", "deferred"]),
+        ("chromium", TWO_INLINE, ["1", "2"]),
+        ("firefox", PRELOADED, ["load", "run"]),
+    ],
+    ids=["bad-hash", "beside-a-classic-script", "two-inline", "preloaded"],
+)
+def test_a_departure_adds_no_order_beside_its_evidence(browser, page, printed):
+    write("a.js", "")
+    assert answer("orders", write("page.html", page), "--as", browser)["orders"] == [printed]
+
+
 def test_node_is_no_browser():
     done = loopspec("orders", write("a.cjs", ""), "--as", "webkit")
     assert (done.exit_code, "--as webkit needs a page" in done.stderr) == (2, True)

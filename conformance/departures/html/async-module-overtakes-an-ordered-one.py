@@ -1,15 +1,16 @@
-"""An inserted module that has async set to false may let an async one that is ready too go first.
+"""An inserted module that has async set to false may let an async one with the same file go first.
 url = "https://html.spec.whatwg.org/multipage/scripting.html#script-processing-src-sync"
 step = "35.3.3"
 rule = "script-order"
 features = ["modules", "script-elements"]
+includes = ["shared/modules-asked-for-again"]
 [seen."modules/two-elements-for-one-module-keep-their-order"]
 chromium = { log = ["module", "async", "in order"], times = 46 }
 firefox = { log = ["module", "async", "in order"], times = 100 }
 webkit = { log = ["module", "async", "in order"], times = 100 }
 """
 
-from conformance.departures.notes import this_time
+from conformance.departures.notes import gives_way
 from conformance.departures.writing import as_written, step
 from spec_model.html.event_loop import queue_a_global_task
 from spec_model.html.script_element import HTMLScriptElement, execute_in_order
@@ -28,8 +29,7 @@ def _(el: HTMLScriptElement) -> None:
             execute()
             page.scripts_have_changed()
 
-    has_a_rival = el.type == "module" and page.set_of_scripts_that_will_execute_as_soon_as_possible
-    if has_a_rival and not this_time(window, "keeps its place"):
+    if gives_way(el, page.set_of_scripts_that_will_execute_as_soon_as_possible):
         queue_a_global_task("ordered modules", window, execute_later, kind="module is ready")
     else:
         execute()

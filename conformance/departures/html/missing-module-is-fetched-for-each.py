@@ -1,6 +1,6 @@
 """Only the first to ask for a module hears that it is missing. The others fetch it again.
 rule = "network-events"
-features = ["modules", "script-elements"]
+features = ["modules"]
 [seen."modules/one-failed-fetch-tells-all-in-one-task"]
 webkit = { log = ["timeout", "import"], times = 89 }
 """
@@ -12,16 +12,25 @@ from spec_model.html.global_scope import Global
 from spec_model.html.module_scripts import ModuleScript
 
 
-@step(fetch_a_single_module_script, "13.10")
+@step(fetch_a_single_module_script, "6")
 def _(
     url: str,
     settings_object: Global,
     module_type: str,
-    module_script: ModuleScript | None,
-    callbacks: list[OnSingleFetchComplete],
-) -> Steps[None]:
-    if module_script is None:
-        for later in callbacks[1:]:
-            yield from fetch_a_single_module_script(url, settings_object, module_type, later)
-        del callbacks[1:]
+    integrity: str,
+    entry: list[OnSingleFetchComplete] | None,
+    on_complete: OnSingleFetchComplete,
+) -> None:
+    def or_fetch_again(
+        script: ModuleScript | None, go_on: OnSingleFetchComplete = on_complete
+    ) -> Steps[None]:
+        if script:
+            yield from go_on(script)
+        else:
+            yield from fetch_a_single_module_script(
+                url, settings_object, module_type, go_on, integrity=integrity
+            )
+
+    if entry:
+        on_complete = or_fetch_again
     as_written()

@@ -1,21 +1,16 @@
-"""A modulepreload link's event may take a task of its own, and does if the module is there already.
+"""A modulepreload link whose module is there already gets its event in a task.
 rule = "network-events"
 features = ["modules"]
 [seen."modules/preload-of-a-loaded-module-takes-no-task"]
 chromium = { log = ["appended", "microtask", "load"], times = 100 }
 firefox = { log = ["appended", "microtask", "load"], times = 100 }
 webkit = { log = ["appended", "microtask", "load"], times = 100 }
-[seen."modules/preload-hears-before-a-shared-module-runs"]
-chromium = { log = ["run", "load"], times = 53 }
 """
-
-from functools import partial
 
 from ada_url import URL
 
-from conformance.departures.notes import a_source_of_its_own, this_time
+from conformance.departures.notes import in_a_task_of_its_own
 from conformance.departures.writing import as_written, step
-from spec_model.ecma262.values import Steps
 from spec_model.html.event_loop import queue_a_global_task
 from spec_model.html.fetching_modules import JAVASCRIPT, OnSingleFetchComplete
 from spec_model.html.global_scope import Global
@@ -25,15 +20,6 @@ from spec_model.html.module_scripts import ModuleScript
 
 @step(fetch_and_process_a_modulepreload_link, "14")
 def _(url: URL, settings_object: Global, on_complete: OnSingleFetchComplete) -> None:
-    fire_the_event = on_complete
-
-    def in_a_task(script: ModuleScript | None) -> Steps[None]:
-        steps = partial(settings_object.realm.drive, fire_the_event(script))
-        source = a_source_of_its_own(settings_object.event_loop)
-        queue_a_global_task(source, settings_object, steps, kind="module is ready")
-        yield from ()
-
-    is_there = isinstance(settings_object.module_map.get((url.href, JAVASCRIPT)), ModuleScript)
-    if is_there or this_time(settings_object, "preload event lags"):
-        on_complete = in_a_task
+    if isinstance(settings_object.module_map.get((url.href, JAVASCRIPT)), ModuleScript):
+        on_complete = in_a_task_of_its_own(settings_object, on_complete, queue_a_global_task)
     as_written()

@@ -1,8 +1,6 @@
 """If the module that import() names cannot be fetched or parsed, a task of its own says so."""
 
-from functools import partial
-
-from conformance.departures.notes import a_source_of_its_own
+from conformance.departures.notes import in_a_task_of_its_own
 from conformance.departures.writing import as_written, step
 from spec_model.ecma262.values import Steps
 from spec_model.html.event_loop import queue_a_global_task
@@ -26,12 +24,9 @@ def _(
     def fail_in_a_task(
         script: ModuleScript | None, go_on: OnSingleFetchComplete = on_single_fetch_complete
     ) -> Steps[None]:
-        if script and not script.parse_error:
-            yield from go_on(script)
-            return
-        steps = partial(settings_object.realm.drive, go_on(script))
-        source = a_source_of_its_own(settings_object.event_loop)
-        queue_a_global_task(source, settings_object, steps, kind="module is ready")
+        if not script or script.parse_error:
+            go_on = in_a_task_of_its_own(settings_object, go_on, queue_a_global_task)
+        yield from go_on(script)
 
     if graph is None and _allowed_module_type(module_request):
         on_single_fetch_complete = fail_in_a_task
