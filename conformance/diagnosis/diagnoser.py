@@ -79,6 +79,7 @@ class _Diagnoser:
             for each in called(CATALOGUE)
             if each.rule not in evidence.harness_rules and not (each.scripted and way != "whole")
         ]
+        self.suggested: dict[TargetLog, Departures] = {}
         self.named: list[Departure] = []
         self.hidden: set[Departure] = set()
         """Those that some pass rules out, unless another departure hides them there."""
@@ -86,9 +87,9 @@ class _Diagnoser:
 
     def diagnose(self) -> dict[TargetLog, Departures]:
         everything = self.candidates.copy()
-        suggested = self._suggested()
-        self._search_through(log for log in self._in_turn() if log not in suggested)
-        for failure, departures in suggested.items():
+        self.suggested = self._suggested()
+        self._search_through(log for log in self._in_turn() if log not in self.suggested)
+        for failure, departures in self.suggested.items():
             if not self._is_settled(failure):
                 self.named += [each for each in departures if each not in self.named]
         # What is named by now may be what hid a departure that a pass seemed to rule out.
@@ -124,12 +125,16 @@ class _Diagnoser:
         named = [each for each in self.named if each is not without and log.may_show(each)]
         leads = self.evidence.leads.get(log, frozenset())
         suggested = [each for each in named if each.name in leads]
-        # A page's were found among all of its browser's, and each search of it is costly.
-        if log.features & WITH_FILES and len(suggested) == len(leads) > 1:
-            return tuple(suggested)
+        # A page's own were found among all of its browser's, and a search for other sets is costly.
+        own = self.suggested.get(log, ()) if log.features & WITH_FILES else ()
+        has_its_own = all(each in named for each in own)
+        if has_its_own and len(own) > 1:
+            return own
         for departure in sorted([*suggested, *named], key=_fits_too_much):
             if log.passes_under([departure]):
                 return (departure,)
+        if own:
+            return own if has_its_own else ()
         if suggested or self.way == "whole" or len(named) > 1:
             return explain(log, suggested) or explain(log, named, quick=True)
         return ()
