@@ -88,13 +88,15 @@ def test_a_preloaded_module_is_not_kept_for_the_next_program(browser):
         assert run(browser, program) == [n]
 
 
-def test_a_worker_that_fails_to_start_gets_one_more_try(browser, monkeypatch):
+@pytest.mark.parametrize("lost", ["(", ";"], ids=["with-an-error", "in-silence"])
+def test_a_worker_that_fails_to_start_gets_one_more_try(browser, monkeypatch, lost):
     """As though the browser had lost its script the first time."""
-    scripts = iter(["("])
+    scripts = iter([lost])
     written = pages.worker_script
     monkeypatch.setattr(pages, "worker_script", lambda text: next(scripts, None) or written(text))
     script = "new Worker('a.js').onerror = () => console.log('error')"
-    assert run(browser, page(script, {"a.js": "console.log('started')"})) == ["started"]
+    outcome = attempt(browser, page(script, {"a.js": "console.log('started')"}), timeout=5)
+    assert (outcome.status, outcome.log) == ("ok", ["started"])
 
 
 @pytest.mark.parametrize(

@@ -93,8 +93,8 @@
   const POLL_INTERVAL = 5;
   /** Firefox never ends a closed worker that was still sending a port. */
   const POLLS_FOR_DEATH = 50;
-  /** Milliseconds. In Firefox, a module worker whose import fails may give no sign at all. */
-  const WAIT_FOR_MODULES = 2000;
+  /** Milliseconds for a worker to show that it has started. */
+  const WAIT_FOR_A_SIGN = 2000;
   const endings = new WeakMap();
 
   /** To its owner, a worker is one more route to flush: it answers when it has nothing left. */
@@ -120,8 +120,13 @@
       const lookAgain = () => home.setTimeout(() => waitForDeathOf(url, polls - 1), POLL_INTERVAL);
       apply(then, home.fetch(url), [lookAgain, () => become("over")]);
     }
+    /** In Firefox, a module whose import fails may give no sign at all. Chromium loses a few. */
+    function noSignHasCome() {
+      if (state !== "starting") return;
+      if (isModule) become("failed");
+      else run.workerFailed();
+    }
     const hasEnded = () => state === "over" || state === "failed";
-    const giveUp = () => state === "starting" && become("failed");
     const ask = () => apply(postMessage, worker, [{ [job.mark]: "ask" }]);
     const reports = {
       started: () => become("running"),
@@ -159,7 +164,7 @@
       if (hasEnded()) return done();
       waiting = done;
       if (state === "running") ask();
-      else if (isModule) home.setTimeout(giveUp, WAIT_FOR_MODULES);
+      else if (state === "starting") home.setTimeout(noSignHasCome, WAIT_FOR_A_SIGN);
     });
   }
 
