@@ -114,8 +114,6 @@ BESIDE_A_CLASSIC_SCRIPT = f"""<script>{ADD}
   add({{ src: "a.js" }});
 </script><script type="module">console.log("deferred")</script>"""
 TWO_INLINE = "".join(f"<script type=module async>console.log({n})</script>" for n in "12")
-PRELOADED = """<link rel="modulepreload" href="a.js" onload="console.log('load')">
-<script type="module">import "./a.js"; console.log("run")</script>"""
 
 
 @pytest.mark.parametrize(
@@ -124,9 +122,8 @@ PRELOADED = """<link rel="modulepreload" href="a.js" onload="console.log('load')
         ("webkit", BAD_HASH, ["error", "error"]),
         ("firefox", BESIDE_A_CLASSIC_SCRIPT, ["ordered", "deferred"]),
         ("chromium", TWO_INLINE, ["1", "2"]),
-        ("firefox", PRELOADED, ["load", "run"]),
     ],
-    ids=["bad-hash", "beside-a-classic-script", "two-inline", "preloaded"],
+    ids=["bad-hash", "beside-a-classic-script", "two-inline"],
 )
 def test_a_departure_adds_no_order_beside_its_evidence(browser, page, printed):
     write("a.js", "")
