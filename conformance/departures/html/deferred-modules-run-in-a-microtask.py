@@ -1,6 +1,6 @@
 """The parser may go on inside the microtask that loads a module. That module, the deferred
 scripts that are ready, DOMContentLoaded and load then come with no checkpoint between them, and the
-next module among the microtasks.
+next module or a preload's event among the microtasks.
 url = "https://html.spec.whatwg.org/multipage/parsing.html#the-end"
 step = "5.1"
 rule = "checkpoint-after-callback"
@@ -15,6 +15,8 @@ webkit = { log = ["load", "microtask"], times = 100 }
 webkit = { log = ["tick 1", "load", "tick 2", "tick 3"], times = 100 }
 [seen."modules/deferred-module-waits-for-an-import-calls-microtasks"]
 webkit = { log = ["tick 5", "inline", "tick 6"], times = 100 }
+[seen."modules/preload-hears-before-a-deferred-modules-microtasks"]
+webkit = { log = ["run", "load", "microtask"], times = 62 }
 """
 
 from collections.abc import Callable
@@ -22,10 +24,16 @@ from functools import partial
 
 from conformance.departures.notes import is_put_off, parser_waits_for_a_module, this_time
 from conformance.departures.writing import as_written, step
+from spec_model.ecma262.values import Steps
 from spec_model.html.document import Document
 from spec_model.html.event_loop import queue_a_microtask
-from spec_model.html.fetching_modules import OnComplete, queue_a_task_to_complete
+from spec_model.html.fetching_modules import (
+    OnComplete,
+    OnSingleFetchComplete,
+    queue_a_task_to_complete,
+)
 from spec_model.html.global_scope import Global
+from spec_model.html.link_element import fetch_and_process_a_modulepreload_link
 from spec_model.html.module_scripts import ModuleScript
 from spec_model.html.page_load import Parsing, go_on, resume_the_parser, the_end
 from spec_model.html.script_element import HTMLScriptElement
@@ -48,6 +56,24 @@ def _(settings_object: Global, on_complete: OnComplete, result: ModuleScript | N
         else:
             queue_a_microtask(partial(on_complete, result), loop, kind="promise job")
         return
+    as_written()
+
+
+@step(fetch_and_process_a_modulepreload_link, "14")
+def _(settings_object: Global, on_complete: OnSingleFetchComplete) -> None:
+    def perhaps_in_a_microtask(
+        script: ModuleScript | None, fire: OnSingleFetchComplete = on_complete
+    ) -> Steps[None]:
+        def tell() -> None:
+            if not is_put_off(settings_object, tell, queue_a_microtask):
+                settings_object.realm.drive(fire(script))
+
+        if parser_waits_for_a_module(settings_object) and this_time(settings_object, "link lags"):
+            queue_a_microtask(tell, settings_object.event_loop, kind="promise job")
+        else:
+            yield from fire(script)
+
+    on_complete = perhaps_in_a_microtask
     as_written()
 
 
