@@ -64,12 +64,12 @@ def _(settings_object: Global, on_complete: OnSingleFetchComplete) -> None:
     def perhaps_in_a_microtask(
         script: ModuleScript | None, fire: OnSingleFetchComplete = on_complete
     ) -> Steps[None]:
-        def tell() -> None:
-            if not is_put_off(settings_object, tell, queue_a_microtask):
-                settings_object.realm.drive(fire(script))
-
+        queue = partial(
+            queue_a_microtask, event_loop=settings_object.event_loop, kind="promise job"
+        )
         if parser_waits_for_a_module(settings_object) and this_time(settings_object, "link lags"):
-            queue_a_microtask(tell, settings_object.event_loop, kind="promise job")
+            # Two ticks, where a script takes one.
+            queue(partial(queue, partial(settings_object.realm.drive, fire(script))))
         else:
             yield from fire(script)
 
