@@ -57,7 +57,8 @@ def _measure(case: Callable[[int], Case], n: int, verdict: str) -> tuple[float, 
 
 
 def measure(case: Callable[[int], Case], n: int, verdict: str = "pass") -> tuple[float, float]:
-    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
+    # A spawned process would start with this one's peak of memory as its own.
+    with ProcessPoolExecutor(1, multiprocessing.get_context("forkserver")) as pool:
         return pool.submit(_measure, case, n, verdict).result()
 
 
