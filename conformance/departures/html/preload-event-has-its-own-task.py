@@ -10,7 +10,6 @@ chromium = { log = ["run", "load"], times = 53 }
 [seen."modules/preload-hears-before-a-later-script-runs"]
 chromium = { log = ["run", "load"], times = 36 }
 firefox = { log = ["run", "load"], times = 90 }
-webkit = { log = ["run", "load"], times = 17 }
 """
 
 from ada_url import URL
