@@ -1,5 +1,7 @@
 """The catalogue of departures."""
 
+from itertools import permutations
+
 import pytest
 
 import spec_model
@@ -85,3 +87,16 @@ def test_steps_that_may_be_late_do_not_wait_for_each_other():
     overrides = CATALOGUE["second-import-call-lags"].overrides
     answer = spec_model.orders(Program(script, files={"a.js": ""}), overrides=overrides)
     assert (answer.orders, answer.complete) == ([[*"abc"]], True)
+
+
+def test_any_two_departures_of_import_calls_can_hold_together():
+    """A diagnosis mixes those of different browsers, whose code then shares one scope."""
+    program = Program("import('./a.js').then(() => console.log('done'))", files={"a.js": ""})
+    about = [
+        each
+        for each in CATALOGUE.values()
+        if any(override.algorithm == "ContinueDynamicImport" for override in each.overrides)
+    ]
+    for pair in permutations(about, 2):
+        found = spec_model.orders(program, limit=1, overrides=combined_overrides(pair))
+        assert found.orders == [["done"]], [each.name for each in pair]

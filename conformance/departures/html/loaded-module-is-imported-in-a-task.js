@@ -10,9 +10,9 @@ firefox = { log = ["tick 1", "tick 2", "tick 3", "tick 4", "imported"], times = 
 firefox = { log = ["module", "failed", "microtask"], times = 93 }
 */
 step("ecma262/js/import-calls.js", "ContinueDynamicImport", "8", (linkAndEvaluate) => {
-  const goOn = linkAndEvaluate;
+  const withoutWaiting = linkAndEvaluate;
   {
-    const linkAndEvaluate = () => realm.enqueuePromiseJob(goOn, "import");
+    const linkAndEvaluate = () => realm.enqueuePromiseJob(withoutWaiting, "import");
     asWritten();
   }
 });
