@@ -3,6 +3,8 @@
 import ast
 import builtins
 import symtable
+from functools import cache
+from itertools import permutations
 
 import pytest
 import tree_sitter_javascript
@@ -10,7 +12,7 @@ from tree_sitter import Language, Parser
 
 from conformance.departures.catalogue import CATALOGUE, IN_A_HARNESS
 from conformance.departures.reading import overrides_in
-from spec_model.overrides import source
+from spec_model.overrides import contradict, source
 
 DEPARTURES = [*CATALOGUE.values(), IN_A_HARNESS]
 FILES = sorted({file for each in DEPARTURES for file in (*each.files, *each.guises)})
@@ -75,8 +77,12 @@ def declarations(node):
         yield own, node
 
 
+def parse(text):
+    return Parser(Language(tree_sitter_javascript.language())).parse(text.encode()).root_node
+
+
 def undeclared(text):
-    root = Parser(Language(tree_sitter_javascript.language())).parse(text.encode()).root_node
+    root = parse(text)
     assert not root.has_error
     nodes = list(walk(root))
     declared = {
@@ -103,3 +109,44 @@ def test_a_name_from_another_scope_is_noticed():
     override = CATALOGUE["thenable-called-at-once"].overrides[0]
     wrong = override._replace(code="job(reaction);\n")
     assert "reaction" in undeclared(source(wrong.file, [wrong])) - undeclared(source(wrong.file))
+
+
+@cache
+def left_in_scope(override):
+    """The variables of its own that it declares outside any function or block."""
+    if override.file.endswith(".py"):
+        table = symtable.symtable(source(override.file, [override]), override.file, "exec")
+        for name in override.algorithm.split("."):
+            table = table.lookup(name).get_namespace()
+        return set(table.get_locals()) - variables_of(override) - {"_"}
+    root = parse(override.code)
+    patterns = (p for node in walk(root) for p, scope in declarations(node) if scope == root)
+    declared = {name.text.decode() for pattern in patterns for name in walk(pattern)}
+    return declared - variables_in(override._replace(code=source(override.file)))
+
+
+def variables_in(override):
+    if override.file.endswith(".py"):
+        nodes = list(ast.walk(ast.parse(override.code)))
+        return names(nodes, ast.Load) | names(nodes, ast.Store)
+    return {n.text.decode() for n in walk(parse(override.code)) if n.type == "identifier"}
+
+
+def clashes(overrides):
+    return {
+        (one.algorithm, name)
+        for one, other in permutations(set(overrides), 2)
+        if (one.file, one.algorithm) == (other.file, other.algorithm) and not contradict(one, other)
+        for name in left_in_scope(one) & variables_in(other)
+    }
+
+
+def test_departures_that_can_hold_together_share_no_variable():
+    """A diagnosis mixes them, and their code then stands in one scope."""
+    assert not clashes(override for file in FILES for override in overrides_in(file))
+
+
+@pytest.mark.parametrize("name", ["second-import-call-lags", "async-modules-run-in-any-order"])
+def test_a_shared_variable_is_noticed(name):
+    override = next(each for each in CATALOGUE[name].overrides if left_in_scope(each))
+    assert clashes([override, override._replace(code=override.code + "\n")])
