@@ -37,7 +37,9 @@ class Notes:
     held_errors: list[Value] | None = None
     late_microtasks: int = 0
     modules_in_the_markup: tuple[str, ...] = ()
-    has_a_shared_module: bool = False
+    modules_asked_for_again: set[str] = field(default_factory=set)
+    imports: dict[object, tuple[str, ...]] = field(default_factory=dict)
+    """The URLs that an element, or the module at a URL, has asked for."""
     sources_made: int = 0
     waiting_imports: tuple[Callable[[], None], ...] = ()
     """For each, what queues its next microtask."""
@@ -112,12 +114,16 @@ def parser_waits_for_a_module(global_: Global) -> bool:
 
 
 def gives_way(el: HTMLScriptElement, scripts: Iterable[HTMLScriptElement]) -> bool:
-    """Whether a module that is ready lets another of these go first, which a file that they share
-    may have made ready too. It needs `shared/modules-asked-for-again`."""
-    has_a_rival = el.type == "module" and any(s is not el and s.type == "module" for s in scripts)
-    if not has_a_rival or not notes(el.global_.event_loop).has_a_shared_module:
+    """Whether a module that is ready lets another of these go first. It may if one of its files
+    was asked for twice. It needs `shared/modules-asked-for-again`."""
+    if el.type != "module" or not any(s is not el and s.type == "module" for s in scripts):
         return False
-    return not this_time(el.global_, "keeps its place")
+    kept = notes(el.global_.event_loop)
+    files = list(kept.imports.get(el, ()))
+    for file in files:
+        files += (each for each in kept.imports.get(file, ()) if each not in files)
+    shares_one = not kept.modules_asked_for_again.isdisjoint(files)
+    return shares_one and not this_time(el.global_, "keeps its place")
 
 
 def is_idle(event_loop: EventLoop, timers: Literal["none", "due", "any"]) -> bool:

@@ -1,7 +1,5 @@
 """The catalogue of departures."""
 
-from itertools import permutations
-
 import pytest
 
 import spec_model
@@ -89,14 +87,18 @@ def test_steps_that_may_be_late_do_not_wait_for_each_other():
     assert (answer.orders, answer.complete) == ([[*"abc"]], True)
 
 
-def test_any_two_departures_of_import_calls_can_hold_together():
-    """A diagnosis mixes those of different browsers, whose code then shares one scope."""
-    program = Program("import('./a.js').then(() => console.log('done'))", files={"a.js": ""})
-    about = [
-        each
-        for each in CATALOGUE.values()
-        if any(override.algorithm == "ContinueDynamicImport" for override in each.overrides)
-    ]
-    for pair in permutations(about, 2):
-        found = spec_model.orders(program, limit=1, overrides=combined_overrides(pair))
-        assert found.orders == [["done"]], [each.name for each in pair]
+@pytest.mark.parametrize(
+    ("first", "verdict"), [("import './b.js'", "pass"), ("import './c.js'", "pass"), ("", "fail")]
+)
+def test_only_a_module_with_a_shared_file_lets_another_go_first(first, verdict):
+    """Each is ready in a networking task, and those keep their order."""
+    script = f"""import("./c.js").then(() => {{
+      for (const text of ["{first}; console.log(1)", "console.log(2)"]) {{
+        const el = Object.assign(document.createElement("script"), {{ type: "module", text }});
+        document.body.append(el);
+      }}
+    }})"""
+    files = {"a.js": "", "b.js": "import './a.js'", "c.js": "import './b.js'; import './a.js'"}
+    program = Program(f"<body><script>{script}</script>", page=True, files=files)
+    overrides = CATALOGUE["async-modules-run-in-any-order"].overrides
+    assert spec_model.check(program, ["2", "1"], overrides=overrides).verdict == verdict

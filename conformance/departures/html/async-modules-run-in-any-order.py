@@ -1,4 +1,4 @@
-"""Async modules that one file makes ready together run in any order.
+"""An async module may let other modules go first, if one of its files is asked for twice.
 url = "https://html.spec.whatwg.org/multipage/scripting.html#script-processing-src"
 step = "35.2.3"
 rule = "script-order"

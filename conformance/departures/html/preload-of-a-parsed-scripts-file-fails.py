@@ -5,9 +5,11 @@ features = ["modules"]
 firefox = { log = ["error"], times = 100 }
 """
 
+from functools import partial
+
 from ada_url import URL
 
-from conformance.departures.notes import in_a_task_of_its_own, notes, this_time
+from conformance.departures.notes import a_source_of_its_own, notes, this_time
 from conformance.departures.writing import as_written, step
 from spec_model.html.event_loop import queue_a_global_task
 from spec_model.html.fetching_modules import OnSingleFetchComplete
@@ -27,7 +29,9 @@ def _(el: HTMLScriptElement, url: URL) -> None:
 def _(url: URL, settings_object: Global, on_complete: OnSingleFetchComplete) -> None:
     loop = settings_object.event_loop
     if url.href in notes(loop).modules_in_the_markup and this_time(settings_object, "link fails"):
-        tell = in_a_task_of_its_own(settings_object, on_complete, queue_a_global_task)
-        settings_object.realm.drive(tell(None))
+        fail = partial(settings_object.realm.drive, on_complete(None))
+        queue_a_global_task(
+            a_source_of_its_own(loop), settings_object, fail, kind="module is ready"
+        )
         return
     as_written()
