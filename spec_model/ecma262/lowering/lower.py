@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import TYPE_CHECKING
@@ -205,30 +206,26 @@ def _parse(source: _Source) -> tuple[bytes, Node, Goal, Module | None]:
 
 def _refuse_redeclaring_the_window(root: Node) -> None:
     """A browser then runs nothing at all, while an emulator runs the script."""
-    from spec_model.ecma262.lowering.scopes import bound_names
-
-    kinds = ("class_declaration", "function_declaration")
-    declarations = [each for each in root.children if each.type.endswith(kinds)]
-    for statement in root.children:
-        if statement.type == "lexical_declaration":
-            declarations += (e for e in statement.children if e.type == "variable_declarator")
-    for declaration in declarations:
-        for name in map(syntax.text_of, bound_names(syntax.field(declaration, "name"))):
-            if name in _UNFORGEABLE:
-                raise Unsupported(
-                    f"A browser refuses a script with a global let, const, class or function "
-                    f"named {name}"
-                )
+    patterns = _declared(root, "lexical_declaration", "class_declaration", "function_declaration")
+    for name in (syntax.text_of(each) for p in patterns for each in syntax.bound_names(p)):
+        if name in _UNFORGEABLE:
+            raise Unsupported(
+                f"A browser refuses a script with a global let, const, class or function "
+                f"named {name}"
+            )
 
 
 def _global_variables(root: Node) -> list[str]:
     """What the script's own statements declare, and so would be properties of the window."""
-    declarations = [child for child in root.children if child.type.endswith("function_declaration")]
-    for statement in root.children:
-        if statement.type == "variable_declaration":
-            declarations += statement.named_children
-    names = (syntax.field(each, "name") for each in declarations)
+    names = _declared(root, "function_declaration", "variable_declaration")
     return [syntax.text_of(name) for name in names if name.type == "identifier"]
+
+
+def _declared(root: Node, *kinds: str) -> Iterator[Node]:
+    """The names and patterns of the script's own declarations whose types end in these."""
+    for statement in (each for each in root.children if each.type.endswith(kinds)):
+        declarators = [each for each in statement.children if each.type == "variable_declarator"]
+        yield from (syntax.field(each, "name") for each in declarators or [statement])
 
 
 def _finish(rewrite: Rewrite, native_async: bool, module: Module | None) -> str:

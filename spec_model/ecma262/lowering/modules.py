@@ -15,7 +15,6 @@ from spec_model.ecma262.lowering.module_declarations import (
     quoted,
     take_declarations,
 )
-from spec_model.ecma262.lowering.scopes import bound_names
 from spec_model.ecma262.lowering.splices import Splices
 from spec_model.ecma262.lowering.syntax import FUNCTIONS, ancestors, field, find
 from spec_model.ecma262.script import GETTER, HIDDEN, RUNTIME
@@ -89,7 +88,7 @@ def _rewrite_exports(root: Node, splices: Splices, found: Declarations) -> str:
             splices.replace(node.start_byte, declaration.start_byte, ";")
             has_one_name = declaration.child_by_field_name("name")
             for each in [declaration] if has_one_name else declaration.named_children:
-                names = map(splices.of, bound_names(field(each, "name")))
+                names = map(splices.of, syntax.bound_names(field(each, "name")))
                 found.local_exports += [(quoted(variable), variable) for variable in names]
         else:
             splices.replace(node.start_byte, field(node, "value").start_byte, ";")

@@ -8,14 +8,9 @@ from dataclasses import dataclass, field
 from tree_sitter import Node
 
 from spec_model.ecma262.lowering import syntax
-from spec_model.ecma262.lowering.syntax import FUNCTIONS
+from spec_model.ecma262.lowering.syntax import FUNCTIONS, REFERENCES, bound_names
 from spec_model.errors import Untrackable
 
-_REFERENCES = (
-    "identifier",
-    "shorthand_property_identifier",
-    "shorthand_property_identifier_pattern",
-)
 _NAMED_FUNCTIONS = ("function_declaration", "generator_function_declaration")
 _LOOPS = ("for_statement", "for_in_statement")
 
@@ -61,18 +56,6 @@ class Reference:
     name: str
     scope: Scope | None = None
     """Where it is declared. None for a global, which other scripts see too."""
-
-
-def bound_names(pattern: Node) -> Iterator[Node]:
-    if pattern.type in _REFERENCES:
-        yield pattern
-    elif pattern.type in ("assignment_pattern", "object_assignment_pattern"):
-        yield from bound_names(syntax.field(pattern, "left"))
-    elif pattern.type == "pair_pattern":
-        yield from bound_names(syntax.field(pattern, "value"))
-    else:
-        for child in pattern.named_children:
-            yield from bound_names(child)
 
 
 def _assigned_in(root: Node) -> Iterator[Node]:
@@ -157,7 +140,7 @@ class Scopes:
     def _visit(self, node: Node, scope: Scope) -> None:
         kind = node.type
         self.around[node] = scope
-        if kind in _REFERENCES:
+        if kind in REFERENCES:
             if self._within and not scope.code.within:
                 raise Untrackable("with statement")
             if node not in self._declarations:

@@ -26,6 +26,12 @@ FUNCTIONS = frozenset(
     }
 )
 
+REFERENCES = (
+    "identifier",
+    "shorthand_property_identifier",
+    "shorthand_property_identifier_pattern",
+)
+
 LOOPS = ("for_statement", "for_in_statement", "while_statement", "do_statement")
 
 CONTINUATION = re.compile(rb"\s*+[(\[`+\-/]")
@@ -425,3 +431,15 @@ def _declares_await(text: bytes, root: Node) -> bool:
     if _compile_error(text, "script", balanced=not root.has_error):
         return False
     return bool(_compile_error(text, "console", balanced=not root.has_error))
+
+
+def bound_names(pattern: Node) -> Iterator[Node]:
+    if pattern.type in REFERENCES:
+        yield pattern
+    elif pattern.type in ("assignment_pattern", "object_assignment_pattern"):
+        yield from bound_names(field(pattern, "left"))
+    elif pattern.type == "pair_pattern":
+        yield from bound_names(field(pattern, "value"))
+    else:
+        for child in pattern.named_children:
+            yield from bound_names(child)
