@@ -9,8 +9,7 @@ from conformance.cli import options
 from conformance.cli.options import Exit
 from conformance.cli.subject import Subject, subject
 from conformance.cli.text import cause_rows, in_full, one_line, printable, rows
-from conformance.departures.catalogue import BROWSERS
-from conformance.suite import known, runner
+from conformance.suite import runner
 from conformance.suite.judge import Settings
 from conformance.suite.observe import look_ahead, observe
 from conformance.targets import registry
@@ -62,10 +61,8 @@ def command(
     resolved = {text: registry.resolve(text) for text in targets}
     look_ahead(subject.program, limits)  # A syntax error needs no browser.
     runs, errors = [], []
-    for text, target in resolved.items():
-        # They excuse nothing here, but a browser's own departures are the first to be named.
-        own = known.for_target(text, target) if text in BROWSERS else known.KnownFailures()
-        settings = Settings(own, repeat=repeat, timeout=timeout, limits=limits)
+    settings = Settings(repeat=repeat, timeout=timeout, limits=limits)
+    for target in resolved.values():
         try:
             with runner.started(target):
                 run = runner.new_run(target)

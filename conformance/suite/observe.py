@@ -10,6 +10,7 @@ from typing import Self
 import spec_model
 from conformance.diagnosis.browser_model import BROWSERS, departures_of
 from conformance.scenario import Scenario
+from conformance.suite import known
 from conformance.suite.inquiry import judge_and_diagnose
 from conformance.suite.judge import (
     MILDEST_FIRST,
@@ -28,7 +29,7 @@ from spec_model.answers import Judgement, Orders, Verdict
 from spec_model.errors import BadProgram
 from spec_model.limits import Limits
 from spec_model.overrides import Override
-from spec_model.program import Program
+from spec_model.program import BrowserName, Program
 
 _LINGER = 1000
 """Milliseconds for which a page is kept in any case. No harness sees all that a program starts."""
@@ -55,6 +56,8 @@ def observe(target: Target, program: Program, name: str, settings: Settings, wai
     """Run a program on a started target, for at most `wait` seconds if its end is not known."""
     started = time.monotonic()
     program = replace(program, network="fixed")
+    if _browser(target):  # Its own departures excuse nothing here, but are the first to be named.
+        settings = replace(settings, known=known.for_target(target.name, target))
     needs = profile_of(program, settings.limits).features
     if reason := target.cannot_read(program) or target.cannot_load(program, needs):
         return Result(
@@ -97,7 +100,7 @@ def observe(target: Target, program: Program, name: str, settings: Settings, wai
         each = result.model_copy(update={"log": list(log), "stderr": outcome.stderr})
         if log and outcome.status == "timeout" and not (outlook.verdict or result.lacks):
             _judge_the_beginning(each, target, job)
-        if (ending := _ending(outcome, wait)) not in each.reason:
+        if (ending := _ending(outcome, wait)) != each.reason:
             each.reason = f"{each.reason} {ending}".strip()
         results[log] = each
     commonest = [results[log] for log, _ in counts.most_common()]
@@ -146,9 +149,13 @@ def _as_run_by(target: Target, program: Program, limits: Limits) -> tuple[Progra
     return entry, in_node
 
 
+def _browser(target: Target) -> BrowserName | None:
+    return next((name for name in BROWSERS if name == target.name), None)
+
+
 def _judge_the_beginning(result: Result, target: Target, job: Job) -> None:
     """What an endless program needs is not known, so only a target that lacks nothing can fail."""
-    browser = next((name for name in BROWSERS if name == target.name), None)
+    browser = _browser(target)
     program = replace(job.program, browser=browser)
 
     def check(overrides: tuple[Override, ...] = ()) -> Judgement:
