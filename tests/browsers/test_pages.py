@@ -17,8 +17,8 @@ def attempt(browser, program, timeout=20):
     return browser.run(Job(program, frozenset(), horizon=0, lines=0, timeout=timeout))
 
 
-def run(browser, program):
-    outcome = attempt(browser, program)
+def run(browser, program, timeout=20):
+    outcome = attempt(browser, program, timeout)
     assert outcome.status == "ok", outcome
     return outcome.log
 
@@ -95,8 +95,7 @@ def test_a_worker_that_fails_to_start_gets_one_more_try(browser, monkeypatch, lo
     written = pages.worker_script
     monkeypatch.setattr(pages, "worker_script", lambda text: next(scripts, None) or written(text))
     script = "new Worker('a.js').onerror = () => console.log('error')"
-    outcome = attempt(browser, page(script, {"a.js": "console.log('started')"}), timeout=5)
-    assert (outcome.status, outcome.log) == ("ok", ["started"])
+    assert run(browser, page(script, {"a.js": "console.log('started')"}), 5) == ["started"]
 
 
 @pytest.mark.parametrize(
@@ -158,14 +157,20 @@ def test_a_terminated_worker_is_not_waited_for(browser):
     assert run(browser, page(script, files)) == ["up"]
 
 
-def test_workers_die_with_their_program(browser):
+@pytest.mark.parametrize(
+    ("rest", "status"),
+    [("", "ok"), ("setInterval(() => {}, 50)", "timeout")],
+    ids=["end", "timeout"],
+)
+def test_workers_die_with_their_program(browser, rest, status):
     files = {
         "a.js": "new Worker('b.js')",
         "b.js": "const c = new BroadcastChannel('c'); c.onmessage = () => c.postMessage(0)",
     }
     call = """const c = new BroadcastChannel("c"), calls = setInterval(() => c.postMessage(0), 5);
       c.onmessage = () => { console.log("alive"); clearInterval(calls); c.close() };"""
-    assert run(browser, page(call + "new Worker('a.js')", files)) == ["alive"]
+    outcome = attempt(browser, page(f"{call} new Worker('a.js'); {rest}", files), timeout=4)
+    assert (outcome.status, outcome.log) == (status, ["alive"])
     # A browser may take a moment to end them.
     later = f"setTimeout(() => {{ {call} setTimeout(clearInterval, 100, calls) }}, 500)"
     assert run(browser, page(later)) == []
