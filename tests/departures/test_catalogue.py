@@ -102,3 +102,21 @@ def test_only_a_module_with_a_shared_file_lets_another_go_first(first, verdict):
     program = Program(f"<body><script>{script}</script>", page=True, files=files)
     overrides = CATALOGUE["async-modules-run-in-any-order"].overrides
     assert spec_model.check(program, ["2", "1"], overrides=overrides).verdict == verdict
+
+
+@pytest.mark.parametrize(
+    ("start", "entry", "ticks"),
+    [
+        ("", "import './a.js'", 2),
+        ("", "import './a.js'; await 1", 3),
+        ("await 1;", "import './a.js'", 4),
+    ],
+)
+def test_import_fails_as_many_ticks_late_as_in_webkit(start, entry, ticks):
+    """The counts are WebKit 2.50's."""
+    ruler = "for (let n = 1, p = Promise.resolve(); n < 6; n++) p = p.then(() => console.log(n));"
+    files = {"a.js": f"{start} {ruler} throw 1", "b.js": entry}
+    program = Program("import('./b.js').catch(() => console.log('failed'))", files=files)
+    overrides = combined_overrides(d for d in CATALOGUE.values() if "webkit" in d.browsers)
+    found = spec_model.orders(program, overrides=overrides).orders
+    assert {order.index("failed") for order in found} == {ticks}

@@ -9,6 +9,8 @@ webkit = { log = ["slow starts", "slow ends", "plain", "entry"], times = 100 }
 webkit = { log = ["tick 1", "awaited", "tick 2", "a", "tick 3", "tick 4", "b", "entry"], times = 100 }
 [seen."modules/failed-module-throws-for-each-importer"]
 webkit = { log = ["runs", "RangeError", "second"], times = 100 }
+[seen."modules/import-call-fails-as-soon-as-an-awaiting-import-does"]
+webkit = { log = ["tick 1", "tick 2", "tick 3", "tick 4", "failed"], times = 100 }
 */
 
 step("ecma262/js/cyclic-modules.js", "CyclicModule.Evaluate", () => {
@@ -61,4 +63,14 @@ step("ecma262/js/cyclic-modules.js", "CyclicModule.Evaluate", () => {
     () => attempt(this),
     (error) => (failure.reject(error), failure.promise),
   );
+});
+
+// import() awaits such a module, and so takes a tick longer to fail than for one that cannot wait.
+step("ecma262/js/import-calls.js", "ContinueDynamicImport", "6.f", (module, onRejected) => {
+  const failNow = onRejected;
+  const failLater = (reason) => realm.enqueuePromiseJob(() => failNow(reason), "reaction");
+  {
+    const onRejected = module.isAsync ? failLater : failNow;
+    asWritten();
+  }
 });
