@@ -1,4 +1,5 @@
-"""An inserted module that has async set to false may let an async one with the same file go first.
+"""An inserted module that has async set to false may let an async one go first, if one of its own
+files is asked for twice.
 url = "https://html.spec.whatwg.org/multipage/scripting.html#script-processing-src-sync"
 step = "35.3.3"
 rule = "script-order"
@@ -8,6 +9,8 @@ includes = ["shared/modules-asked-for-again"]
 chromium = { log = ["module", "async", "in order"], times = 46 }
 firefox = { log = ["module", "async", "in order"], times = 100 }
 webkit = { log = ["module", "async", "in order"], times = 100 }
+[seen."modules/ordered-inline-module-precedes-an-async-one-with-its-import"]
+chromium = { log = ["second", "first"], times = 48 }
 """
 
 from conformance.departures.notes import gives_way

@@ -6,6 +6,8 @@ features = ["modules", "script-elements"]
 includes = ["shared/modules-asked-for-again"]
 [seen."modules/two-async-elements-for-one-module-keep-their-order"]
 chromium = { log = ["module", "second", "first"], times = 53 }
+[seen."modules/async-inline-modules-with-one-import-keep-their-order"]
+chromium = { log = ["second", "first"], times = 47 }
 """
 
 from conformance.departures.notes import a_source_of_its_own, gives_way

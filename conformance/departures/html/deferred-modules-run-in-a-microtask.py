@@ -1,6 +1,6 @@
 """The parser may go on inside the microtask that loads a module. That module, the deferred
 scripts that are ready, DOMContentLoaded and load then come with no checkpoint between them, and the
-next module or a preload's event among the microtasks.
+next module among the microtasks. While the parser waits, any preload's event may be a microtask.
 url = "https://html.spec.whatwg.org/multipage/parsing.html#the-end"
 step = "5.1"
 rule = "checkpoint-after-callback"

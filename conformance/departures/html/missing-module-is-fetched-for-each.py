@@ -1,4 +1,4 @@
-"""Only the first to ask for a module hears that it is missing. The others fetch it again.
+"""Only the first to ask for a module hears that its fetch failed. The others fetch it again.
 rule = "network-events"
 features = ["modules"]
 [seen."modules/one-failed-fetch-tells-all-in-one-task"]
