@@ -40,6 +40,8 @@ class Evidence:
     harness_rules: frozenset[str] = frozenset()
     bench: Bench | None = None
     """Without one, a name says only that the departure fits."""
+    leads_are_proven: bool = False
+    """Whether each failure's leads are known to explain it together, with none needless."""
 
 
 def diagnose(evidence: Evidence) -> dict[TargetLog, Departures]:
@@ -126,14 +128,15 @@ class _Diagnoser:
         leads = self.evidence.leads.get(log, frozenset())
         suggested = [each for each in named if each.name in leads]
         # A page's own were found among all of its browser's, and a search for other sets is costly.
-        own = self.suggested.get(log, ()) if log.features & WITH_FILES else ()
+        is_searched = bool(leads and log.features & WITH_FILES)
+        own = self.suggested.get(log, ()) if is_searched else ()
         has_its_own = all(each in named for each in own)
         if has_its_own and len(own) > 1:
             return own
         for departure in sorted([*suggested, *named], key=_fits_too_much):
             if log.passes_under([departure]):
                 return (departure,)
-        if own:
+        if own or (is_searched and self.evidence.leads_are_proven):
             return own if has_its_own else ()
         if suggested or self.way == "whole" or len(named) > 1:
             return explain(log, suggested) or explain(log, named, quick=True)
@@ -152,11 +155,7 @@ class _Diagnoser:
     def _suggested(self) -> dict[TargetLog, Departures]:
         """The leads that hold up. A browser has dozens, so each pass is first put to them all."""
         leads = self.evidence.leads
-        found = {
-            log: explain(log, (each for each in self.candidates if each.name in leads[log]))
-            for log in self.failures
-            if log in leads
-        }
+        found = {log: self._from_its_leads(log) for log in self.failures if log in leads}
         together = list(dict.fromkeys(each for group in found.values() for each in group))
         out = {each for each in together if not self._shows_a_sign(each)}
         for log in self.passes:
@@ -165,6 +164,15 @@ class _Diagnoser:
                 out.update(each for each in present if self._is_against(log, each))
         self.candidates = [each for each in self.candidates if each not in out]
         return {log: group for log, group in found.items() if group and out.isdisjoint(group)}
+
+    def _from_its_leads(self, log: TargetLog) -> Departures:
+        names = self.evidence.leads[log]
+        among = tuple(sorted((d for d in self.candidates if d.name in names), key=preference))
+        if not log.features & WITH_FILES:
+            return explain(log, among)
+        # Finding a page's schedule again would cost as much as judging it did.
+        is_proven = self.evidence.leads_are_proven and len(among) == len(names)
+        return among if is_proven else explain(log, among, quick=True)
 
     def _search(self, failure: TargetLog) -> Departures:
         """What explains this failure, and as many of the others as can be."""

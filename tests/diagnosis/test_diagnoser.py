@@ -54,6 +54,18 @@ def test_a_pass_rules_out_even_what_the_known_failures_name():
     assert (named(failure, **keys), named(failure, passed, **keys)) == ({CAUSE}, set())
 
 
+def test_a_pages_proven_leads_are_named_with_no_search(monkeypatch):
+    names = {"deferred-modules-run-in-a-microtask", "inline-module-gets-a-load-event"}
+    markup = """<script type=module onload="console.log('load')">
+      queueMicrotask(() => console.log("microtask"))</script>"""
+    program = Program(markup, page=True)
+    log = TargetLog(program, ("load", "microtask"), 0, profile(program).features, broken_rule="a")
+    keys = {"leads": {log: frozenset(names)}, "vouched_for": frozenset(names)}
+    assert named(log, **keys) == names
+    monkeypatch.setattr("conformance.diagnosis.diagnoser.explain", None)
+    assert named(log, **keys, leads_are_proven=True) == names
+
+
 def test_one_departure_can_hide_another_from_a_pass():
     hidden = ["timers-run-in-one-go", "no-nesting-clamp"]
     names = ["timers/interval-level-after-a-microtask", "basics/then-between-two-timers"]
