@@ -41,8 +41,8 @@ def command(
 ) -> None:
     """Say whether FILE may print LOG, and if not, why.
 
-    FILE is a script or a .toml scenario. LOG is a text file with a line for each entry, a copy
-    from a browser's console, or a JSON array. Either file can be - for standard input.
+    FILE is a script, a .html page or a .toml scenario. LOG is a text file with a line for each
+    entry, a copy from a browser's console, or a JSON array. Either can be - for standard input.
     """
     entries, judgement, found = examine(subject, log, prefix, slack, limits)
     if as_json:

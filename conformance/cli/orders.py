@@ -44,7 +44,7 @@ def command(
 ) -> None:
     """List every order that FILE may print, the usual one first.
 
-    FILE is a script, a .toml scenario, or - for standard input.
+    FILE is a script, a .html page, a .toml scenario, or - for standard input.
     """
     program, slack = subject.program, slack or 0
     lists_all |= as_json or limit != _USUAL_LIMIT

@@ -21,6 +21,10 @@ from reports.text import count, lines_of
 from spec_model.limits import Limits
 
 _LINES_SHOWN = 200
+_NO_FILE_SERVER = (
+    "A missing script gets a 404, but a fetch of a missing file an empty 200. For another answer, "
+    "use --response, or a scenario's [responses]."
+)
 
 
 @click.command("run")
@@ -75,6 +79,8 @@ def command(
         runs.append(run)
         if run.results and not as_json:
             click.echo(_text(run))
+    if subject.missing_files():
+        click.echo(_NO_FILE_SERVER, err=True)
     if len(errors) == len(runs) or (errors and not as_json):
         raise TargetError("\n".join(errors))
     if as_json:

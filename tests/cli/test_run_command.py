@@ -131,3 +131,11 @@ def test_a_refusal_is_given_once():
     Path("latin.js").write_bytes("'é'".encode("latin-1"))
     _, [result] = run("import('./latin.js')", "chromium", "--wait", 2)
     assert result["reason"].count("not UTF-8") == 1
+
+
+def test_the_answer_to_a_fetch_of_a_missing_file_is_explained():
+    write("p.html", "<script>fetch('no.json').then((r) => console.log(r.status))</script>")
+    done = loopspec("run", "p.html", "example")
+    assert "empty 200" in done.stderr
+    write("no.json", "1")
+    assert not loopspec("run", "p.html", "example").stderr
