@@ -4,9 +4,9 @@ import os
 from dataclasses import dataclass
 from typing import Literal
 
-Goal = Literal["script", "worker", "console", "commonjs", "module"]
-"""`worker` is a classic script with no window around it. `console` is one that may have a top-level
-await, as in a browser's console."""
+Goal = Literal["script", "worker", "eval", "console", "commonjs", "module"]
+"""`worker` is a classic script with no window around it, and `eval` one in a window that keeps its
+`let`, `const` and classes to itself. `console` may have a top-level await, as in a browser's."""
 Mode = Literal["plain", "tracked", "decisions"]
 """`tracked` follows open values. `decisions` also reports which way each condition goes."""
 

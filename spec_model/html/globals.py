@@ -55,8 +55,7 @@ _IN_A_WINDOW = {
     "html/js/idle-callbacks.js": "requestIdleCallback cancelIdleCallback IdleDeadline",
 }
 _IN_A_WORKER = {
-    "html/js/worker-global.js": "WorkerGlobalScope DedicatedWorkerGlobalScope postMessage close "
-    "importScripts name",
+    "html/js/worker-global.js": "postMessage close importScripts name",
 }
 
 

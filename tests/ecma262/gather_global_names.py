@@ -60,6 +60,10 @@ def in_node(node, survey):
         return json.loads(subprocess.run([node, file], capture_output=True, check=True).stdout)
 
 
+def inherited_in(surveys):
+    return sorted({name for found in surveys for name in found["inherited"]} - {"constructor"})
+
+
 def main(node20, node24):
     context = _quickjs.Context()
     engine = json.loads(context.eval("JSON.stringify(Object.getOwnPropertyNames(globalThis))"))
@@ -91,6 +95,10 @@ def main(node20, node24):
     document = {
         "globals": [{"in": k[0], "type": k[1], "names": v} for k, v in sorted(groups.items())],
         "read_only": sorted({n for name in BROWSERS for n in surveys[name]["readOnly"]} - kept),
+        "inherited": {
+            "Window": inherited_in(surveys[name] for name in BROWSERS),
+            "DedicatedWorkerGlobalScope": inherited_in(workers.values()),
+        },
         "members": sorted(path for path in members if not path.endswith(".constructor")),
     }
     OUT.write_text(json.dumps(document, indent=2) + "\n")

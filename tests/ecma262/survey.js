@@ -17,6 +17,7 @@
     const field = Object.getOwnPropertyDescriptor(globalThis, name);
     return field && !field.set && !field.writable;
   });
+  const inherited = names.filter((name) => !Object.hasOwn(globalThis, name));
   const members = [];
   for (const name of OWNERS) {
     const owner = globalThis[name];
@@ -28,5 +29,5 @@
       members.push(`${name}.prototype.${key}`);
     }
   }
-  console.log(JSON.stringify({ types, readOnly, members }));
+  console.log(JSON.stringify({ types, readOnly, inherited, members }));
 }

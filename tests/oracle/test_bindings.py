@@ -37,7 +37,7 @@ def test_an_init_dictionary_is_converted():
         (f"console.log({PATH} instanceof SVGPathElement)", "true", "unsupported"),
         ("console.log(EventTarget.prototype.isPrototypeOf(window))", "true", "undecided"),
         (
-            "Event; console.log(Object.getPrototypeOf(window) === Object.prototype)",
+            "console.log(Object.getPrototypeOf(window.__proto__) === Object.prototype)",
             "false",
             "undecided",
         ),

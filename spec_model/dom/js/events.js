@@ -49,13 +49,14 @@ class EventTarget {
     return bridge.run("dom.events.dispatch_event", target, event);
   }
 
-  // The global object keeps the engine's own prototype, or no name would ever be undeclared.
+  // The global object inherits from this class's prototype, and scripts get a proxy for that.
   static [Symbol.hasInstance](value) {
     if (value === global) return this === interfaceObjects.get(EventTarget);
     return ordinaryHasInstance(this, value);
   }
 }
 declare(EventTarget);
+realm.primordials.setPrototypeOf(realm.globalPrototype, EventTarget.prototype);
 
 // An interface that extends EventTarget and makes its own Python object, or has no constructor.
 function Target() {

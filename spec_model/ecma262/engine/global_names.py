@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Mapping
-from functools import lru_cache
+from functools import cache, lru_cache
 from pathlib import Path
 
 from spec_model.ecma262.engine.modules import name_of
@@ -64,6 +64,12 @@ def class_of_the_global(engines: tuple[str, ...]) -> str:
     return "Window" if engines[0] in BROWSERS else ""
 
 
+@cache
+def inherited_by(global_class: str) -> str:
+    """The globals that are on its prototypes, which a script's `var` hides. Each is in spaces."""
+    return f" {' '.join(_GATHERED['inherited'].get(global_class, ()))} "
+
+
 def exists_in(name: str, engines: tuple[str, ...]) -> bool:
     return not _TYPES.get(name, {}).keys().isdisjoint(engines)
 
@@ -120,5 +126,5 @@ def _stand_in(name: str, engines: tuple[str, ...]) -> tuple[str, str, bool, bool
     if (in_browser or (engines[0] in WORKERS and name in _IF_ISOLATED)) and _SOME_DEVICES in known:
         types.append(known[_SOME_DEVICES])
     if type_ := next(filter(None, types), None):
-        return name, type_, len(set(types)) == 1, in_browser and name in _READ_ONLY
+        return name, type_, len(set(types)) == 1, engines[0] not in NODES and name in _READ_ONLY
     return None

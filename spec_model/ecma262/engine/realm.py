@@ -114,7 +114,8 @@ class Realm:
             native,
             MODEL_LINES,
             HIDDEN,
-            global_names.class_of_the_global(engines),
+            global_class := global_names.class_of_the_global(engines),
+            global_names.inherited_by(global_class),
         )
         self._entry = self._invoke(None)
 
@@ -341,6 +342,7 @@ class Realm:
             script = lower(
                 source,
                 self._budget,
+                goal="eval" if self._engines[0] in global_names.BROWSERS else "worker",
                 native=self._native,
                 mode=mode,
                 first_line=line,

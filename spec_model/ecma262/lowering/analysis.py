@@ -12,11 +12,12 @@ _PLAIN_FUNCTIONS = ("function_declaration", "function_expression", "arrow_functi
 _NAMES_OF_THE_GLOBAL = b"globalThis window self global this currentTarget defaultView".split()
 _HOLDS_GLOBAL = re.compile(
     rb"\b(%s)\b" % b"|".join(_NAMES_OF_THE_GLOBAL)
-    + rb"(?!\s*\??\.\s*(?!hasOwnProperty|propertyIsEnumerable|valueOf)[\w$#])"
+    + rb"(?!\s*\??\.\s*(?!hasOwnProperty|propertyIsEnumerable|valueOf|__proto__)[\w$#])"
 )
 _ESCAPED_LETTER = re.compile(rb"\\(?:u00|u\{0*|x)[4-7]")
 _REFLECTION = re.compile(
-    rb"\b(?:Object\b(?!\.(?:assign|create|freeze|is)\()|Reflect|hasOwnProperty|propertyIsEnumerable)"
+    rb"\b(?:Object\b(?!\.(?:assign|create|freeze|is)\()|Reflect|hasOwnProperty|propertyIsEnumerable"
+    rb"|__proto__)"
 )
 _COMPUTED_KEYS = """(subscript_expression)(computed_property_name)
 (binary_expression operator: "in")(for_in_statement operator: "in")"""

@@ -115,7 +115,7 @@ def _lower(source: _Source) -> Script:
     imported = es_module.imported if es_module else source.imported
     words = _words_in(text)
     if goal == "script" and source.goal != "worker" and not words.isdisjoint(_UNFORGEABLE):
-        _refuse_redeclaring_the_window(root)
+        _refuse_redeclaring_the_window(root, source.goal)
     reflective = analysis.is_reflective(text, root)
     probed = words & NOT_IN_BROWSERS
     if probed and not reflective:
@@ -186,7 +186,7 @@ def _reaches_its_variables_by_name(root: Node) -> bool:
 
 
 def _parse(source: _Source) -> tuple[bytes, Node, Goal, Module | None]:
-    goal = "script" if source.goal == "worker" else source.goal
+    goal = "script" if source.goal in ("worker", "eval") else source.goal
     budget, padding = source.budget, b"\n" * (source.first_line - 1)
     text = padding + syntax.clean(source.text)
     if goal == "module":
@@ -204,9 +204,10 @@ def _parse(source: _Source) -> tuple[bytes, Node, Goal, Module | None]:
     return text, root, goal, None
 
 
-def _refuse_redeclaring_the_window(root: Node) -> None:
+def _refuse_redeclaring_the_window(root: Node, goal: Goal) -> None:
     """A browser then runs nothing at all, while an emulator runs the script."""
-    patterns = _declared(root, "lexical_declaration", "class_declaration", "function_declaration")
+    lexical = () if goal == "eval" else ("lexical_declaration", "class_declaration")
+    patterns = _declared(root, "function_declaration", *lexical)
     for name in (syntax.text_of(each) for p in patterns for each in syntax.bound_names(p)):
         if name in _UNFORGEABLE:
             raise Unsupported(

@@ -43,7 +43,7 @@ function defineHandlers(Owner, types, afterSetting = undefined) {
       call(`${ALGORITHMS}.set_an_event_handler`, target, type, held);
       afterSetting?.(target);
     };
-    realm.accessor(`on${type}`, read, write, Owner === global ? global : Owner.prototype);
+    realm.accessor(`on${type}`, read, write, Owner === global ? undefined : Owner.prototype);
   }
 }
 

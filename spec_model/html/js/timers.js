@@ -1,7 +1,7 @@
 // Bindings for timers and queueMicrotask. The algorithms are in timers.py.
 
-const { host, define, open, uses } = realm;
-const { apply } = realm.primordials;
+const { host, define, holderOf, open, uses } = realm;
+const { apply, ownKeys } = realm.primordials;
 const { global } = realm;
 
 function expectWindow(thisValue) {
@@ -67,8 +67,5 @@ const methods = {
     enqueue(job);
   },
 };
-define("setTimeout", methods.setTimeout);
-define("setInterval", methods.setInterval);
-define("clearTimeout", methods.clearTimeout);
-define("clearInterval", methods.clearInterval);
-define("queueMicrotask", methods.queueMicrotask);
+const names = ownKeys(methods);
+for (let i = 0; i < names.length; i++) define(names[i], methods[names[i]], holderOf(names[i]));

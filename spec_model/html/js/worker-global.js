@@ -2,17 +2,7 @@
 
 const { global } = realm;
 const { call, expectWindow, expose, get, run } = realm.require("dom/js/bridge.js");
-const { declare, operation } = realm.require("dom/js/interfaces.js");
-const { Unconstructible } = realm.require("dom/js/events.js");
-
-class WorkerGlobalScope extends Unconstructible {
-  static [Symbol.hasInstance](value) {
-    return value === global;
-  }
-}
-class DedicatedWorkerGlobalScope extends WorkerGlobalScope {}
-expose("WorkerGlobalScope", declare(WorkerGlobalScope), "workers");
-expose("DedicatedWorkerGlobalScope", declare(DedicatedWorkerGlobalScope), "workers");
+const { operation } = realm.require("dom/js/interfaces.js");
 
 const methods = {
   postMessage(message, options = undefined) {

@@ -12,4 +12,4 @@ runtime.console = (body) => {
   if (realm.native) apply(body, realm.global, []);
   else runtime.plain.start(body, realm.global, []);
 };
-runtime.expose = (name, get, set) => realm.accessor(name, get, set);
+runtime.expose = (name, get, set) => realm.accessor(name, get, set, realm.global);

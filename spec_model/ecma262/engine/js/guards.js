@@ -1,7 +1,7 @@
 // Stand-ins for the globals that a script can reach: those not loaded yet, and those that the
 // model lacks. global_names.py decides which is which.
 
-const { global, accessor, define } = realm;
+const { global, globalClass, accessor, define, holderOf } = realm;
 const { hasOwn, ownKeys, uncurry } = realm.primordials;
 const split = uncurry(String.prototype.split);
 
@@ -18,15 +18,21 @@ function opaque(name, type) {
   const refuse = () => realm.unsupported(name);
   const isInstance = (value) =>
     value === global
-      ? name === "Window"
+      ? name === globalClass || name === "WorkerGlobalScope"
       : classNames.get(value) === name || !!realm.hasInterface?.(value, name);
   const traps = { __proto__: null };
   for (let i = 0; i < TRAPS.length; i++) traps[TRAPS[i]] = refuse;
-  traps.get = (_, key) => (key === Symbol.hasInstance ? isInstance : refuse());
+  traps.get = (_, key) => {
+    if (key === Symbol.hasInstance) return isInstance;
+    return key === "name" && name === globalClass ? name : refuse();
+  };
   return new Proxy(type === "function" ? function () {} : {}, traps);
 }
 
-function valueOf(name, type) {
+const values = { __proto__: null };
+const valueOf = (name, type) => (values[name] ??= newValue(name, type));
+
+function newValue(name, type) {
   if (type === "function" || type === "object") return opaque(name, type);
   if (type === "null") return null;
   if (type === "number") return realm.open("browser", 1, { least: -Infinity, most: Infinity });
@@ -36,12 +42,11 @@ function valueOf(name, type) {
 }
 
 function standIn({ 0: name, 1: type, 2: isCertain, 3: isReadOnly }) {
-  if (hasOwn(global, name)) return;
-  let value;
+  if (hasOwn(holderOf(name), name)) return;
   const get = (touches[name] = () => {
     realm.uses("platform-globals");
     if (!isCertain) realm.steer(`whether ${name} exists`);
-    return (value ??= valueOf(name, type));
+    return valueOf(name, type);
   });
   const isHandler = type === "null" && name[0] === "o" && name[1] === "n";
   function set(replacement) {
@@ -56,7 +61,7 @@ function standIn({ 0: name, 1: type, 2: isCertain, 3: isReadOnly }) {
 
 function loadWhenTouched(name, module) {
   const load = () => {
-    delete global[name];
+    delete holderOf(name)[name];
     realm.require(module);
     return global[name];
   };
@@ -80,11 +85,11 @@ function guardMember(path) {
 
 function install({ lazy, absent, standIns, members }) {
   for (let i = 0; i < members.length; i++) guardMember(members[i]);
-  for (let i = 0; i < absent.length; i++) delete global[absent[i]];
+  for (let i = 0; i < absent.length; i++) delete holderOf(absent[i])[absent[i]];
   for (let i = 0; i < standIns.length; i++) standIn(standIns[i]);
   for (let i = 0; i < lazy.length; i++) {
     if (!realm.defined[lazy[i][0]]) loadWhenTouched(lazy[i][0], lazy[i][1]);
   }
 }
 
-return { install, opaque, touches, classNames };
+return { install, opaque, valueOf, touches, classNames };

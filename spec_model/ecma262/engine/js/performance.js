@@ -8,5 +8,5 @@ const performance = {
     return realm.open("time", timeOrigin);
   },
 };
-realm.define("performance", performance);
+realm.define("performance", performance, realm.holderOf("performance"));
 return { performance };

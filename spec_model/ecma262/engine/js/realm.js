@@ -9,7 +9,7 @@
 let $fuel = 0;
 const $runtime = { __proto__: null };
 
-$runtime.loaded = function (portion, tracing, native, modelLines, mark, globalClass) {
+$runtime.loaded = function (portion, tracing, native, modelLines, mark, globalClass, inherited) {
   "use strict";
   const global = globalThis;
   const {
@@ -268,12 +268,18 @@ $runtime.loaded = function (portion, tracing, native, modelLines, mark, globalCl
 
   const used = { __proto__: null };
 
+  // One object stands for the prototypes of a window or a worker; events.js puts EventTarget's
+  // behind it. None may be a proxy, or no name would ever be undeclared.
+  const globalPrototype = globalClass ? {} : global;
+  const indexOf = uncurry(primordials.stringIndexOf);
+  const holderOf = (name) => (indexOf(inherited, ` ${name} `) < 0 ? global : globalPrototype);
+
   const defined = { __proto__: null };
   // To make a descriptor with no prototype takes longer than to define the property.
   const data = { __proto__: null, value: undefined, writable: true, configurable: true };
   const accessors = { __proto__: null, get: undefined, set: undefined, configurable: true };
   function define(name, value, object = global) {
-    if (object === global) defined[name] = true;
+    if (object === global || object === globalPrototype) defined[name] = true;
     data.value = value;
     defineProperty(object, name, data);
   }
@@ -285,6 +291,9 @@ $runtime.loaded = function (portion, tracing, native, modelLines, mark, globalCl
     native,
     tracing,
     runtime: $runtime,
+    globalClass,
+    globalPrototype,
+    holderOf,
     isWindow: globalClass === "Window",
     python,
     host,
@@ -329,8 +338,8 @@ $runtime.loaded = function (portion, tracing, native, modelLines, mark, globalCl
       used[feature] = true;
       send("uses", feature);
     },
-    accessor(name, get, set, object = global) {
-      if (object === global) defined[name] = true;
+    accessor(name, get, set, object = holderOf(name)) {
+      if (object === global || object === globalPrototype) defined[name] = true;
       accessors.get = get;
       accessors.set = set;
       defineProperty(object, name, accessors);
@@ -339,7 +348,11 @@ $runtime.loaded = function (portion, tracing, native, modelLines, mark, globalCl
 
   if (globalClass) {
     const tag = () => (realm.uses("platform-globals"), globalClass);
-    realm.accessor(Symbol.toStringTag, tag, nothing);
+    const Class = () => require("ecma262/engine/js/guards.js").valueOf(tag(), "function");
+    delete global[Symbol.toStringTag];
+    realm.accessor(Symbol.toStringTag, tag, nothing, globalPrototype);
+    realm.accessor("constructor", Class, (value) => define("constructor", value), globalPrototype);
+    primordials.setPrototypeOf(global, globalPrototype);
   }
 
   $runtime.mark = mark;

@@ -7,7 +7,7 @@ const { touches } = realm.require("ecma262/engine/js/guards.js");
 
 function touch(object, key) {
   if (object !== global || typeof key !== "string" || !touches[key]) return;
-  if (getOwnPropertyDescriptor(global, key)?.get === touches[key]) touches[key]();
+  if (getOwnPropertyDescriptor(realm.holderOf(key), key)?.get === touches[key]) touches[key]();
 }
 
 function list(object) {
@@ -39,6 +39,9 @@ watch(Object.prototype, ["hasOwnProperty", "propertyIsEnumerable"], (object, arg
 const lookAtPrototype = (_, args) => args[0] === global && realm.steer("the global's prototype");
 watch(Object, ["getPrototypeOf"], lookAtPrototype);
 watch(Reflect, ["getPrototypeOf"], lookAtPrototype);
+const link = getOwnPropertyDescriptor(Object.prototype, "__proto__");
+watch(link, ["get"], (object) => lookAtPrototype(undefined, [object]));
+realm.accessor("__proto__", link.get, link.set, Object.prototype);
 
 runtime.has = (key, object) => (touch(object, key), key in object);
 runtime.list = list;
