@@ -92,7 +92,8 @@ def check(root, page, line, *options):
         result = CliRunner().invoke(loopspec, arguments)
     if not result.stdout.startswith("{"):
         return {"verdict": "error", "reason": result.stderr or repr(result.exception)}
-    return json.loads(result.stdout)
+    answer = json.loads(result.stdout)
+    return {"verdict": "refused", "reason": answer["error"]} if "error" in answer else answer
 
 
 def assertion_in(root, page, *options):
