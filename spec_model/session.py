@@ -88,6 +88,7 @@ class Session:
             mode=self.mode,
             footprints=self.has_footprints,
             first_line=first_line,
+            is_alone=not self.program.page and goal not in ("worker", "module"),
             marks=self.tracing and self.sources.as_written(first_line) is not None,
         )
         self._compiled[-1] = Compiled(first_line, source, script.code)

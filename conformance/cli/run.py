@@ -10,7 +10,7 @@ from conformance.cli.options import Exit
 from conformance.cli.subject import Subject, subject
 from conformance.cli.text import cause_rows, in_full, one_line, printable, rows
 from conformance.suite import runner
-from conformance.suite.judge import Settings
+from conformance.suite.judge import Settings, profile_of
 from conformance.suite.observe import look_ahead, observe
 from conformance.targets import registry
 from conformance.targets.base import TargetError
@@ -65,7 +65,7 @@ def command(
     resolved = {text: registry.resolve(text) for text in targets}
     look_ahead(subject.program, limits)  # A syntax error needs no browser.
     runs, errors = [], []
-    settings = Settings(repeat=repeat, timeout=timeout, limits=limits)
+    settings = Settings(repeat=repeat, timeout=timeout, limits=limits, quick=True)
     for target in resolved.values():
         try:
             with runner.started(target):
@@ -79,7 +79,7 @@ def command(
         runs.append(run)
         if run.results and not as_json:
             click.echo(_text(run))
-    if subject.missing_files():
+    if subject.missing_files() and profile_of(subject.program, limits).features & {"fetch", "xhr"}:
         click.echo(_NO_FILE_SERVER, err=True)
     if len(errors) == len(runs) or (errors and not as_json):
         raise TargetError("\n".join(errors))

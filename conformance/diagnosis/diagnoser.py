@@ -7,7 +7,7 @@ the fewest that cover the failures are named. No name is better than a wrong one
 import math
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import zip_longest
 from typing import get_args
 
@@ -178,6 +178,8 @@ class _Diagnoser:
         """What explains this failure, and as many of the others as can be."""
         limits, tested = effort.briefly(failure.program), set[Departure]()
         possible = list(filter(failure.may_show, self.candidates))
+        if failure.work((), limits) * len(possible) > effort.QUICK_WORK:
+            limits = replace(limits, schedules=effort.GLANCE.schedules)
         fitting = [each for each in possible if failure.passes_under([each], limits)]
         # The target has all that is named at once, and that can leave another nothing to change.
         if company := [each for each in self.named if failure.may_show(each)]:

@@ -16,6 +16,8 @@ GLANCE, BRIEF, THOROUGH, LONG = (
 )
 """How far one question to the oracle looks."""
 
+QUICK_WORK = Limits().work
+"""What a quick search among many departures may spend on a page: as much as one verdict may."""
 IN_VAIN = 4000
 """What a run may spend on failures that nothing explains, in questions about a short program."""
 IN_VAIN_FOR_A_LOOP = 300

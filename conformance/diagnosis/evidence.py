@@ -63,6 +63,11 @@ class TargetLog:
         """The schedule by which it passes under these departures."""
         return None if self.breach else _agreement(self, frozenset(departures), limits).witness
 
+    def work(self, departures: Iterable[Departure], limits: Limits) -> int:
+        """What that question costs. Only a program with files has runs dear enough to count."""
+        is_dear = self.features & WITH_FILES and not self.breach
+        return _agreement(self, frozenset(departures), limits).work if is_dear else 0
+
     def passes_like(
         self, witness: Witness, departures: Iterable[Departure], limits: Limits
     ) -> bool:

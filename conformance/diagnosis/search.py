@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import lru_cache
 
 from conformance.departures.catalogue import BROWSERS, CATALOGUE, Departure
-from conformance.diagnosis.effort import BRIEF, GLANCE, LONG, THOROUGH, briefly
+from conformance.diagnosis.effort import BRIEF, GLANCE, LONG, QUICK_WORK, THOROUGH, briefly
 from conformance.diagnosis.evidence import Departures, TargetLog
 from spec_model import Limits, Verdict
 from spec_model.features import WITH_FILES
@@ -34,12 +34,15 @@ def explain(log: TargetLog, among: Iterable[Departure], quick: bool = False) -> 
     if not (candidates := _candidates(log, among)):
         return ()
     usual = briefly(log.program) if quick else THOROUGH
+    spent = 0
     for guess, limits in _guesses(log, candidates, among, usual, THOROUGH if quick else LONG):
         if log.passes_under(guess, limits):
             if len(guess) > _MOST_AT_ONCE:
                 guess = _needed_by_one_schedule(log, guess, limits)
                 limits = replace(limits, schedules=BRIEF.schedules)
             return _without_needless(log, guess, usual if limits is GLANCE else limits)
+        if quick and (spent := spent + log.work(guess, limits)) > QUICK_WORK:
+            break
     return ()
 
 
@@ -51,11 +54,11 @@ def as_a_browser(log: TargetLog) -> Departures:
     return ()
 
 
-def doubt_under(log: TargetLog, among: Iterable[Departure]) -> str:
+def doubt_under(log: TargetLog, among: Iterable[Departure], quick: bool = False) -> str:
     """Why the log is `undecided` under departures that explain its wrong line, if it is."""
     candidates = _candidates(log, among)
     for group in [*((each,) for each in candidates), *_by_browser(candidates)]:
-        if log.wrong_line and log.agreement(group, THOROUGH) >= log.wrong_line:
+        if log.wrong_line and log.agreement(group, BRIEF if quick else THOROUGH) >= log.wrong_line:
             judgement = log.check(group, LONG)
             # A search that gives out is no reason to doubt a rejection.
             if judgement.verdict == Verdict.UNDECIDED and not judgement.limit:

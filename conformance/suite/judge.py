@@ -55,6 +55,8 @@ class Settings:
     doubts: bool = True
     """Whether a log is `undecided` if an excused departure explains its wrong line, and an open
     value is in the way of the rest."""
+    quick: bool = False
+    """Whether to look only briefly for known departures, as where they excuse nothing."""
 
 
 class _Attempt(NamedTuple):
@@ -80,7 +82,9 @@ def judge(
         else:
             job = job_for(target, program, profile, settings)
             likely = _likely(target, scenario, settings)
-            attempts = [_settle(target, job, likely) for _ in range(settings.repeat)]
+            attempts = [
+                _settle(target, job, likely, settings.quick) for _ in range(settings.repeat)
+            ]
     except BadProgram as error:
         raise scenario.blame(error) from None
 
@@ -206,7 +210,7 @@ def _likely(target: Target, scenario: Scenario, settings: Settings) -> frozenset
     return settings.known.excused_departures(strict=False) if suspected is None else suspected
 
 
-def _settle(target: Target, job: Job, likely: frozenset[str]) -> _Attempt:
+def _settle(target: Target, job: Job, likely: frozenset[str], quick: bool) -> _Attempt:
     """Attempt the job until the answer is one that a busy machine cannot have caused."""
     attempt = _attempt(target, job)
     if attempt.judgement.verdict == Verdict.LATE and target.turns_out_to_wait():
@@ -217,20 +221,20 @@ def _settle(target: Target, job: Job, likely: frozenset[str]) -> _Attempt:
         cut_off = (verdict == Verdict.FAIL and (line or 0) > printed) or (
             verdict == Verdict.UNDECIDED and printed < job.lines
         )
-        if not (verdict == Verdict.LATE or cut_off or _is_late_too(job, attempt, likely)):
+        if not (verdict == Verdict.LATE or cut_off or _is_late_too(job, attempt, likely, quick)):
             break
         attempt = _attempt(target, replace(job, patience=patience if cut_off else 1))
     return attempt
 
 
-def _is_late_too(job: Job, attempt: _Attempt, likely: frozenset[str]) -> bool:
+def _is_late_too(job: Job, attempt: _Attempt, likely: frozenset[str], quick: bool) -> bool:
     """Whether a log fails by a likely departure, which would explain it but for a late timer."""
     if attempt.judgement.verdict != Verdict.FAIL or attempt.judgement.line is None:
         return False
 
     log = TargetLog(job.program, tuple(attempt.log), None, _features_in(job.program, job.limits))
-    departures = called(likely)
-    return not explain(log, departures) and bool(explain(replace(log, slack=math.inf), departures))
+    departures, at_leisure = called(likely), replace(log, slack=math.inf)
+    return not explain(log, departures, quick) and bool(explain(at_leisure, departures, quick))
 
 
 def _features_in(program: Program, limits: Limits) -> frozenset[str]:
@@ -305,10 +309,10 @@ def _under_known_departures(
         # If one explains it, the log is either right or a known failure.
         quick = attempt.judgement.limit != "seconds"  # Any other is tolerated if it is rare.
         return () if log.passes_under([]) else explain(as_run, likely, quick), ""
-    if found := explain(as_run, likely) or explain(log, likely):
+    if found := explain(as_run, likely, settings.quick) or explain(log, likely, settings.quick):
         return found, ""
     excused = [CATALOGUE[name] for name in known.excused_departures(settings.strict)]
-    doubt = doubt_under(log, excused) if settings.doubts else ""
+    doubt = doubt_under(log, excused, settings.quick) if settings.doubts else ""
     return (), "" if doubt and explain(log, possible(CATALOGUE), quick=True) else doubt
 
 

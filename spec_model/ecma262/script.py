@@ -32,6 +32,9 @@ class Script:
     """The globals of other hosts that it may ask after, as in `typeof process`."""
     reflective: bool
     """The script may compute a global's name, or ask whether a global exists."""
+    holds_global: bool
+    may_give_a_key: bool
+    """The halves of `reflective`, which two scripts of a realm may bring together."""
     modules: tuple[str, ...]
     """The engine's modules that must be loaded before it runs."""
     mode: Mode

@@ -132,6 +132,8 @@ class Agreement(NamedTuple):
     """How many of the log's first lines some schedule prints; `math.inf` if just these."""
     witness: Witness | None = None
     """The schedule, in that case."""
+    work: int = 0
+    """What the answer cost."""
 
 
 def agreement(
@@ -173,9 +175,10 @@ def agreement(
         return Agreement(furthest)
 
     try:
-        return ask(search, work)
+        found = ask(search, work)
     except (Unsupported, Undecided):
-        return Agreement(furthest)
+        found = Agreement(furthest)
+    return found._replace(work=search.work)
 
 
 def _whole(features: set[str]) -> frozenset[str]:

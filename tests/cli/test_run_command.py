@@ -139,3 +139,5 @@ def test_the_answer_to_a_fetch_of_a_missing_file_is_explained():
     assert "empty 200" in done.stderr
     write("no.json", "1")
     assert not loopspec("run", "p.html", "example").stderr
+    write("p.html", "<script src=no.js></script>")
+    assert "empty 200" not in loopspec("run", "p.html", "example").stderr

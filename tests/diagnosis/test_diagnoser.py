@@ -66,6 +66,18 @@ def test_a_pages_proven_leads_are_named_with_no_search(monkeypatch):
     assert named(log, **keys, leads_are_proven=True) == names
 
 
+def test_a_quick_search_of_a_page_stops_when_its_work_is_spent(monkeypatch):
+    program = scenario.load(
+        scenario.SHIPPED / "modules/await-does-not-hold-up-a-sibling.toml"
+    ).program
+    lines = ("slow starts", "slow ends", "plain", "entry")
+    log = TargetLog(program, lines, 0, profile(program).features)
+    assert explain(log, CATALOGUE.values(), quick=True)
+    monkeypatch.setattr("conformance.diagnosis.search.QUICK_WORK", 0)
+    assert not explain(log, CATALOGUE.values(), quick=True)
+    assert explain(log, CATALOGUE.values())
+
+
 def test_one_departure_can_hide_another_from_a_pass():
     hidden = ["timers-run-in-one-go", "no-nesting-clamp"]
     names = ["timers/interval-level-after-a-microtask", "basics/then-between-two-timers"]

@@ -92,9 +92,10 @@ def main(node20, node24):
     for (name, type_), where in sorted(places.items()):
         groups[tuple(where), type_].append(name)
     members = {path for found in surveys.values() for path in found["members"]} - ours - MODELLED
+    in_browsers = [*(surveys[name] for name in BROWSERS), *workers.values()]
     document = {
         "globals": [{"in": k[0], "type": k[1], "names": v} for k, v in sorted(groups.items())],
-        "read_only": sorted({n for name in BROWSERS for n in surveys[name]["readOnly"]} - kept),
+        "read_only": sorted({n for found in in_browsers for n in found["readOnly"]} - kept),
         "inherited": {
             "Window": inherited_in(surveys[name] for name in BROWSERS),
             "DedicatedWorkerGlobalScope": inherited_in(workers.values()),

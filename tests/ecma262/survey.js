@@ -14,8 +14,10 @@
   const names = chain(globalThis, Object.prototype);
   const types = Object.fromEntries(names.map((name) => [name, typeOf(name)]));
   const readOnly = names.filter((name) => {
-    const field = Object.getOwnPropertyDescriptor(globalThis, name);
-    return field && !field.set && !field.writable;
+    let owner = globalThis;
+    while (!Object.hasOwn(owner, name)) owner = Object.getPrototypeOf(owner);
+    const field = Object.getOwnPropertyDescriptor(owner, name);
+    return !field.set && !field.writable;
   });
   const inherited = names.filter((name) => !Object.hasOwn(globalThis, name));
   const members = [];

@@ -41,6 +41,9 @@ def test_an_init_dictionary_is_converted():
             "false",
             "undecided",
         ),
+        ("console.log(typeof { ...window }.fetch)", "function", "unsupported"),
+        ("console.log(typeof Object.assign({}, self).fetch)", "function", "unsupported"),
+        ("try { Object.setPrototypeOf(self, {}) } catch { console.log(1) }", "1", "undecided"),
         ("console.log('offsetWidth' in document.body)", "true", "unsupported"),
         ("console.log(Object.hasOwn(Node.prototype, 'normalize'))", "true", "unsupported"),
         (
@@ -62,3 +65,30 @@ def test_a_look_at_a_true_prototype_casts_no_doubt(look):
     script = f"new EventTarget(); console.log({look} ? 'found' : 'none');"
     assert check(script, ["found"]).verdict == "pass"
     assert check(script, ["none"]).verdict == "fail"
+
+
+LISTEN = "function listen(target, type) { target['on' + type] = () => console.log('heard') }"
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "verdict"),
+    [
+        (LISTEN, "listen(window, 'load')", "pass"),
+        ("var root = this", "root['on' + 'load'] = () => console.log('heard')", "pass"),
+        (
+            "function f(o) { for (const k in o) return console.log('heard') }",
+            "f(self)",
+            "unsupported",
+        ),
+        (
+            "const has = (o, k) => k in o",
+            "has(self, 'chrome') || console.log('heard')",
+            "undecided",
+        ),
+        ("delete Object.prototype.__proto__", LISTEN + "; listen(this, 'load')", "pass"),
+        ("Object.freeze(Object.prototype)", LISTEN + "; listen(this, 'load')", "unsupported"),
+    ],
+)
+def test_two_scripts_reach_the_global_object_as_one_does(first, second, verdict):
+    page = Program(f"<script>{first}</script><script>{second}</script>", page=True)
+    assert check(page, ["heard"]).verdict == verdict

@@ -162,7 +162,7 @@ function expectWindow(thisValue) {
 function expose(name, value, feature) {
   if (!realm.isWindow && !realm.send("_has_global", name)) return;
   const read = () => (realm.uses(feature), interfaceObjects.get(value) ?? value);
-  realm.accessor(name, read, (replacement) => realm.define(name, replacement));
+  realm.replaceable(name, read);
 }
 
 // A promise that an algorithm settles through its last two arguments.

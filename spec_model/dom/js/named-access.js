@@ -1,7 +1,7 @@
 // An element's id is a global too: https://html.spec.whatwg.org/#named-access-on-the-window-object
 // So is the name of a form or an image, which is also a property of the document.
 
-const { global } = realm;
+const { global, globalPrototype } = realm;
 const { create, getOwnPropertyDescriptor, getPrototypeOf, setPrototypeOf } = realm.primordials;
 const { touches } = realm.require("ecma262/engine/js/guards.js");
 const { call, get } = realm.require("dom/js/bridge.js");
@@ -24,14 +24,16 @@ function add({ 0: name, 1: isOnTheDocument }) {
     const write = (value) => Reflect.set(getPrototypeOf(document), name, value, document);
     realm.accessor(name, read, write, document);
   }
-  const read = () =>
-    find("on_the_window", name) ??
-    realm.unsupported(`the id ${name} as a global, with no such element`);
+  function read() {
+    if (name in globalPrototype) return Reflect.get(globalPrototype, name, this);
+    const found = find("on_the_window", name);
+    return found ?? realm.unsupported(`the id ${name} as a global, with no such element`);
+  }
   if (name in namedProperties || call("html.named_access.is_taken", name)) return;
   realm.runtime.notes?.touchDeclared([name]);
   const getter = getOwnPropertyDescriptor(global, name)?.get;
   if (getter && getter === touches[name]) delete global[name];
-  realm.accessor(name, read, (value) => realm.define(name, value), namedProperties);
+  realm.replaceable(name, read, namedProperties);
 }
 
 const names = get(document, "names_in_the_markup");

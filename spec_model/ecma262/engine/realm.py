@@ -8,6 +8,7 @@ script, for which the guard is made tighter.
 import json
 from collections.abc import Callable, Mapping, Set
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, NoReturn, cast
 
@@ -15,7 +16,12 @@ import _quickjs
 
 from spec_model.ecma262.engine import bytecode, global_names, modules, regexp, thread
 from spec_model.ecma262.lowering import syntax
-from spec_model.ecma262.lowering.lower import lower, model_with_footprints
+from spec_model.ecma262.lowering.lower import (
+    FOR_REFLECTION,
+    MAKING_CODE,
+    lower,
+    model_with_footprints,
+)
 from spec_model.ecma262.script import HIDDEN, MODEL_LINES, RUNTIME, Script
 from spec_model.ecma262.values import JSObject, Steps, T, Thrown
 from spec_model.errors import BadProgram, Undecided, Unsupported, Untrackable
@@ -96,6 +102,7 @@ class Realm:
         # Python's collector may run on any thread, and must not free an object of a busy engine.
         self._kept: list[object] = []
         self._seen: set[str] = set()
+        self._holds_global = self._may_give_a_key = False
         self._matcher: regexp.Matcher | None = None
 
         context = self._context = _quickjs.Context()
@@ -211,6 +218,13 @@ class Realm:
 
     def plan(self, script: Script) -> str:
         """What `prepare` in realm.js must be given before the script runs."""
+        if (script.holds_global and self._may_give_a_key) or (
+            script.may_give_a_key and self._holds_global
+        ):
+            needed = (modules.name_of(modules.module_called(stem)) for stem in FOR_REFLECTION)
+            script = replace(script, reflective=True, modules=(*script.modules, *needed))
+        self._holds_global |= script.holds_global
+        self._may_give_a_key |= script.may_give_a_key
         self._script = self.scripts[script.first_line] = script
         self._probe(script.probed)
         return global_names.plan(script, self._globals, self._engines, self._seen, self._native)
@@ -315,8 +329,7 @@ class Realm:
     def _words(self) -> str:
         """The script's words between spaces. Empty if it can make up others."""
         script = self._script
-        makes_code = {"eval", "Function", "constructor", "import", "script"}
-        if script.reflective or script.words & makes_code or not self._has_one_script:
+        if script.reflective or script.words & MAKING_CODE or not self._has_one_script:
             return ""
         return f" {' '.join(script.words)} "
 

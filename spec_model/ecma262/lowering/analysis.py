@@ -9,7 +9,9 @@ from spec_model.ecma262.lowering.syntax import ancestors, field, find, is_async,
 _LEAVES = ("identifier", "number", "true", "false", "this", "string", "property_identifier")
 _PLAIN_FUNCTIONS = ("function_declaration", "function_expression", "arrow_function")
 
-_NAMES_OF_THE_GLOBAL = b"globalThis window self global this currentTarget defaultView".split()
+_NAMES_OF_THE_GLOBAL = (
+    b"globalThis window self global this top parent frames currentTarget defaultView".split()
+)
 _HOLDS_GLOBAL = re.compile(
     rb"\b(%s)\b" % b"|".join(_NAMES_OF_THE_GLOBAL)
     + rb"(?!\s*\??\.\s*(?!hasOwnProperty|propertyIsEnumerable|valueOf|__proto__)[\w$#])"
@@ -19,6 +21,7 @@ _REFLECTION = re.compile(
     rb"\b(?:Object\b(?!\.(?:assign|create|freeze|is)\()|Reflect|hasOwnProperty|propertyIsEnumerable"
     rb"|__proto__)"
 )
+_LIKE_A_KEY = re.compile(rb"[\w$)\]./]\s*\[|\]\s*:|\bin\b")
 _COMPUTED_KEYS = """(subscript_expression)(computed_property_name)
 (binary_expression operator: "in")(for_in_statement operator: "in")"""
 
@@ -28,13 +31,19 @@ def is_reflective(code: bytes, root: Node) -> bool:
     exists: it holds the global object as a value, and has a way to give a key."""
     if _ESCAPED_LETTER.search(code):
         return True
+    return holds_global(code, root) and bool(_REFLECTION.search(code) or find(root, _COMPUTED_KEYS))
+
+
+def may_give_a_key(code: bytes) -> bool:
+    """For a global object that another script holds. Most never meet one, so it spares the tree."""
+    return bool(_LIKE_A_KEY.search(code) or _REFLECTION.search(code))
+
+
+def holds_global(code: bytes, root: Node) -> bool:
     if not any(map(code.__contains__, _NAMES_OF_THE_GLOBAL)):
         return False
-    for match in _HOLDS_GLOBAL.finditer(code):
-        node = root.descendant_for_byte_range(*match.span())
-        if node and node.byte_range == match.span():
-            return bool(_REFLECTION.search(code) or find(root, _COMPUTED_KEYS))
-    return False
+    spans = (match.span() for match in _HOLDS_GLOBAL.finditer(code))
+    return any((n := root.descendant_for_byte_range(*s)) and n.byte_range == s for s in spans)
 
 
 def _short_circuits(node: Node) -> bool:
@@ -43,8 +52,8 @@ def _short_circuits(node: Node) -> bool:
 
 def probed(root: Node, names: frozenset[str], words: frozenset[str]) -> frozenset[str]:
     """Those of `names` whose existence as globals the script may test without an error."""
-    holds_global = not words.isdisjoint({"globalThis", "window", "self", "this"})
-    patterns = '(unary_expression operator: "typeof")' + "(property_identifier)" * holds_global
+    names_global = not words.isdisjoint({"globalThis", "window", "self", "this"})
+    patterns = '(unary_expression operator: "typeof")' + "(property_identifier)" * names_global
     tested = (text_of(node).removeprefix("typeof").strip("() \n") for node in find(root, patterns))
     return names.intersection(tested)
 

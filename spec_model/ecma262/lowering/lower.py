@@ -56,6 +56,8 @@ _MODULES: list[tuple[str, frozenset[str], bytes]] = [
     ]
 ]
 """A module is loaded for a script that has one of the words and matches the pattern."""
+FOR_REFLECTION = ("reflection", "indirect-eval")
+MAKING_CODE = frozenset({"eval", "Function", "constructor", "import", "script"})
 _TRACKING = ("open-values", "open-operators", "open-built-ins", "bulk-work")
 
 
@@ -69,6 +71,7 @@ class _Source:
     first_line: int
     imported: frozenset[str]
     marks: bool
+    is_alone: bool
     nesting: int
     budget: Budget = field(compare=False)
 
@@ -84,10 +87,12 @@ def lower(
     first_line: int = 1,
     imported: frozenset[str] = frozenset(),
     marks: bool = False,
+    is_alone: bool = False,
 ) -> Script:
     """With `native`, async functions are left for the engine to run on its own job queue.
 
-    `imported` is for code that a module gives to `eval`: the imports that it can see.
+    `imported` is for code that a module gives to `eval`: the imports that it can see. A script
+    `is_alone` if its realm gets no other, unless it makes one.
     """
     if len(source) > budget.limits.source_size:
         raise budget.exceeded("source_size", "The script has too many characters")
@@ -102,6 +107,7 @@ def lower(
         first_line,
         imported,
         marks,
+        is_alone,
         budget.limits.nesting,
         budget,
     )
@@ -117,6 +123,7 @@ def _lower(source: _Source) -> Script:
     if goal == "script" and source.goal != "worker" and not words.isdisjoint(_UNFORGEABLE):
         _refuse_redeclaring_the_window(root, source.goal)
     reflective = analysis.is_reflective(text, root)
+    halves = analysis.holds_global(text, root), analysis.may_give_a_key(text)
     probed = words & NOT_IN_BROWSERS
     if probed and not reflective:
         probed = analysis.probed(root, probed, words)
@@ -124,7 +131,7 @@ def _lower(source: _Source) -> Script:
     for module, triggers, pattern in _MODULES:
         if not words.isdisjoint(triggers) and re.search(pattern, text):
             modules.append(module)
-    modules += ["reflection", "indirect-eval"] * reflective
+    modules += FOR_REFLECTION * reflective
     if mode != "plain":
         from spec_model.ecma262.lowering.tracking import tracked
 
@@ -145,7 +152,9 @@ def _lower(source: _Source) -> Script:
     kind = AsyncRewrite if is_async and not source.native else Rewrite
     if is_async and source.native and es_module:
         kind = TopLevelAwaitRewrite
-    rewrite = kind(text, root, goal, words, reflective, source.first_line, imported)
+    is_alone = source.is_alone and words.isdisjoint(MAKING_CODE)
+    watches_keys = reflective or (not is_alone and "in" in words)
+    rewrite = kind(text, root, goal, words, watches_keys, source.first_line, imported)
     for module in modules:
         rewrite.need(module)
     if source.marks:
@@ -160,6 +169,7 @@ def _lower(source: _Source) -> Script:
         words,
         probed,
         reflective,
+        *halves,
         tuple(dict.fromkeys(rewrite.modules)),
         mode,
         source.first_line,

@@ -38,7 +38,7 @@ class Rewrite:
         root: Node,
         goal: Goal,
         words: frozenset[str],
-        reflective: bool,
+        watches_keys: bool,
         first_line: int,
         imported: frozenset[str],
     ) -> None:
@@ -46,7 +46,8 @@ class Rewrite:
         self.root = root
         self.goal = goal
         self.words = words
-        self.reflective = reflective
+        self.watches_keys = watches_keys
+        """Whether an `in` may be about the global object."""
         self.first_line = first_line
         self.imported = imported
         self.modules: list[str] = []
@@ -68,7 +69,7 @@ class Rewrite:
             or _NEW_NEW.search(self.splices.text)
         ):
             patterns += "(new_expression)(call_expression)"
-        if self.reflective:
+        if self.watches_keys:
             patterns += '(binary_expression operator: "in")'
         return patterns
 
@@ -111,7 +112,7 @@ class Rewrite:
         skip = counted_loops.skip_code(node)
         self.splices.insert(field(node, "body").start_byte, _TURN % (f"{skip}," if skip else ""))
         is_for_in = node.type == "for_in_statement" and field(node, "operator").type == "in"
-        if self.reflective and is_for_in:
+        if self.watches_keys and is_for_in:
             self.splices.wrap(field(node, "right"), f"{RUNTIME}.list((", "))")
 
     def visit_try_statement(self, node: Node) -> None:

@@ -10,5 +10,5 @@ for (let i = 0; i < names.length; i++) {
       realm.require("html/js/html-elements.js").interfaceCalled(names[i]),
     );
   };
-  realm.accessor(names[i], read, (replacement) => realm.define(names[i], replacement));
+  realm.replaceable(names[i], read);
 }

@@ -7,7 +7,7 @@ const { defineHandlers } = realm.require("html/js/event-handlers.js");
 
 for (const name of ["addEventListener", "removeEventListener", "dispatchEvent"]) {
   const inherited = () => (realm.uses("window-events"), EventTarget.prototype[name]);
-  realm.accessor(name, inherited, (replacement) => realm.define(name, replacement));
+  realm.replaceable(name, inherited);
 }
 
 expose(

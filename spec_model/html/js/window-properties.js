@@ -1,9 +1,8 @@
 // Properties of the window whose names scripts also give to variables of their own. A global `var`
 // does not replace one: it is that property.
 
-const { global, accessor, define, uses } = realm;
+const { global, accessor, replaceable, uses } = realm;
 
-const replaceable = (name, get) => accessor(name, get, (value) => define(name, value));
 const fixed = (value) => () => (uses("platform-globals"), value);
 const itself = () => (uses("top-level-page"), global);
 

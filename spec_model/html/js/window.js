@@ -3,8 +3,7 @@
 const { global } = realm;
 
 function replaceable(name, feature, read) {
-  const get = () => (realm.uses(feature), read());
-  realm.accessor(name, get, (value) => realm.define(name, value));
+  realm.replaceable(name, () => (realm.uses(feature), read()));
 }
 
 // A worker's cannot be replaced.

@@ -341,7 +341,7 @@ const notes = {
     if (!isObject(object)) return key in object;
     key = keyOf(key);
     if (state.task) touchProperty(object, key);
-    return runtime.has ? runtime.has(key, object) : key in object;
+    return runtime.has(key, object);
   },
   // `super` reads from the method's home, which cannot be had: `this` may have borrowed the method.
   inherited(key) {

@@ -12,4 +12,7 @@ runtime.console = (body) => {
   if (realm.native) apply(body, realm.global, []);
   else runtime.plain.start(body, realm.global, []);
 };
-runtime.expose = (name, get, set) => realm.accessor(name, get, set, realm.global);
+runtime.expose = (name, get, set) => {
+  realm.accessor(name, get, set, realm.global);
+  realm.defined[name] = true; // The getter is the script's, and stays one.
+};

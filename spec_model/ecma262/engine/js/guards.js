@@ -50,13 +50,13 @@ function standIn({ 0: name, 1: type, 2: isCertain, 3: isReadOnly }) {
   });
   const isHandler = type === "null" && name[0] === "o" && name[1] === "n";
   function set(replacement) {
-    if (!isHandler) define(name, replacement);
-    else if (Object(replacement) === replacement) realm.unsupported(name);
+    if (Object(replacement) === replacement) realm.unsupported(name);
     else get();
   }
   // With no setter, an assignment does nothing, or in strict code throws.
   if (isReadOnly) accessor(name, get, undefined);
-  else accessor(name, get, set);
+  else if (isHandler) accessor(name, get, set);
+  else realm.replaceable(name, get);
 }
 
 function loadWhenTouched(name, module) {
@@ -66,9 +66,9 @@ function loadWhenTouched(name, module) {
     return global[name];
   };
   touches[name] = load;
-  accessor(name, load, (value) => {
+  accessor(name, load, function (value) {
     load();
-    global[name] = value;
+    (this ?? global)[name] = value;
   });
 }
 

@@ -274,6 +274,7 @@ $runtime.loaded = function (portion, tracing, native, modelLines, mark, globalCl
   const indexOf = uncurry(primordials.stringIndexOf);
   const holderOf = (name) => (indexOf(inherited, ` ${name} `) < 0 ? global : globalPrototype);
 
+  // For each global that the model has defined: its getter, or true.
   const defined = { __proto__: null };
   // To make a descriptor with no prototype takes longer than to define the property.
   const data = { __proto__: null, value: undefined, writable: true, configurable: true };
@@ -339,10 +340,25 @@ $runtime.loaded = function (portion, tracing, native, modelLines, mark, globalCl
       send("uses", feature);
     },
     accessor(name, get, set, object = holderOf(name)) {
-      if (object === global || object === globalPrototype) defined[name] = true;
+      if (object === global || object === globalPrototype) defined[name] = get;
       accessors.get = get;
       accessors.set = set;
       defineProperty(object, name, accessors);
+    },
+    // An assignment gives its receiver, which may only inherit from the global, a plain property.
+    replaceable(name, get, object = undefined) {
+      function set(value) {
+        const field = {
+          __proto__: null,
+          value,
+          writable: true,
+          enumerable: true,
+          configurable: true,
+        };
+        if ((this ?? global) === global) define(name, value);
+        else defineProperty(this, name, field);
+      }
+      realm.accessor(name, get, set, object);
     },
   };
 
@@ -351,9 +367,13 @@ $runtime.loaded = function (portion, tracing, native, modelLines, mark, globalCl
     const Class = () => require("ecma262/engine/js/guards.js").valueOf(tag(), "function");
     delete global[Symbol.toStringTag];
     realm.accessor(Symbol.toStringTag, tag, nothing, globalPrototype);
-    realm.accessor("constructor", Class, (value) => define("constructor", value), globalPrototype);
+    realm.replaceable("constructor", Class, globalPrototype);
     primordials.setPrototypeOf(global, globalPrototype);
   }
+
+  // A spread or Object.assign reads this, as it would read globals that are not here.
+  const list = () => realm.unsupported("a list of the global object's properties");
+  defineProperty(global, Symbol(), { get: list, enumerable: true });
 
   $runtime.mark = mark;
   $runtime.begin = (held) => (token ??= new WeakRef(held));
@@ -362,7 +382,9 @@ $runtime.loaded = function (portion, tracing, native, modelLines, mark, globalCl
   $runtime.endless = () => void (realm.endless = true);
   $runtime.caught = caught;
   $runtime.throwing = throwing;
-  $runtime.id = (value) => value;
+  // reflection.js replaces `has` and `list`.
+  $runtime.id = $runtime.list = (value) => value;
+  $runtime.has = (key, object) => key in object;
   $runtime.skip = (...args) => require("ecma262/engine/js/counted-loops.js").skip(args);
   $runtime.own = (error) => require("ecma262/engine/js/errors.js").own(error);
 
