@@ -488,4 +488,4 @@ def test_a_witness_gives_its_log_again_in_one_run():
     witness = agreement(script, log).witness
     assert agreement(script, log, limits=one_run).lines == 0
     assert agreement(script, log, limits=one_run, following=witness).lines == math.inf
-    assert agreement(script, [*"ecabd"], following=witness) == (3, None)
+    assert agreement(script, [*"ecabd"], following=witness)[:2] == (3, None)
