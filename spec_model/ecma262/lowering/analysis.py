@@ -35,7 +35,7 @@ def is_reflective(code: bytes, root: Node) -> bool:
 
 
 def may_give_a_key(code: bytes) -> bool:
-    """For a global object that another script holds. Most never meet one, so it spares the tree."""
+    """For a global object that another script holds. Few meet one, so this spares the tree."""
     return bool(_LIKE_A_KEY.search(code) or _REFLECTION.search(code))
 
 

@@ -123,7 +123,8 @@ def _lower(source: _Source) -> Script:
     if goal == "script" and source.goal != "worker" and not words.isdisjoint(_UNFORGEABLE):
         _refuse_redeclaring_the_window(root, source.goal)
     reflective = analysis.is_reflective(text, root)
-    halves = analysis.holds_global(text, root), analysis.may_give_a_key(text)
+    is_alone = source.is_alone and words.isdisjoint(MAKING_CODE)
+    halves = analysis.holds_global(text, root), is_alone or analysis.may_give_a_key(text)
     probed = words & NOT_IN_BROWSERS
     if probed and not reflective:
         probed = analysis.probed(root, probed, words)
@@ -152,7 +153,6 @@ def _lower(source: _Source) -> Script:
     kind = AsyncRewrite if is_async and not source.native else Rewrite
     if is_async and source.native and es_module:
         kind = TopLevelAwaitRewrite
-    is_alone = source.is_alone and words.isdisjoint(MAKING_CODE)
     watches_keys = reflective or (not is_alone and "in" in words)
     rewrite = kind(text, root, goal, words, watches_keys, source.first_line, imported)
     for module in modules:
