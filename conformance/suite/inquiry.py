@@ -104,8 +104,10 @@ class Inquiry:
                     leads[own[0]] = frozenset(result.known_departures)
         passes = [log for own in logs for log in own if not log.broken_rule]
         rules, intermittent = self.traits.harness_rules, frozenset(known.intermittent)
-        evidence = Evidence(failures, passes, leads, vouched_for, intermittent, rules, self)
-        found = diagnose(replace(evidence, leads_are_proven=True))
+        evidence = Evidence(
+            failures, passes, leads, vouched_for, intermittent, rules, self, leads_are_proven=True
+        )
+        found = diagnose(evidence)
         self._named = tuple(dict.fromkeys(each for group in found.values() for each in group))
         unnamed = [own[0] for own in logs if own and own[0].broken_rule and own[0] not in found]
         common = common_rules(unnamed, rules) if "whole" not in self.traits.ways else {}

@@ -26,12 +26,12 @@ _COMPUTED_KEYS = """(subscript_expression)(computed_property_name)
 (binary_expression operator: "in")(for_in_statement operator: "in")"""
 
 
-def is_reflective(code: bytes, root: Node) -> bool:
+def is_reflective(code: bytes, root: Node, holds_it: bool) -> bool:
     """Whether the script may reach a global whose name is not one of its words, or ask whether one
-    exists: it holds the global object as a value, and has a way to give a key."""
+    exists: it holds the global object (see `holds_global`), and has a way to give a key."""
     if _ESCAPED_LETTER.search(code):
         return True
-    return holds_global(code, root) and bool(_REFLECTION.search(code) or find(root, _COMPUTED_KEYS))
+    return holds_it and bool(_REFLECTION.search(code) or find(root, _COMPUTED_KEYS))
 
 
 def may_give_a_key(code: bytes) -> bool:
@@ -40,6 +40,7 @@ def may_give_a_key(code: bytes) -> bool:
 
 
 def holds_global(code: bytes, root: Node) -> bool:
+    """Whether the script may have the global object as a value."""
     if not any(map(code.__contains__, _NAMES_OF_THE_GLOBAL)):
         return False
     spans = (match.span() for match in _HOLDS_GLOBAL.finditer(code))

@@ -19,7 +19,9 @@ def drops_ids(source: str) -> bool:
     root = syntax.tree(text)
     names = syntax.find(root, "", ("setTimeout", "setInterval"))
     is_all_in_view = not root.has_error and len(names) == len(_MENTION.findall(text))
-    return is_all_in_view and not analysis.is_reflective(text, root) and all(map(_drops, names))
+    if not is_all_in_view or analysis.is_reflective(text, root, analysis.holds_global(text, root)):
+        return False
+    return all(map(_drops, names))
 
 
 def _drops(name: Node) -> bool:

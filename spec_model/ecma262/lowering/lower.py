@@ -122,9 +122,10 @@ def _lower(source: _Source) -> Script:
     words = _words_in(text)
     if goal == "script" and source.goal != "worker" and not words.isdisjoint(_UNFORGEABLE):
         _refuse_redeclaring_the_window(root, source.goal)
-    reflective = analysis.is_reflective(text, root)
+    holds_global = analysis.holds_global(text, root)
+    reflective = analysis.is_reflective(text, root, holds_global)
     is_alone = source.is_alone and words.isdisjoint(MAKING_CODE)
-    halves = analysis.holds_global(text, root), is_alone or analysis.may_give_a_key(text)
+    may_give_a_key = is_alone or analysis.may_give_a_key(text)
     probed = words & NOT_IN_BROWSERS
     if probed and not reflective:
         probed = analysis.probed(root, probed, words)
@@ -169,7 +170,8 @@ def _lower(source: _Source) -> Script:
         words,
         probed,
         reflective,
-        *halves,
+        holds_global,
+        may_give_a_key,
         tuple(dict.fromkeys(rewrite.modules)),
         mode,
         source.first_line,

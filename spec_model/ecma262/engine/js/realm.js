@@ -372,8 +372,8 @@ $runtime.loaded = function (portion, tracing, native, modelLines, mark, globalCl
   }
 
   // A spread or Object.assign reads this, as it would read globals that are not here.
-  const list = () => realm.unsupported("a list of the global object's properties");
-  defineProperty(global, Symbol(), { get: list, enumerable: true });
+  realm.refuseToList = () => realm.unsupported("a list of the global object's properties");
+  defineProperty(global, Symbol(), { get: realm.refuseToList, enumerable: true });
 
   $runtime.mark = mark;
   $runtime.begin = (held) => (token ??= new WeakRef(held));

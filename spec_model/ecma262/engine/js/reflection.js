@@ -28,7 +28,7 @@ function describeAll(object, fields) {
 }
 
 function list(object) {
-  if (object === global) realm.unsupported("a list of the global object's properties");
+  if (object === global) realm.refuseToList();
   return object;
 }
 
