@@ -6,6 +6,7 @@ import spec_model
 from conformance import scenario
 from conformance.departures import CATALOGUE, RETIRED
 from conformance.departures.catalogue import BROWSERS, combined_overrides
+from conformance.diagnosis.browser_model import overrides_of
 from spec_model import Program
 from spec_model.features import FEATURES
 
@@ -117,6 +118,6 @@ def test_import_fails_as_many_ticks_late_as_in_webkit(start, entry, ticks):
     ruler = "for (let n = 1, p = Promise.resolve(); n < 6; n++) p = p.then(() => console.log(n));"
     files = {"a.js": f"{start} {ruler} throw 1", "b.js": entry}
     program = Program("import('./b.js').catch(() => console.log('failed'))", files=files)
-    overrides = combined_overrides(d for d in CATALOGUE.values() if "webkit" in d.browsers)
+    overrides = overrides_of("webkit")
     found = spec_model.orders(program, overrides=overrides).orders
     assert {order.index("failed") for order in found} == {ticks}

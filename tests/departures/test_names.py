@@ -7,11 +7,10 @@ from functools import cache
 from itertools import permutations
 
 import pytest
-import tree_sitter_javascript
-from tree_sitter import Language, Parser
 
 from conformance.departures.catalogue import CATALOGUE, IN_A_HARNESS
 from conformance.departures.reading import overrides_in
+from spec_model.ecma262.lowering import syntax
 from spec_model.overrides import contradict, source
 
 DEPARTURES = [*CATALOGUE.values(), IN_A_HARNESS]
@@ -77,12 +76,8 @@ def declarations(node):
         yield own, node
 
 
-def parse(text):
-    return Parser(Language(tree_sitter_javascript.language())).parse(text.encode()).root_node
-
-
 def undeclared(text):
-    root = parse(text)
+    root = syntax.tree(text.encode())
     assert not root.has_error
     nodes = list(walk(root))
     declared = {
@@ -119,7 +114,7 @@ def left_in_scope(override):
         for name in override.algorithm.split("."):
             table = table.lookup(name).get_namespace()
         return set(table.get_locals()) - variables_of(override) - {"_"}
-    root = parse(override.code)
+    root = syntax.tree(override.code.encode())
     patterns = (p for node in walk(root) for p, scope in declarations(node) if scope == root)
     declared = {name.text.decode() for pattern in patterns for name in walk(pattern)}
     return declared - variables_in(override._replace(code=source(override.file)))
@@ -129,7 +124,8 @@ def variables_in(override):
     if override.file.endswith(".py"):
         nodes = list(ast.walk(ast.parse(override.code)))
         return names(nodes, ast.Load) | names(nodes, ast.Store)
-    return {n.text.decode() for n in walk(parse(override.code)) if n.type == "identifier"}
+    root = syntax.tree(override.code.encode())
+    return {n.text.decode() for n in walk(root) if n.type == "identifier"}
 
 
 def clashes(overrides):

@@ -93,7 +93,7 @@ def check(root, page, line, *options):
     if not result.stdout.startswith("{"):
         return {"verdict": "error", "reason": result.stderr or repr(result.exception)}
     answer = json.loads(result.stdout)
-    return {"verdict": "refused", "reason": answer["error"]} if "error" in answer else answer
+    return {"verdict": "error", "reason": answer["error"]} if "error" in answer else answer
 
 
 def assertion_in(root, page, *options):

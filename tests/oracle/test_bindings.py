@@ -41,6 +41,12 @@ def test_an_init_dictionary_is_converted():
             "false",
             "undecided",
         ),
+        ("Event; console.log(Object.getPrototypeOf(window) === Object.prototype)", "false", "pass"),
+        (
+            "const up = Object.getPrototypeOf; console.log(up(up(window)) === Object.prototype)",
+            "false",
+            "undecided",
+        ),
         ("console.log(typeof { ...window }.fetch)", "function", "unsupported"),
         ("console.log(typeof Object.assign({}, self).fetch)", "function", "unsupported"),
         ("try { Object.setPrototypeOf(self, {}) } catch { console.log(1) }", "1", "undecided"),
